@@ -1,0 +1,55 @@
+# Every setting, with its default. Copy what you want to change into .harnery.yaml, at the top of your
+# repository or in your home directory. The repository's file wins, except that it cannot loosen privacy.
+
+briefing:
+  # The most UTF-8 bytes that a briefing may take: 1000 to 9500.
+  max_bytes: 6000
+  # Ask Claude Code's summariser to keep pins and open work. The request is echoed after /compact.
+  steer_summary: false
+
+checkpoints:
+  # script: hooks only. prompt: the agent also proposes written checkpoints. auto: it writes them
+  # without asking. off: hooks do nothing.
+  mode: script
+  # When `prompt` and `auto` apply: task_completed, tests_passing, before_risky_change, before_stopping.
+  milestones: [task_completed, before_stopping]
+  # Also checkpoint after each reply, unless nothing changed.
+  on_stop: false
+  # `project` also writes a copy without prompts or absolute paths to .harnery/shared/, for you to commit.
+  sensitivity: private
+
+context:
+  # Write one `pressure` checkpoint each time that usage passes this share of a known window.
+  pressure_percent: 80
+  # The window to measure against, in place of the one that the host reports, if any.
+  window_tokens: null
+
+# `counters` reads token counts and exit codes from the end of the host's transcript. `off` never opens it.
+transcript: "off"
+
+# The line of work that checkpoints continue, in place of the branch name.
+stream: null
+
+sessions:
+  # A session that has been silent for this long no longer counts as live.
+  live_minutes: 30
+  # Older checkpoints are not offered to new sessions. 0 turns offers off.
+  offer_hours: 72
+
+tasks:
+  # Refuse a typed checkpoint that belongs to no task. Hooks always checkpoint.
+  required: false
+
+privacy:
+  record_prompts: true
+  # The telling lines of checks and of commands with lasting effects. Other output is never recorded.
+  record_output: true
+  # Paths that are never recorded, in .gitignore syntax.
+  exclude_paths: []
+  # More secrets to redact, as RE2 regular expressions.
+  redact_patterns: []
+
+retention:
+  # Automatic checkpoints, journals and logs are pruned beyond this age or total size.
+  max_age_days: 30
+  max_total_mb: 200

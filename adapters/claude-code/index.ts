@@ -1,0 +1,46 @@
+import path from 'node:path';
+import type { Adapter } from '../adapter.ts';
+import { contextReply, groupedEntry } from '../grouped-hooks.ts';
+import { identifier } from '../payload.ts';
+import { parse } from './parse.ts';
+import { WRITING_TOOLS } from './tools.ts';
+import { readCounters } from './transcript.ts';
+
+export const claudeCode: Adapter = {
+  id: 'claude-code',
+  label: 'Claude Code',
+  events: [
+    { name: 'SessionStart', hook: 'session-start' },
+    { name: 'UserPromptSubmit', hook: 'user-prompt-submit' },
+    { name: 'PostToolUse', hook: 'post-tool-use', matcher: WRITING_TOOLS.join('|') },
+    { name: 'PostToolUseFailure', hook: 'post-tool-use', matcher: WRITING_TOOLS.join('|') },
+    { name: 'TaskCreated', hook: 'task-created' },
+    { name: 'TaskCompleted', hook: 'task-completed' },
+    { name: 'PreCompact', hook: 'pre-compact' },
+    { name: 'PostCompact', hook: 'post-compact' },
+    { name: 'Stop', hook: 'stop' },
+    { name: 'StopFailure', hook: 'stop-failure' },
+    { name: 'SessionEnd', hook: 'session-end' },
+  ],
+  wiring: {
+    programs: ['claude'],
+    // Unlike settings.json, this file also loads in a subdirectory and in a linked worktree.
+    projectFile: '.claude/settings.local.json',
+    userFile: (home, env) => path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json'),
+    sharedByWorktrees: true,
+    entry: groupedEntry,
+  },
+  parse,
+  reply: (eventName, reply) =>
+    // PreCompact's plain stdout is appended to the summariser's instructions, after the user's own.
+    eventName === 'PreCompact' && reply.kind === 'summary_request'
+      ? reply.text
+      : contextReply(eventName, reply),
+  sessionFromEnvironment(env) {
+    const sessionId = identifier(env.CLAUDE_CODE_SESSION_ID);
+    return sessionId ? { sessionId } : undefined;
+  },
+  briefs: 'at-session-start',
+  retainedPromptBytes: 0,
+  readCounters,
+};

@@ -1,0 +1,76 @@
+import type { Environment } from '../adapter.ts';
+import type { EventDetail, HostEvent, UsageSample } from '../events.ts';
+import { startSource } from '../grouped-hooks.ts';
+import { typedByUser } from '../machine-text.ts';
+import { amount, type Fields, fields, identifier, integer, text } from '../payload.ts';
+import { toolAction } from './tools.ts';
+
+const MODEL_UNAVAILABLE = ['rate_limit', 'overloaded', 'server_error', 'billing_error'];
+
+export function parse(payload: Fields, env: Environment): HostEvent | undefined {
+  const name = text(payload.hook_event_name);
+  const sessionId = identifier(payload.session_id);
+  const detail = parseDetail(payload);
+  if (!name || !sessionId || !detail || isFromAnotherHost(payload, env)) return undefined;
+  // The summariser fails under an agent id with no agent type, and takes the main turn with it.
+  const isSummariser = detail.type === 'failure' && !text(payload.agent_type);
+  return {
+    name,
+    sessionId,
+    agentId: isSummariser ? undefined : identifier(payload.agent_id),
+    cwd: text(payload.cwd),
+    projectDirectory: text(env.CLAUDE_PROJECT_DIR),
+    model: identifier(payload.model),
+    transcriptPath: payload.agent_id ? undefined : text(payload.transcript_path),
+    hostPid: integer(Number(env.CLAUDE_PID)),
+    usage: parseUsage(payload),
+    detail,
+  };
+}
+
+/** Cursor and Copilot CLI run Claude Code's hooks too. Only Copilot puts a timestamp on its events. */
+function isFromAnotherHost(payload: Fields, env: Environment): boolean {
+  return 'cursor_version' in payload || 'timestamp' in payload || Boolean(env.COPILOT_PROJECT_DIR);
+}
+
+function parseDetail(payload: Fields): EventDetail | undefined {
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return { type: 'session_start', source: startSource(payload.source) };
+    case 'UserPromptSubmit':
+      return { type: 'prompt', text: typedByUser(text(payload.prompt) ?? '') };
+    case 'PostToolUse':
+    case 'PostToolUseFailure': {
+      const tool = identifier(payload.tool_name);
+      return tool ? { type: 'tool', tool, action: toolAction(payload) } : undefined;
+    }
+    case 'TaskCreated':
+    case 'TaskCompleted': {
+      const id = identifier(payload.task_id);
+      const status = payload.hook_event_name === 'TaskCompleted' ? 'completed' : undefined;
+      return id
+        ? { type: 'checklist_item', item: { id, text: text(payload.task_subject), status } }
+        : undefined;
+    }
+    case 'PreCompact':
+      return { type: 'compacting' };
+    case 'PostCompact':
+      return { type: 'compacted', summary: text(payload.compact_summary) };
+    case 'Stop':
+      return { type: 'reply', text: text(payload.last_assistant_message) };
+    case 'StopFailure': {
+      const cause = identifier(payload.error) ?? 'unknown';
+      return { type: 'failure', cause, modelUnavailable: MODEL_UNAVAILABLE.includes(cause) };
+    }
+    case 'SessionEnd':
+      return { type: 'session_end' };
+    default:
+      return undefined;
+  }
+}
+
+function parseUsage(payload: Fields): UsageSample | undefined {
+  const usedTokens = amount(payload.context_tokens);
+  const windowTokens = amount(fields(payload.context_window).context_window_size);
+  return usedTokens || windowTokens ? { usedTokens, windowTokens, source: 'payload' } : undefined;
+}

@@ -1,0 +1,21 @@
+import path from 'node:path';
+import type { ToolAction } from '../events.ts';
+import { checklistItems, type Fields, fields, text } from '../payload.ts';
+
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+export function toolAction(payload: Fields): ToolAction | undefined {
+  const input = fields(payload.tool_input);
+  const command = text(input.command);
+  if (payload.tool_name === 'update_plan')
+    return { type: 'checklist', items: checklistItems(input.plan, 'step') };
+  if (!command) return undefined;
+  // Codex gives no exit code, and fires this for failed commands too.
+  if (payload.tool_name === 'Bash')
+    return { type: 'command', command, output: text(payload.tool_response) ?? '' };
+  if (payload.tool_name !== 'apply_patch') return undefined;
+  // The patch names both ends of a move; the response names only the new one.
+  const files = [...command.matchAll(PATCHED_FILE)].map((match) => (match[1] ?? '').trim());
+  const base = text(payload.workspace_cwd);
+  return { type: 'edit', paths: base ? files.map((file) => path.resolve(base, file)) : files };
+}

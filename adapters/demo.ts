@@ -1,0 +1,2 @@
+export { demoHost } from './claude-code/demo.ts';
+export { claudeCode as demoAdapter } from './claude-code/index.ts';

@@ -1,0 +1,63 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { errorMessage } from '../errors.ts';
+import { readRegularFile } from '../store/files.ts';
+import { LAYOUT } from '../store/layout.ts';
+import { readRecord, serialize } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { homeDirectory } from './home.ts';
+import { defaultSettings, SETTINGS_FILE, type Settings, SettingsSchema } from './schema.ts';
+
+export interface LoadedSettings {
+  settings: Settings;
+  /** Why the files are not in force. `settings` are then the last valid ones. */
+  problem: string | null;
+}
+
+export type SettingsSource =
+  { file: string; bytes: Buffer; inode: number } | { file: string; unreadable: string };
+
+const MAX_SETTINGS_BYTES = 256 * 1024;
+const CacheSchema = v.object({ key: v.string(), settings: SettingsSchema, problem: v.nullable(v.string()) });
+
+/**
+ * The user's own settings, overridden by the project's. Parsing YAML costs more than a whole journal hook,
+ * so the result is cached by content; the cache is also the memory of the last valid settings.
+ */
+export async function loadSettings(store: Store, worktree: string): Promise<LoadedSettings> {
+  const home = homeDirectory();
+  const own = home !== worktree ? readSource(home) : undefined;
+  const project = readSource(worktree) ?? (store.root === worktree ? undefined : readSource(store.root));
+  const sources = [own, project].filter((source) => source !== undefined);
+  if (sources.length === 0) return { settings: defaultSettings(), problem: null };
+
+  // The inode keeps a cache that came with a clone from ever matching.
+  const key = store.hash(
+    JSON.stringify(
+      sources.map((source) => ('bytes' in source ? [source.inode, store.hash(source.bytes)] : source)),
+    ),
+  );
+  const cacheName = `${LAYOUT.settings}/${store.hash(worktree)}.json`;
+  const cached = readRecord(store, cacheName, CacheSchema);
+  if (cached.record?.key === key) return cached.record;
+
+  const { resolveSettings } = await import('./resolve.ts');
+  const loaded = resolveSettings(sources, cached.record?.settings ?? defaultSettings());
+  if (store.exists() && cached.problem !== 'newer') {
+    // A read-only store only means parsing again next time.
+    await store.write(cacheName, serialize({ key, ...loaded })).catch(() => undefined);
+  }
+  return loaded;
+}
+
+function readSource(directory: string): SettingsSource | undefined {
+  const file = path.join(directory, SETTINGS_FILE);
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const bytes = stats && readRegularFile(file, { followLinks: true, maxBytes: MAX_SETTINGS_BYTES });
+    return bytes && { file, bytes, inode: stats.ino };
+  } catch (error) {
+    return { file, unreadable: errorMessage(error) };
+  }
+}

@@ -1,0 +1,26 @@
+import type { Settings } from '../config/schema.ts';
+import { redactSecrets } from './secrets.ts';
+
+export interface Privacy {
+  /** Apply to all outside text before it is cut or stored: a cut can leave half a secret that no pattern knows. */
+  redact(text: string): string;
+  excludes(file: string): boolean;
+}
+
+export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['privacy']): Promise<Privacy> {
+  const redactCustom =
+    redact_patterns.length > 0
+      ? (await import('./custom-patterns.ts')).compileRedactor(redact_patterns)
+      : undefined;
+  const excludes =
+    exclude_paths.length > 0
+      ? (await import('./excluded-paths.ts')).compileExclusions(exclude_paths)
+      : () => false;
+  return {
+    redact(text) {
+      const redacted = redactSecrets(text.toWellFormed());
+      return redactCustom ? redactCustom(redacted) : redacted;
+    },
+    excludes,
+  };
+}

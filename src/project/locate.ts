@@ -1,0 +1,85 @@
+import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import { MISSING, unless } from '../errors.ts';
+import { readRegularFile } from '../store/files.ts';
+import { STORE_NAME } from '../store/store.ts';
+
+export interface Location {
+  /** The top of the checkout that the work happens in. */
+  worktree: string;
+  /** Holds the store: the main checkout, so that the store outlives a linked worktree. */
+  root: string;
+  /** This worktree's Git directory; undefined outside Git. */
+  gitDirectory: string | undefined;
+}
+
+/** Finds the project around `start` from files alone: starting `git` would double a journal hook's cost. */
+export function locate(start: string): Location {
+  const ancestors = ancestorsOf(start);
+  for (const directory of ancestors) {
+    const location = repositoryAt(directory);
+    if (location) return location;
+  }
+  const root = ancestors.find((directory) => entry(directory, STORE_NAME)) ?? ancestors[0] ?? start;
+  return { worktree: root, root, gitDirectory: undefined };
+}
+
+/** A path as records hold it: relative to the worktree with `/`, or absolute if it lies outside. */
+export function projectPath(worktree: string, file: string): string {
+  const relativeTo = (absolute: string): string | undefined => {
+    const relative = path.relative(worktree, absolute).split(path.sep).join('/');
+    return /^\.\.(\/|$)/.test(relative) || path.isAbsolute(relative) ? undefined : relative;
+  };
+  // The host may know the worktree through a symlink.
+  const throughLinks = (): string =>
+    path.join(realPath(path.dirname(file)) ?? path.dirname(file), path.basename(file));
+  return relativeTo(file) ?? relativeTo(throughLinks()) ?? file;
+}
+
+export function readGitFile(file: string): string | undefined {
+  return unless(['not_a_file', 'file_too_large', 'EACCES', 'ELOOP'], () =>
+    readRegularFile(file, { followLinks: true, maxBytes: 8192 })?.toString().trim(),
+  );
+}
+
+function repositoryAt(worktree: string): Location | undefined {
+  const dotGit = path.join(worktree, '.git');
+  const stats = entry(worktree, '.git');
+  if (!stats) return undefined;
+  const pointer = stats.isFile() ? readGitFile(dotGit)?.replace(/^gitdir: /, '') : '.git';
+  const gitDirectory = pointer && realPath(path.resolve(worktree, pointer));
+  if (!gitDirectory || !entry(gitDirectory, 'HEAD')) return undefined;
+  return { worktree, root: mainCheckout(dotGit, gitDirectory) ?? worktree, gitDirectory };
+}
+
+/** Trusts a linked worktree only if the repository points back at it: a planted `.git` file must not move the store. */
+function mainCheckout(dotGit: string, gitDirectory: string): string | undefined {
+  if (path.basename(path.dirname(gitDirectory)) !== 'worktrees') return undefined;
+  const backLink = readGitFile(path.join(gitDirectory, 'gitdir'));
+  if (!backLink || realPath(path.resolve(gitDirectory, backLink)) !== dotGit) return undefined;
+  const common = path.dirname(path.dirname(gitDirectory));
+  // A bare repository has no main checkout, and holds the store itself.
+  return path.basename(common) === '.git' ? path.dirname(common) : common;
+}
+
+/** `start` and the directories above it that exist, nearest first. */
+function ancestorsOf(start: string): string[] {
+  const directory = realPath(start);
+  const parent = path.dirname(directory ?? start);
+  if (!directory) return parent === start ? [] : ancestorsOf(parent);
+  const ancestors = [directory];
+  for (let next = parent; next !== ancestors.at(-1); next = path.dirname(next)) ancestors.push(next);
+  return ancestors;
+}
+
+function realPath(file: string): string | undefined {
+  return unless([...MISSING, 'ELOOP', 'EACCES', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'], () =>
+    realpathSync.native(file),
+  );
+}
+
+function entry(directory: string, name: string): Stats | undefined {
+  return unless(['ENOTDIR', 'EACCES'], () =>
+    lstatSync(path.join(directory, name), { throwIfNoEntry: false }),
+  );
+}

@@ -1,0 +1,24 @@
+import { closeSync, fsyncSync, openSync } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { unless } from '../errors.ts';
+
+/** Replaces `file` in one step. With no `mode`, an existing file keeps its own; a symlink is followed. */
+export function writeAtomically(
+  file: string,
+  data: string | Buffer,
+  { mode, durable = true }: { mode?: number; durable?: boolean } = {},
+): void {
+  writeFileAtomic.sync(file, data, { mode, fsync: durable });
+  // The rename is durable only once its directory is synced, which some systems do not offer.
+  if (durable) unless(['EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP'], () => syncDirectory(path.dirname(file)));
+}
+
+function syncDirectory(directory: string): void {
+  const descriptor = openSync(directory, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

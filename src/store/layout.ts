@@ -1,0 +1,62 @@
+import type { Store } from './store.ts';
+
+/** Where everything lives under `.harnery/`. Ids and names from outside become paths only as hashes. */
+export const LAYOUT = {
+  sessions: 'context',
+  heartbeats: 'live',
+  streams: 'streams',
+  shared: 'shared',
+  settings: 'settings',
+  seen: 'seen',
+  events: 'events.jsonl',
+  ledger: 'ledger.json',
+  log: 'logs/harn.log',
+  previousLog: 'logs/harn.1.log',
+} as const;
+
+export interface SessionFiles {
+  directory: string;
+  journal: string;
+  state: string;
+  wiring: string;
+  heartbeat: string;
+  capsules: string;
+  attachments: string;
+  capsule(generation: number): string;
+  attachment(generation: number, name?: AttachmentName): string;
+  /** An empty file whose existence is the fact, so that journal hooks need not fold to know it. */
+  marker(name: 'briefing-owed' | 'pressure' | 'greeted', instanceId: string): string;
+}
+
+export type AttachmentName = 'manifest.json' | 'summary.json' | 'diff.json' | 'corrections.jsonl';
+
+export function sessionFiles(store: Store, sessionId: string): SessionFiles {
+  return sessionFilesByHash(store, store.hash(sessionId));
+}
+
+export function sessionFilesByHash(store: Store, sessionHash: string): SessionFiles {
+  const directory = `${LAYOUT.sessions}/${sessionHash}`;
+  const padded = (generation: number): string => String(generation).padStart(6, '0');
+  return {
+    directory,
+    journal: `${directory}/journal.jsonl`,
+    state: `${directory}/state.json`,
+    wiring: `${directory}/wiring.jsonl`,
+    heartbeat: `${LAYOUT.heartbeats}/${sessionHash}.jsonl`,
+    capsules: `${directory}/capsules`,
+    attachments: `${directory}/attachments`,
+    capsule: (generation) => `${directory}/capsules/${padded(generation)}.json`,
+    attachment: (generation, name) =>
+      `${directory}/attachments/${padded(generation)}${name ? `/${name}` : ''}`,
+    marker: (name, instanceId) => `${directory}/${name}-${store.hash(instanceId)}`,
+  };
+}
+
+export function streamFile(store: Store, stream: string): string {
+  return `${LAYOUT.streams}/${store.hash(stream)}.jsonl`;
+}
+
+/** Touched each time that a host fires one of its events. */
+export function seenFile(adapterId: string, eventName: string): string {
+  return `${LAYOUT.seen}/${adapterId}.${eventName}`;
+}
