@@ -1,0 +1,40 @@
+import { errorCode, errorMessage } from '../errors.ts';
+import { appendToJournal } from '../journal/append.ts';
+import type { Reason } from '../journal/entries.ts';
+import { openJournal } from '../journal/journal.ts';
+import { hasUnsavedWork, instanceState } from '../journal/state.ts';
+import type { Project } from '../project/project.ts';
+import type { Instance } from '../sessions/instance.ts';
+import { clip } from '../text/clip.ts';
+import { type Checkpoint, type CheckpointRequest, draftCheckpoint } from './create.ts';
+
+type Automatic = Omit<CheckpointRequest, 'author'> & { unlessUnchanged?: boolean };
+
+/** A hook's checkpoint. Nobody sees it fail, so the failure goes in the journal, for status and the briefing. */
+export async function checkpointFromHook(
+  project: Project,
+  instance: Instance,
+  request: Automatic,
+): Promise<Checkpoint | undefined> {
+  try {
+    const draft = await draftCheckpoint(project, instance, { ...request, author: 'hook' });
+    return request.unlessUnchanged && draft.isUnchanged ? undefined : await draft.save();
+  } catch (error) {
+    const problem = errorCode(error) ?? clip(project.privacy.redact(errorMessage(error)), 200);
+    await appendToJournal(project.store, instance, [{ type: 'capture_failed', problem }]);
+    throw error;
+  }
+}
+
+/** For a session that has stopped: checkpoints only if there is work to recover that no capsule holds. */
+export async function checkpointUnsavedWork(
+  project: Project,
+  instance: Instance,
+  request: Pick<CheckpointRequest, 'late' | 'stream'> = {},
+): Promise<Checkpoint | undefined> {
+  const state = instanceState(openJournal(project.store, instance.sessionId).state, instance.agentId);
+  if (!hasUnsavedWork(state)) return undefined;
+  // The hook for the failure may have been killed; whoever comes next still names the true reason.
+  const reason: Reason = state.failure?.model_unavailable ? 'stop_failure' : 'session_end';
+  return checkpointFromHook(project, instance, { ...request, reason });
+}

@@ -1,0 +1,57 @@
+import { isTracked } from '../checkout/tracked.ts';
+import { HarnError } from '../errors.ts';
+import { readEvents } from '../ledger/ledger.ts';
+import type { Project } from '../project/project.ts';
+import { sessionFilesByHash } from '../store/layout.ts';
+import { quoteName } from '../text/quote.ts';
+import { describeProblem, readCapsule, type StoredCapsule } from './read.ts';
+import { asFromRepository, readSharedCapsules } from './shared.ts';
+
+/** A checkpoint of any session, by its id or a unique prefix of it, in any letter case. */
+export async function findCapsule(project: Project, reference: string): Promise<StoredCapsule> {
+  const prefix = reference.trim().toUpperCase();
+  const matches = prefix === '' ? [] : await capsulesStartingWith(project, prefix);
+  const [only] = matches;
+  if (!only) {
+    throw new HarnError(
+      'unknown_checkpoint',
+      `No checkpoint has the id ${quoteName(reference)}. \`harn checkpoint list\` shows them.`,
+    );
+  }
+  if (matches.length > 1) {
+    const ids = matches.slice(0, 5).map(({ capsule }) => `  ${capsule.capsule_id}`);
+    const heading = `${matches.length} checkpoints start with ${prefix}. Give more of the id:`;
+    throw new HarnError('ambiguous_checkpoint', [heading, ...ids].join('\n'));
+  }
+  return only;
+}
+
+/** Call before a capsule's content goes to an agent: a private folder that Git tracks came with the repository. */
+export async function vetted(project: Project, stored: StoredCapsule): Promise<StoredCapsule> {
+  return stored.files && (await isTracked(project, [stored.files.directory]))
+    ? asFromRepository(stored)
+    : stored;
+}
+
+async function capsulesStartingWith(project: Project, prefix: string): Promise<StoredCapsule[]> {
+  const { store } = project;
+  const matches = ({ capsule }: StoredCapsule): boolean => capsule.capsule_id.startsWith(prefix);
+  const found = new Map(
+    readSharedCapsules(project)
+      .filter(matches)
+      .map((stored) => [stored.capsule.capsule_id, stored]),
+  );
+  let unreadable: string | undefined;
+  for (const event of readEvents(store)) {
+    if (event.type !== 'checkpoint.created' || !event.id.startsWith(prefix)) continue;
+    const stored = readCapsule(store, sessionFilesByHash(store, event.session_hash), event.generation);
+    if (typeof stored !== 'string') {
+      if (stored.capsule.capsule_id === event.id) found.set(event.id, stored);
+    } else if (stored !== 'missing') {
+      unreadable = describeProblem(event.generation, stored);
+    }
+  }
+  if (found.size > 0) return [...found.values()];
+  if (unreadable) throw new HarnError('unreadable_checkpoint', `Cannot open ${prefix}: ${unreadable}.`);
+  return (await import('./scan.ts')).scanCapsules(store).filter(matches);
+}

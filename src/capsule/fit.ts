@@ -1,0 +1,121 @@
+import type { ChangedFile } from '../checkout/snapshot.ts';
+import { HarnError } from '../errors.ts';
+import {
+  type CarriedReport,
+  type Command,
+  countOmitted,
+  type Omitted,
+  REPORT_FIELDS,
+  type Request,
+  type Work,
+} from '../journal/work.ts';
+import { byteLength, clipMiddle, jsonBytes } from '../text/clip.ts';
+import { type Fitter, fitItems, fitParts } from '../text/fit.ts';
+import { selectWords } from '../words/select.ts';
+import { rankChangedFiles, rankChecklist, rankChecks } from './ranking.ts';
+import { fileLists } from './repo.ts';
+import { type Capsule, MAX_CAPSULE_BYTES } from './schema.ts';
+
+/** Room for every counter that `omitted` can hold. */
+const OMITTED_BYTES = 512;
+const HEADLINE_JSON_BYTES = 1200;
+
+/** Sheds the least valuable entries until the capsule fits, and counts them. Only a typed report is never cut. */
+export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule {
+  const { work } = full;
+  const bare: Work = {
+    ...work,
+    objective: fitText(work.objective)(HEADLINE_JSON_BYTES).value,
+    current_request: fitText(work.current_request)(HEADLINE_JSON_BYTES).value,
+    turn_summary: null,
+    ...{ requests: [], pins: [], touched_files: [], checklist: [], commands: [], earlier_reports: [] },
+  };
+  const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes({ ...full, work: bare, omitted: {} });
+  if (room < 0) throw reportTooLarge(full, room);
+
+  const ofKind = (...kinds: Command['kind'][]): Command[] =>
+    work.commands.filter(({ kind }) => kinds.includes(kind));
+  const kept = fitParts(room, {
+    pins: fitItems(work.pins, entryBytes),
+    words: fitWords(work.requests),
+    checks: fitItems(ofKind('check'), entryBytes, rankChecks(ofKind('check'))),
+    reports: fitItems(work.earlier_reports, entryBytes),
+    checklist: fitItems(work.checklist, entryBytes, rankChecklist(work.checklist)),
+    touched_files: fitItems(work.touched_files, entryBytes),
+    reply: fitText(work.turn_summary),
+    effects: fitItems(ofKind('effect', 'background'), entryBytes),
+    changed_files: fitItems(changedFiles, fileBytes, rankChangedFiles(changedFiles)),
+    other_commands: fitItems(ofKind('other'), entryBytes),
+  });
+  const commands = new Set([...kept.checks, ...kept.effects, ...kept.other_commands]);
+  const lists = {
+    requests: kept.words,
+    pins: kept.pins,
+    touched_files: kept.touched_files,
+    checklist: kept.checklist,
+    commands: work.commands.filter((command) => commands.has(command)),
+  };
+  const files = fileLists(kept.changed_files);
+  const omitted = { ...full.omitted };
+  countShortfall(omitted, work, lists);
+  countShortfall(omitted, fileLists(changedFiles), files);
+  countOmitted(omitted, 'earlier_reports', reportEntries(work.earlier_reports) - reportEntries(kept.reports));
+  return {
+    ...full,
+    work: { ...bare, ...lists, earlier_reports: kept.reports, turn_summary: kept.reply },
+    repo: { ...full.repo, ...files },
+    omitted,
+  };
+}
+
+function entryBytes(entry: unknown): number {
+  return jsonBytes(entry) + 1;
+}
+
+/** A file appears in `changed_files` and in each list that describes it. */
+function fileBytes({ path, from, status, staged, unstaged }: ChangedFile): number {
+  const lists = 1 + Number(staged) + Number(unstaged) + Number(status !== 'modified');
+  return lists * entryBytes(path) + (from === undefined ? 0 : entryBytes({ from, to: path }));
+}
+
+function fitWords(requests: Request[]): Fitter<Request[]> {
+  const total = (list: Request[]): number => list.reduce((sum, request) => sum + entryBytes(request), 0);
+  const needed = total(requests);
+  return (maxBytes) => {
+    const value = selectWords(requests, { maxBytes, cost: entryBytes });
+    return { value, bytes: total(value), whole: needed <= maxBytes };
+  };
+}
+
+function fitText(text: string | null): Fitter<string | null> {
+  return (maxBytes) => {
+    let value = text;
+    // Escapes make JSON longer than its text, by an amount that depends on where the cut falls.
+    while (value && jsonBytes(value) > maxBytes) {
+      value =
+        clipMiddle(text ?? '', Math.floor((byteLength(value) * maxBytes) / jsonBytes(value)) - 1) || null;
+    }
+    return { value, bytes: value ? jsonBytes(value) : 0, whole: value === text };
+  };
+}
+
+function countShortfall<Field extends string>(
+  omitted: Omitted,
+  all: NoInfer<Record<Field, unknown[]>>,
+  kept: Record<Field, unknown[]>,
+): void {
+  for (const field of Object.keys(kept) as Field[])
+    countOmitted(omitted, field, all[field].length - kept[field].length);
+}
+
+function reportEntries(reports: CarriedReport[]): number {
+  return reports.flatMap(({ report }) => REPORT_FIELDS.flatMap((field) => report[field])).length;
+}
+
+function reportTooLarge({ report, message }: Capsule, room: number): HarnError {
+  const size = jsonBytes([message, report]);
+  return new HarnError(
+    'report_too_large',
+    `The report takes ${size} bytes, and only ${size + room} fit beside the rest of a capsule (at most ${MAX_CAPSULE_BYTES} bytes). Shorten it; nothing was saved.`,
+  );
+}

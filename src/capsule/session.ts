@@ -1,0 +1,36 @@
+import { isTracked } from '../checkout/tracked.ts';
+import { stamped } from '../journal/append.ts';
+import { type Journal, openJournal } from '../journal/journal.ts';
+import { instanceState } from '../journal/state.ts';
+import type { Project } from '../project/project.ts';
+import type { Instance } from '../sessions/instance.ts';
+import { sessionFiles } from '../store/layout.ts';
+import { latestCapsule } from './read.ts';
+import { workWithReport } from './schema.ts';
+
+/** The journal of a session that is about to be written to. If it was lost, the latest capsule's work refills it. */
+export async function openSession(project: Project, instance: Instance): Promise<Journal> {
+  const { store, worktree } = project;
+  const journal = openJournal(store, instance.sessionId);
+  if (!journal.state.identity) {
+    journal.append(
+      stamped(instance, {
+        type: 'identity',
+        session_id: instance.sessionId,
+        adapter: instance.adapterId,
+        worktree,
+      }),
+    );
+  }
+  if (instanceState(journal.state, instance.agentId).checkpoint) return journal;
+
+  const capsule = latestCapsule(store, instance).stored?.capsule;
+  if (!capsule || (await isTracked(project, [sessionFiles(store, instance.sessionId).directory])))
+    return journal;
+  const { capsule_id, generation, reason, omitted } = capsule;
+  journal.append(
+    stamped(instance, { type: 'inherited', capsule_id, work: workWithReport(capsule), omitted, own: true }),
+    stamped(instance, { type: 'checkpoint', capsule_id, generation, reason, revision: 0, digest: '' }),
+  );
+  return journal;
+}

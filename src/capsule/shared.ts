@@ -1,0 +1,79 @@
+import { homeDirectory } from '../config/home.ts';
+import type { Project } from '../project/project.ts';
+import { LAYOUT } from '../store/layout.ts';
+import { readRecord } from '../store/records.ts';
+import { Store } from '../store/store.ts';
+import type { StoredCapsule } from './read.ts';
+import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
+
+const ABSOLUTE_PATH = /(?<![\w.:/~<)\]-])\/[\w.@+-]+(?:\/[\w.@+-]*)+|\b[A-Z]:\\[^\s"']+|file:\/\/[^\s"']+/g;
+const MAX_READ = 200;
+
+/** Writes a copy that may be committed, and gives its path. It has no prompts, pins or absolute paths. */
+export async function shareCapsule(project: Project, capsule: Capsule): Promise<string> {
+  const touched_files = capsule.work.touched_files.filter((file) => !file.startsWith('/'));
+  const bare = withoutUserWords({ ...capsule, worktree: null, work: { ...capsule.work, touched_files } });
+  const json = JSON.stringify(bare, (_, value) =>
+    typeof value === 'string' ? withoutAbsolutePaths(project, value) : value,
+  );
+  const store = sharedStore(project);
+  const name = `${LAYOUT.shared}/${capsule.capsule_id}.json`;
+  await store.write(name, json);
+  return store.path(name);
+}
+
+/** The newest shared checkpoints in this worktree, newest first. */
+export function readSharedCapsules(project: Project): StoredCapsule[] {
+  const store = sharedStore(project);
+  const names = store.list(LAYOUT.shared).filter((name) => name.endsWith('.json'));
+  return names
+    .sort()
+    .reverse()
+    .slice(0, MAX_READ)
+    .flatMap((file) => {
+      const name = `${LAYOUT.shared}/${file}`;
+      // Git may add a carriage return, and a formatter much more.
+      const { record } = readRecord(store, name, CapsuleSchema, 4 * MAX_CAPSULE_BYTES);
+      return record
+        ? [
+            asFromRepository({
+              capsule: record,
+              path: store.path(name),
+              files: undefined,
+              fromRepository: true,
+            }),
+          ]
+        : [];
+    });
+}
+
+/** Whatever such a capsule claims that the user said is dropped unread. */
+export function asFromRepository(stored: StoredCapsule): StoredCapsule {
+  return { ...stored, capsule: withoutUserWords(stored.capsule), fromRepository: true };
+}
+
+/** Shared copies live in the worktree, not the main checkout, so that they can be committed on its branch. */
+export function sharedStore({ store, worktree }: Project): Store {
+  return worktree === store.root ? store : new Store(worktree, store.hash);
+}
+
+function withoutUserWords(capsule: Capsule): Capsule {
+  return {
+    ...capsule,
+    work: { ...capsule.work, objective: null, current_request: null, requests: [], pins: [] },
+  };
+}
+
+/** No replacement is longer than what it replaces, so the copy fits wherever the capsule did. */
+function withoutAbsolutePaths({ worktree, root }: Project, text: string): string {
+  const known: [string, string][] = [
+    [`${worktree}/`, ''],
+    [worktree, '.'],
+    [`${root}/`, ''],
+    [homeDirectory(), '~'],
+  ];
+  return known
+    .filter(([directory]) => directory.length > 2)
+    .reduce((result, [directory, short]) => result.replaceAll(directory, short), text)
+    .replace(ABSOLUTE_PATH, (found) => '[path]'.slice(0, found.length));
+}

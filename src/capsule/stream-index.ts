@@ -1,0 +1,96 @@
+import * as v from 'valibot';
+import type { Project } from '../project/project.ts';
+import { Count, Timestamp, Ulid } from '../store/fields.ts';
+import { sessionFilesByHash, streamFile } from '../store/layout.ts';
+import { appendRecords, readLines } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { HOUR_MS } from '../text/format.ts';
+import { readCapsule, type StoredCapsule } from './read.ts';
+import { type Capsule, isOfSubagent, workedAt } from './schema.ts';
+import { readSharedCapsules } from './shared.ts';
+
+const SavedSchema = v.object({
+  capsule_id: Ulid,
+  session_hash: v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/)),
+  generation: Count,
+  worked_at: Timestamp,
+});
+const LineSchema = v.union([SavedSchema, v.object({ resumed: Ulid })]);
+
+export type StreamEntry = v.InferOutput<typeof SavedSchema>;
+
+/** Hooks read only the end of a stream's index, so that their cost does not grow with its history. */
+const TAIL_BYTES = 16 * 1024;
+
+export function addToStream(store: Store, capsule: Capsule): void {
+  const { capsule_id, session, generation, stream } = capsule;
+  const entry: StreamEntry = {
+    capsule_id,
+    session_hash: store.hash(session.session_id),
+    generation,
+    worked_at: workedAt(capsule),
+  };
+  appendRecords(store, streamFile(store, stream), [entry]);
+}
+
+export function markResumed(store: Store, capsule: Capsule): void {
+  appendRecords(store, streamFile(store, capsule.stream), [{ resumed: capsule.capsule_id }]);
+}
+
+/** The stream's recent entries, latest work first, and the ids that were resumed. */
+export function readStream(
+  store: Store,
+  stream: string,
+): { entries: StreamEntry[]; resumed: Set<string>; damaged: boolean } {
+  const name = streamFile(store, stream);
+  const { records, damaged } = readLines(store, name, LineSchema, TAIL_BYTES);
+  const entries = records.filter((line) => 'capsule_id' in line).reverse();
+  return {
+    entries: entries.sort((a, b) => Date.parse(b.worked_at) - Date.parse(a.worked_at)),
+    resumed: new Set(records.flatMap((line) => ('resumed' in line ? line.resumed : []))),
+    damaged: entries.length === 0 && (damaged > 0 || store.stat(name)?.size === 0),
+  };
+}
+
+/**
+ * Each session's latest readable checkpoint in the stream, shared ones included, latest work first.
+ * A damaged index is rebuilt; a missing one only if `thorough`, since every new branch lacks one.
+ */
+export async function recentCheckpoints(
+  project: Project,
+  stream: string,
+  { thorough = true, limit = 10 } = {},
+): Promise<StoredCapsule[]> {
+  const { store } = project;
+  let { entries, damaged } = readStream(store, stream);
+  if (damaged || (thorough && entries.length === 0)) entries = await rebuildStream(store, stream);
+
+  const bySession = new Map<string, StoredCapsule>();
+  for (const { session_hash, generation, capsule_id } of entries) {
+    if (bySession.size === limit) break;
+    if (bySession.has(session_hash)) continue;
+    const stored = readCapsule(store, sessionFilesByHash(store, session_hash), generation);
+    if (typeof stored !== 'string' && stored.capsule.capsule_id === capsule_id)
+      bySession.set(session_hash, stored);
+  }
+  const local = [...bySession.values()];
+  const shared = readSharedCapsules(project).filter(
+    ({ capsule }) => capsule.stream === stream && Date.parse(workedAt(capsule)) < Date.now() + HOUR_MS,
+  );
+  // A shared copy of a local checkpoint has the same time, and the stable sort keeps it behind the original.
+  const all = [...local, ...shared].sort(
+    (a, b) => Date.parse(workedAt(b.capsule)) - Date.parse(workedAt(a.capsule)),
+  );
+  const sessionOf = ({ capsule }: StoredCapsule): string => capsule.session.session_id;
+  return all
+    .filter((stored, index) => all.findIndex((other) => sessionOf(other) === sessionOf(stored)) === index)
+    .slice(0, limit);
+}
+
+async function rebuildStream(store: Store, stream: string): Promise<StreamEntry[]> {
+  const { scanCapsules } = await import('./scan.ts');
+  for (const { capsule } of scanCapsules(store)) {
+    if (capsule.stream === stream && !isOfSubagent(capsule)) addToStream(store, capsule);
+  }
+  return readStream(store, stream).entries;
+}

@@ -1,0 +1,42 @@
+import * as v from 'valibot';
+import type { Project } from '../project/project.ts';
+import { Timestamp } from '../store/fields.ts';
+import type { SessionFiles } from '../store/layout.ts';
+import { readRecord, serialize } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { clipMiddle } from '../text/clip.ts';
+import { now } from '../text/format.ts';
+import type { Capsule } from './schema.ts';
+
+const MAX_SUMMARY_BYTES = 256 * 1024;
+const SummarySchema = v.object({ at: Timestamp, text: v.string() });
+
+/** Keeps the host's own summary beside the checkpoint that came before it. */
+export async function saveSummary(
+  { store, privacy }: Project,
+  files: SessionFiles,
+  generation: number,
+  summary: string,
+): Promise<void> {
+  const text = clipMiddle(privacy.redact(summary), MAX_SUMMARY_BYTES);
+  await store.write(files.attachment(generation, 'summary.json'), serialize({ at: now(), text }));
+}
+
+export function readSummary(
+  store: Store,
+  files: SessionFiles,
+  generation: number,
+): v.InferOutput<typeof SummarySchema> | undefined {
+  return readRecord(store, files.attachment(generation, 'summary.json'), SummarySchema).record;
+}
+
+/** The pins and touched files that a summary does not hold word for word, spacing and letter case aside. */
+export function missingFromSummary({ work }: Capsule, summary: string): { pins: string[]; files: string[] } {
+  const normalize = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ').trim();
+  const haystack = normalize(summary);
+  const isMissing = (text: string): boolean => !haystack.includes(normalize(text));
+  return {
+    pins: work.pins.map((pin) => pin.text).filter(isMissing),
+    files: work.touched_files.filter(isMissing),
+  };
+}

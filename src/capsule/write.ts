@@ -1,0 +1,34 @@
+import type { Snapshot } from '../checkout/snapshot.ts';
+import type { SessionFiles } from '../store/layout.ts';
+import { serialize } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { listGenerations, type StoredCapsule } from './read.ts';
+import type { Capsule } from './schema.ts';
+
+/**
+ * The one writer of capsules. Making the attachments folder reserves a generation, which needs no lock:
+ * racers get distinct ones, and a killed process leaves at most a gap.
+ */
+export async function writeCapsule(
+  store: Store,
+  files: SessionFiles,
+  draft: Capsule,
+  snapshot: Snapshot,
+): Promise<StoredCapsule> {
+  let generation = Math.max(draft.generation, (listGenerations(store, files)[0] ?? 0) + 1);
+  while (!store.claimDirectory(files.attachment(generation))) generation++;
+  const capsule = { ...draft, generation };
+  const name = files.capsule(generation);
+  try {
+    if (snapshot.state === 'known') {
+      await store.write(files.attachment(generation, 'manifest.json'), serialize(snapshot), {
+        durable: false,
+      });
+    }
+    await store.write(name, JSON.stringify(capsule));
+  } catch (error) {
+    if (!store.stat(name)) store.remove(files.attachment(generation));
+    throw error;
+  }
+  return { capsule, path: store.path(name), files, fromRepository: false };
+}

@@ -1,0 +1,120 @@
+import type { Project } from '../project/project.ts';
+import { clip } from '../text/clip.ts';
+import { contentDiffers } from './fingerprint.ts';
+import { gitText } from './git.ts';
+import type { ChangedFile, KnownSnapshot, Snapshot } from './snapshot.ts';
+
+export interface FileDrift {
+  path: string;
+  change: 'new' | 'no_longer_changed' | 'status_changed' | 'edited_again';
+  /** Its status at the checkpoint and now, where it had one. */
+  was?: string;
+  now?: string;
+  /** Whether its content is known to differ, or it is newly changed. */
+  edited: boolean;
+  mtime?: number | undefined;
+}
+
+export interface HeadDrift {
+  from: string | null;
+  to: string | null;
+  /** `rewritten`: the old commit is no longer in the history. `unknown`: Git could not compare them. */
+  kind: 'advanced' | 'rewritten' | 'unknown';
+  /** Newest first, and at most 20 of `new_commits`. */
+  commits: { commit: string; subject: string }[];
+  new_commits: number;
+}
+
+export interface Changes {
+  outcome: 'same' | 'changed';
+  branch?: { from: string | null; to: string | null };
+  operation?: { from: string | null; to: string | null };
+  head?: HeadDrift;
+  files: FileDrift[];
+  /** How many files had no fingerprint, and were compared by path and status alone. */
+  unfingerprinted: number;
+}
+
+export type Drift = Changes | { outcome: 'unknown'; reason: string };
+
+const MAX_COMMITS = 20;
+
+/** How the live checkout differs from a saved one. The one drift function: every view of staleness calls it. */
+export async function computeDrift(project: Project, saved: Snapshot, live: Snapshot): Promise<Drift> {
+  if (live.state === 'unknown') return { outcome: 'unknown', reason: live.reason };
+  if (saved.state === 'unknown') return { outcome: 'unknown', reason: `at the checkpoint, ${saved.reason}` };
+  const unfingerprinted = saved.files.filter(
+    (file) => file.status !== 'deleted' && !file.fingerprint && !file.mtime,
+  ).length;
+  const changes: Omit<Changes, 'outcome'> = { files: compareFiles(saved, live), unfingerprinted };
+  if (saved.branch !== live.branch) changes.branch = { from: saved.branch, to: live.branch };
+  if (saved.operation !== live.operation)
+    changes.operation = { from: saved.operation ?? null, to: live.operation ?? null };
+  if (saved.head !== live.head) changes.head = await compareHeads(project, saved.head, live.head);
+  const isSame = changes.files.length === 0 && !changes.branch && !changes.head && !changes.operation;
+  return { outcome: isSame ? 'same' : 'changed', ...changes };
+}
+
+export function describeStatus({ status, staged, unstaged }: ChangedFile): string {
+  if (!staged) return status;
+  return `${status} and ${unstaged ? 'partly staged' : 'staged'}`;
+}
+
+function compareFiles(saved: KnownSnapshot, live: KnownSnapshot): FileDrift[] {
+  const own = new Set([...saved.files, ...live.files].filter((file) => file.own).map((file) => file.path));
+  const before = byPath(saved.files);
+  const after = byPath(live.files);
+  const paths = [...new Set([...after.keys(), ...before.keys()])].filter((file) => !own.has(file));
+  return paths.flatMap((file): FileDrift[] => {
+    const was = before.get(file);
+    const now = after.get(file);
+    const edited = now !== undefined && (!was || contentDiffers(was, now));
+    const drift = {
+      path: file,
+      was: was && describeStatus(was),
+      now: now && describeStatus(now),
+      edited,
+      mtime: now?.mtime,
+    };
+    if (!now) return [{ ...drift, change: 'no_longer_changed' }];
+    if (!was) return [{ ...drift, change: 'new' }];
+    if (drift.was !== drift.now || was.from !== now.from) return [{ ...drift, change: 'status_changed' }];
+    return edited ? [{ ...drift, change: 'edited_again' }] : [];
+  });
+}
+
+/** After `git rm --cached` a path is listed twice; the later entry, untracked, is the file on disk. */
+function byPath(files: ChangedFile[]): Map<string, ChangedFile> {
+  return new Map(files.map((file) => [file.path, file]));
+}
+
+async function compareHeads(project: Project, from: string | null, to: string | null): Promise<HeadDrift> {
+  if (to === null) return { from, to, kind: 'rewritten', commits: [], new_commits: 0 };
+  try {
+    const range = from === null ? to : `${from}...${to}`;
+    const log = await gitText(project, [
+      'log',
+      '--left-right',
+      '--no-notes',
+      '--format=%m%H %s',
+      '-z',
+      range,
+      '--',
+    ]);
+    const lines = log.split('\0').filter(Boolean);
+    const added = lines.filter((line) => !line.startsWith('<'));
+    const commits = added.slice(0, MAX_COMMITS).map((line) => ({
+      commit: line.slice(1, line.indexOf(' ')),
+      subject: clip(project.privacy.redact(line.slice(line.indexOf(' ') + 1)), 120),
+    }));
+    return {
+      from,
+      to,
+      kind: added.length < lines.length ? 'rewritten' : 'advanced',
+      commits,
+      new_commits: added.length,
+    };
+  } catch {
+    return { from, to, kind: 'unknown', commits: [], new_commits: 0 };
+  }
+}

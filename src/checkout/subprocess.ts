@@ -1,0 +1,46 @@
+import { execa } from 'execa';
+import { HarnError } from '../errors.ts';
+
+export interface SubprocessOptions {
+  cwd: string;
+  env: Record<string, string | undefined>;
+  timeoutMs: number;
+}
+
+/** Runs a program that only reads, and gives its output, or an error that says why not. */
+export async function readFrom(
+  program: string,
+  args: string[],
+  { cwd, env, timeoutMs }: SubprocessOptions,
+): Promise<Buffer> {
+  // With stdin piped, Codex's sandbox denies the spawn.
+  const subprocess = execa(program, args, {
+    cwd,
+    env,
+    stdin: 'ignore',
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    reject: false,
+  });
+  let isLate = false;
+  // Not execa's timeout, which goes on waiting while a grandchild holds the pipes.
+  const timer = setTimeout(() => {
+    isLate = true;
+    subprocess.kill('SIGKILL');
+    subprocess.stdout?.destroy();
+    subprocess.stderr?.destroy();
+  }, timeoutMs);
+  const result = await subprocess;
+  clearTimeout(timer);
+  if (isLate)
+    throw new HarnError('subprocess_late', `${program} took more than ${Math.round(timeoutMs / 100) / 10} s`);
+  if (!result.failed) return Buffer.from(result.stdout);
+  const [complaint] = Buffer.from(result.stderr ?? '')
+    .toString()
+    .trim()
+    .split('\n');
+  throw new HarnError(
+    'subprocess_failed',
+    `${program} failed: ${complaint || result.code || `exit ${result.exitCode}`}`,
+  );
+}

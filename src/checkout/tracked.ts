@@ -1,0 +1,29 @@
+import type { Project } from '../project/project.ts';
+import { STORE_NAME } from '../store/store.ts';
+import { git } from './git.ts';
+
+const trackedByProject = new WeakMap<Project, Promise<string[]>>();
+
+/** Whether Git tracks any of these store files or folders. Those came with the repository, not from this user. */
+export async function isTracked(project: Project, names: string[]): Promise<boolean> {
+  const tracked = await trackedStoreFiles(project);
+  const contains = (outer: string, inner: string): boolean => `${inner}/`.startsWith(`${outer}/`);
+  return names.some((name) => {
+    const file = `${STORE_NAME}/${name}`;
+    // A tracked folder above it is a submodule.
+    return tracked.some((other) => contains(file, other) || contains(other, file));
+  });
+}
+
+/** Paths from the top of the main checkout, in lower case. Empty if Git cannot say. */
+export function trackedStoreFiles(project: Project): Promise<string[]> {
+  if (!project.gitDirectory) return Promise.resolve([]);
+  const tracked =
+    trackedByProject.get(project) ??
+    git(project, ['ls-files', '-z', '--', `:(icase)${STORE_NAME}`], project.root).then(
+      (output) => output.toString().toLowerCase().split('\0').filter(Boolean),
+      () => [],
+    );
+  trackedByProject.set(project, tracked);
+  return tracked;
+}

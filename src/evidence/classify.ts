@@ -1,0 +1,107 @@
+import path from 'node:path';
+
+/** A check proves something; an effect must not be repeated. `words` are without wrappers. */
+export interface Classified {
+  kind: 'check' | 'effect';
+  words: string[];
+}
+
+const names = (list: string): Set<string> => new Set(list.split(/\s+/));
+
+/** Programs whose every run is a test, build, lint or type check. */
+const CHECK_TOOLS =
+  names(`jest vitest mocha ava tap jasmine karma c8 nyc tsc tsgo vue-tsc svelte-check eslint oxlint
+  stylelint markdownlint webpack rollup esbuild tsup pytest py.test unittest tox nox mypy pyright basedpyright pylint
+  flake8 bandit rspec rubocop standardrb phpunit pest phpstan psalm phpcs golangci-lint staticcheck gotestsum ctest
+  ninja msbuild xcodebuild swiftlint ktlint detekt shellcheck bats hadolint yamllint actionlint tflint prove busted
+  luacheck gcc g++ clang clang++ clang-tidy javac rustc`);
+
+/** Programs that are a check when their subcommand, target or a flag says so. */
+const RUNNERS =
+  names(`npm pnpm yarn bun deno make gmake just task turbo nx lerna cargo go mvn mvnw gradle gradlew sbt
+  lein dotnet swift mix rebar3 rake rails composer bazel bazelisk buck2 cmake meson zig stack cabal dune dart flutter
+  ng next nuxt vite astro playwright cypress biome ruff prettier black isort docker podman terraform tofu helm hatch
+  pdm poetry uv nix forge manage.py artisan pre-commit`);
+
+/** Programs that run another one, named somewhere among their arguments. */
+const WRAPPERS =
+  names(`time timeout gtimeout nice nohup setsid sudo env exec stdbuf xvfb-run cross-env dotenv direnv
+  npx bunx pnpx uvx corepack if then else do { node tsx python php ruby perl bash sh zsh coverage yarn pnpm`);
+const WRAPPING_SUBCOMMANDS = names('run exec x dlx develop');
+const WRAPPING_TOOLS =
+  names(`npm bun uv poetry pipenv pdm hatch pixi conda micromamba pipx bundle mise asdf nix docker
+  docker-compose podman kubectl`);
+
+/** After one of these, a tool's name is an argument rather than a command. */
+const NOT_RUNNING =
+  names(`install i add remove rm uninstall update upgrade init new create info view why get list ls cat
+  grep rg echo which find sed head tail cp mv chmod apt apt-get brew pip -e --version --help -h`);
+
+const CHECK_WORD =
+  /(?:^|[-_:./])(?:t|tests?|specs?|e2e|nextest|build|compile|assemble|lint|checks?|clippy|vet|verify|validate|typecheck|types|tsc|analy[sz]e|credo|dialyzer|runtests?)(?:$|[-_:.A-Z])/;
+const TOOL_CHECKS =
+  /^(?:g?make$|mvnw? .*\b(?:install|package)\b|(?:cypress|pre-commit) run|biome ci|npm run ci$)/;
+
+const EFFECTS =
+  /^(?:git (?:-[cC] \S+ |--\S+ )*(?:commit|push|merge|rebase|cherry-pick|revert|tag (?!-l|--list|-n)\S+|reset --hard)|jj (?:commit|git push)|(?:gh|glab) (?:pr|mr|issue|release|repo) (?:create|merge|close|comment|review|edit|delete)|gh workflow run|(?:npm|pnpm|yarn|bun|cargo|poetry|uv|deno|dart pub|mix hex)[ .](?:npm )?publish|npm version \S+|twine upload|(?:gem|docker|podman|dotnet nuget) push|(?:terraform|tofu|pulumi|cdk) (?:apply|destroy|up|deploy)|kubectl (?:apply|delete)|helm (?:install|upgrade|uninstall)|alembic (?:upgrade|downgrade)|(?:goose|dbmate|migrate)\b.* (?:up|down)|liquibase update|dotnet ef database update|(?:prisma|supabase) db push|drizzle-kit push|(?:diesel|sqlx|typeorm) migrat\w+[ :]run)(?: |$)/;
+const EFFECT_RUNNERS =
+  names(`npm pnpm yarn bun make just task rake rails mix manage.py artisan django-admin prisma knex
+  sequelize drizzle-kit flyway mvn gradle gradlew vercel netlify fly flyctl wrangler firebase serverless`);
+const EFFECT_WORD = /(?:^|[-_:./])(?:migrate|deploy|publish|release)(?:$|[-_:.])(?!status)/;
+
+export function classify(words: string[]): Classified | undefined {
+  const [first, ...rest] = words;
+  if (first === undefined) return undefined;
+  if (/^\w+=/.test(first)) return classify(rest);
+  const program = programName(first);
+  if (rest.some((word) => ['--version', '--help', '--dry-run'].includes(word))) return undefined;
+  const kind = directKind(program, first, rest);
+  const wraps =
+    WRAPPERS.has(program) ||
+    (WRAPPING_TOOLS.has(program) && rest.some((word) => WRAPPING_SUBCOMMANDS.has(word)));
+  return (wraps ? wrapped(rest, program) : undefined) ?? (kind && { kind, words: [program, ...rest] });
+}
+
+function wrapped(rest: string[], wrapper: string): Classified | undefined {
+  // Wrappers have flags and values of their own, so each word is tried as the start of the command.
+  for (const [index, word] of rest.slice(0, 12).entries()) {
+    if (NOT_RUNNING.has(word) && !(word === '-e' && wrapper.startsWith('docker'))) return undefined;
+    if (word.startsWith('-') || WRAPPERS.has(programName(word)) || WRAPPING_TOOLS.has(word)) {
+      if (!word.startsWith('-')) return classify(rest.slice(index));
+    } else {
+      const inner = classify(rest.slice(index));
+      if (inner) return inner;
+    }
+  }
+  return undefined;
+}
+
+function directKind(program: string, invokedAs: string, rest: string[]): Classified['kind'] | undefined {
+  const line = [program, ...rest].join(' ');
+  const targets = rest.filter((word) => !word.startsWith('-')).slice(0, 4);
+  const isScript = /\.(?:sh|py|[cm]?[jt]s|rb|ps1)$|^\.{0,2}[\w.-]*\/(?!.*\.)/.test(invokedAs);
+  if (EFFECTS.test(line)) return 'effect';
+  if (CHECK_TOOLS.has(program) || TOOL_CHECKS.test(line)) return 'check';
+  if (program === 'node') return rest.includes('--test') ? 'check' : undefined;
+  if (NOT_RUNNING.has(targets[0] ?? '')) return undefined;
+  const checks = RUNNERS.has(program) && targets.some((word) => CHECK_WORD.test(word) && word !== 'run');
+  if (checks || (RUNNERS.has(program) && rest.some((word) => word === '--check' || word === '--build')))
+    return 'check';
+  if (
+    EFFECT_RUNNERS.has(program) &&
+    targets.some((word) => EFFECT_WORD.test(word)) &&
+    !targets.includes('status')
+  ) {
+    return 'effect';
+  }
+  if (!isScript || /^\/(?:usr|bin)\//.test(invokedAs)) return undefined;
+  if (CHECK_WORD.test(program) || /(?:^|\/)\.?ci[/.]/.test(invokedAs)) return 'check';
+  return EFFECT_WORD.test(program) ? 'effect' : undefined;
+}
+
+function programName(word: string): string {
+  return path.posix
+    .basename(word)
+    .replace(/\.(?:exe|cmd|bat)$|@[\w.]+$/, '')
+    .replace(/^python[\d.]+$/, 'python');
+}

@@ -1,0 +1,22 @@
+import type { Instance } from '../sessions/instance.ts';
+import { sessionFiles } from '../store/layout.ts';
+import { appendRecords } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { now } from '../text/format.ts';
+import type { Entry, EntryBody } from './entries.ts';
+
+const FOLD_EVERY_BYTES = 64 * 1024;
+
+export function stamped({ agentId }: Instance, body: EntryBody): Entry {
+  return { at: now(), ...(agentId && { agent: agentId }), ...body };
+}
+
+/** Appends without reading. The rare append that crosses a boundary folds, so that no checkpoint meets a backlog. */
+export async function appendToJournal(store: Store, instance: Instance, bodies: EntryBody[]): Promise<void> {
+  if (bodies.length === 0) return;
+  const entries = bodies.map((body) => stamped(instance, body));
+  const { before, after } = appendRecords(store, sessionFiles(store, instance.sessionId).journal, entries);
+  if (Math.floor(before / FOLD_EVERY_BYTES) === Math.floor(after / FOLD_EVERY_BYTES)) return;
+  const { openJournal } = await import('./journal.ts');
+  await openJournal(store, instance.sessionId).save();
+}

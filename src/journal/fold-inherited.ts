@@ -1,0 +1,73 @@
+import type { EntryOf } from './entries.ts';
+import { addCommand, addEdit, addReport, changeChecklist, INHERITED_ID_PREFIX } from './fold-lists.ts';
+import { boundRequests } from './fold-requests.ts';
+import type { InstanceState, SessionState } from './state.ts';
+import { countOmitted, type Request } from './work.ts';
+
+const MAX_REMEMBERED = 50;
+
+/**
+ * Puts a capsule's work before the instance's own. The capsule is another session's, or with `own` this
+ * session's, after its journal was lost. Returns false for one that was inherited already.
+ */
+export function applyInherited(
+  session: SessionState,
+  instance: InstanceState,
+  entry: EntryOf<'inherited'>,
+): boolean {
+  if (instance.inherited.includes(entry.capsule_id)) return false;
+  instance.inherited = [...instance.inherited, entry.capsule_id].slice(-MAX_REMEMBERED);
+  const { work } = entry;
+  const own = { ...instance };
+
+  inheritRequests(instance, entry);
+  instance.turn_summary ??= work.turn_summary;
+  instance.last_tool ??= work.last_tool;
+  Object.assign(instance, { edits: [], commands: [], earlier_reports: [] });
+  // When each was edited is not known, so these must not look like recent edits.
+  const at = new Date(0).toISOString();
+  for (const edit of [...work.touched_files.map((path) => ({ path, at, mtime: null })), ...own.edits]) {
+    addEdit(instance, edit);
+  }
+  const commands = [...work.commands, ...own.commands].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  for (const command of commands) addCommand(instance, command);
+  for (const report of [...work.earlier_reports, ...own.earlier_reports]) addReport(instance, report);
+  for (const [index, item] of work.checklist.entries()) {
+    // Another session's ids mean nothing to this one's tools.
+    const id = entry.own ? item.id : `${INHERITED_ID_PREFIX}${entry.capsule_id.slice(-6)}-${index}`;
+    if (!own.checklist.some((known) => known.id === id)) changeChecklist(instance, { ...item, id });
+  }
+  const pins = work.pins.filter(
+    ({ id, scope }) => scope === 'session' && !session.pins.some((pin) => pin.id === id),
+  );
+  session.pins = [...pins, ...session.pins];
+  for (const [field, amount] of Object.entries(entry.omitted)) {
+    if (field in work) countOmitted(instance.omitted, field, amount);
+  }
+  return true;
+}
+
+function inheritRequests(instance: InstanceState, { work, own }: EntryOf<'inherited'>): void {
+  const isKnown = (request: Request): boolean => instance.requests.some(({ at }) => at === request.at);
+  const added = work.requests
+    .filter((request) => !isKnown(request))
+    .map(({ turn, at, text, status }): Request => {
+      const isStillOpen = own && instance.requests.length === 0;
+      return { turn, at, text, status: status === 'open' && !isStillOpen ? 'handed_over' : status };
+    });
+  // A later checkpoint of a session that was inherited before goes after what is known of it.
+  const earlier = instance.requests.filter((request) => request.host_offset === undefined);
+  const received = instance.requests.filter((request) => request.host_offset !== undefined);
+  const shift = Math.max(0, (added.at(-1)?.turn ?? 0) - (earlier.at(-1)?.turn ?? 0));
+  let turn = 0;
+  instance.requests = [
+    ...earlier,
+    ...added,
+    ...received.map((request) => ({ ...request, turn: request.turn + shift })),
+  ].map((request) => {
+    turn = Math.max(turn + 1, request.turn);
+    return { ...request, turn };
+  });
+  instance.turns = Math.max(instance.turns + shift, turn);
+  boundRequests(instance);
+}

@@ -1,0 +1,73 @@
+import { lstatSync } from 'node:fs';
+import path from 'node:path';
+import type { ChecklistChange, ShellRun, ToolAction } from '../../adapters/events.ts';
+import { commandEvidence } from '../evidence/commands.ts';
+import { projectPath } from '../project/locate.ts';
+import type { Project } from '../project/project.ts';
+import { clip } from '../text/clip.ts';
+import type { EntryBody, EntryOf } from './entries.ts';
+import { recordedItem } from './record-text.ts';
+
+const MAX_LIST_ENTRIES = 1000;
+const MAX_PATH_BYTES = 1024;
+
+/** A tool call as the journal keeps it: names and outcomes, never a file's contents. */
+export function toolEntries(project: Project, cwd: string, tool: string, action?: ToolAction): EntryBody[] {
+  const item = (change: ChecklistChange): ChecklistChange => recordedItem(project, change);
+  switch (action?.type) {
+    case 'edit':
+      return [{ type: 'edit', tool, files: editedFiles(project, cwd, action.paths) }];
+    case 'command':
+      return [commandEntry(project, cwd, tool, action)];
+    case 'checklist':
+      return [
+        { type: 'tool', tool },
+        { type: 'checklist', items: action.items.slice(0, MAX_LIST_ENTRIES).map(item) },
+      ];
+    case 'checklist_item':
+      return [
+        { type: 'tool', tool },
+        { type: 'checklist_item', item: item(action.item) },
+      ];
+    default:
+      return [{ type: 'tool', tool }];
+  }
+}
+
+function editedFiles({ worktree, privacy }: Project, cwd: string, paths: string[]): EntryOf<'edit'>['files'] {
+  return paths.slice(0, MAX_LIST_ENTRIES).flatMap((given) => {
+    const file = path.resolve(cwd, given);
+    const name = projectPath(worktree, file);
+    return privacy.excludes(name)
+      ? []
+      : [{ path: clip(privacy.redact(name), MAX_PATH_BYTES), mtime: modifiedAt(file) }];
+  });
+}
+
+/** Later tells this edit from somebody else's. */
+function modifiedAt(file: string): number | null {
+  try {
+    return lstatSync(file).mtimeMs;
+  } catch {
+    return null;
+  }
+}
+
+function commandEntry(
+  { worktree, privacy, settings }: Project,
+  cwd: string,
+  tool: string,
+  run: ShellRun,
+): EntryBody {
+  let output: string | undefined;
+  const readOutput = (): string => {
+    output ??= settings.privacy.record_output ? privacy.redact(run.output) : '';
+    return output;
+  };
+  const inProject = (directory: string): string => privacy.redact(projectPath(worktree, directory));
+  const evidence = commandEvidence(
+    { ...run, command: privacy.redact(run.command) },
+    { cwd, inProject, readOutput },
+  );
+  return { type: 'command', tool, evidence };
+}
