@@ -1,0 +1,4 @@
+import { onCompacting } from '../src/runner/handlers/compacting.ts';
+import { runHook } from '../src/runner/run.ts';
+
+runHook('pre-compact', onCompacting);

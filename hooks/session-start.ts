@@ -1,0 +1,4 @@
+import { onSessionStart } from '../src/runner/handlers/session-start.ts';
+import { runHook } from '../src/runner/run.ts';
+
+runHook('session-start', onSessionStart);

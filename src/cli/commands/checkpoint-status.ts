@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { type CheckpointStatus, checkpointStatus } from '../../recovery/status.ts';
+import { hostName, type Instance, instanceId } from '../../sessions/instance.ts';
+import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
+import { ago } from '../../text/format.ts';
+import { shownPath } from '../apply-plan.ts';
+import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
+import { printResult, table } from '../output.ts';
+import { describeUsage } from '../views/usage.ts';
+
+export function registerStatus(checkpoint: Command): void {
+  const status = withSessionOptions(checkpoint.command('status'))
+    .description("show a session's phase and latest checkpoint")
+    .option('--json', 'print JSON')
+    .action(async (flags: SessionChoice & JsonOption) => {
+      const project = await currentProject({ allowBrokenSettings: true });
+      const instance = resolveInstance(project, flags);
+      const state = checkpointStatus(project, instance);
+      const { sessionId: session_id, adapterId: adapter, source } = instance;
+      const identity = { session_id, instance_id: instanceId(instance), adapter, source };
+      printResult(flags, { state, identity }, () => statusLines(state, instance));
+    });
+  withExample(status, 'harn checkpoint status --json');
+}
+
+function statusLines(state: CheckpointStatus, instance: Instance): string[] {
+  const rows: [string, string | null | undefined][] = [
+    ['Session', `${instance.sessionId} (${hostName(instance.adapterId)})`],
+    ['Instance', instance.agentId],
+    ['Phase', state.phase],
+    ['Reason', state.degraded_reason],
+    [
+      'Generation',
+      state.checkpointed_at ? `${state.generation}, ${ago(state.checkpointed_at)}` : '0 (no checkpoint yet)',
+    ],
+    ['Context', describeUsage(state.latest_context)],
+    ['Capsule', state.latest_capsule && shownPath(state.latest_capsule)],
+    ['Settings', state.settings_error && `${state.settings_error} Hooks use the last valid settings.`],
+    ...state.warnings.map((warning): [string, string] => ['Warning', warning]),
+  ];
+  return table(rows.flatMap(([label, value]) => (value ? [[label, value]] : [])));
+}

@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { withExample } from '../options.ts';
+import { print } from '../output.ts';
+
+export function registerDemo(program: Command): void {
+  const demo = program
+    .command('demo')
+    .description('play a short session and show its briefing')
+    .action(async () => {
+      const { playDemo } = await import('../../setup/demo.ts');
+      let step = 0;
+      print('', await playDemo((text) => print(`${++step}. ${text}`)));
+    });
+  withExample(demo, 'harn demo');
+}

@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import { ADAPTER_IDS } from '../../../adapters/index.ts';
+import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../config/schema.ts';
+import type { Project } from '../../project/project.ts';
+import { type InitOptions, planInit, planUninstall, type Setup } from '../../setup/init.ts';
+import { confirmEscapes, confirmOrStop, describeChange } from '../apply-plan.ts';
+import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
+import { print, warn, wrap } from '../output.ts';
+
+interface SetupFlags {
+  adapter?: string[];
+  global?: boolean;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+interface InitFlags extends SetupFlags {
+  checkpoints?: Mode;
+  checkpointStop?: boolean;
+  sensitivity?: Sensitivity;
+}
+
+export function registerInit(program: Command): void {
+  const init = withSetupFlags(program.command('init').description("wire harn into your coding agents' hooks"))
+    .addOption(choice('--checkpoints <mode>', 'who writes checkpoints; off removes the hooks', MODES))
+    .option('--checkpoint-stop', 'also checkpoint after each reply')
+    .option('--no-checkpoint-stop', 'stop doing that')
+    .addOption(
+      choice('--sensitivity <level>', 'project also writes copies that you can commit', SENSITIVITIES),
+    )
+    .action(async (flags: InitFlags) => {
+      const project = await currentProject({ allowBrokenSettings: flags.checkpoints === 'off' });
+      const { checkpoints: mode, checkpointStop: checkpointOnStop, sensitivity } = flags;
+      await carryOut(
+        project,
+        await planInit(project, { ...target(flags), mode, checkpointOnStop, sensitivity }),
+        flags,
+      );
+      // Outside Git, the store is what marks the project's directory.
+      if (!flags.dryRun && !flags.global && mode !== 'off') project.store.makeDirectory('.');
+    });
+  withExample(init, 'harn init', `harn init --adapter ${ADAPTER_IDS[0]} --yes`);
+
+  const uninstall = withSetupFlags(
+    program.command('uninstall').description('remove what init wrote, and nothing else'),
+  ).action(async (flags: SetupFlags) => {
+    const project = await currentProject({ allowBrokenSettings: true });
+    await carryOut(project, planUninstall(project, target(flags)), flags);
+  });
+  withExample(uninstall, 'harn uninstall --yes');
+}
+
+function withSetupFlags(command: Command): Command {
+  return command
+    .addOption(repeatableChoice('--adapter <id>', 'only this host; repeatable', ADAPTER_IDS))
+    .option('--global', 'your own settings, for every Git repository')
+    .option('-y, --yes', 'do not ask')
+    .option('--dry-run', 'show the changes and write nothing');
+}
+
+function target(flags: SetupFlags): Pick<InitOptions, 'adapterIds' | 'scope'> {
+  return { adapterIds: flags.adapter ?? [], scope: flags.global ? 'user' : 'project' };
+}
+
+async function carryOut(
+  project: Project,
+  { plan, notices, warnings }: Setup,
+  flags: SetupFlags,
+): Promise<void> {
+  const { changes } = plan;
+  print(...(changes.length > 0 ? changes.flatMap(describeChange) : ['Nothing to change.']));
+  for (const warning of warnings) warn(warning);
+  if (changes.length > 0 && flags.dryRun) return print('', 'Dry run: nothing was written.');
+  if (changes.length > 0) {
+    await confirmOrStop('Write these changes?', flags.yes);
+    if (!flags.global) await confirmEscapes(plan, project);
+    plan.apply();
+    print('', 'Done. Sessions that start from now on have the change.');
+  }
+  for (const notice of notices) print('', wrap(notice));
+}

@@ -1,0 +1,65 @@
+import type { Command } from 'commander';
+import type { Pin } from '../../journal/work.ts';
+import type { Project } from '../../project/project.ts';
+import { addPin, listPins, removePin } from '../../recovery/pins.ts';
+import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
+import { quoteInline, quoteName } from '../../text/quote.ts';
+import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
+import { printResult, table, warn } from '../output.ts';
+
+type PinFlags = SessionChoice & JsonOption & { project?: boolean };
+
+export function registerPins(program: Command): void {
+  const pin = program
+    .command('pin')
+    .description('keep a rule in every briefing, or list the pins')
+    .argument('[text...]', 'what to keep; leave it out to list the pins')
+    .option('--project', 'for all sessions, not only this one')
+    .option('--session <id>', 'the session (default: the one at work here)')
+    .option('--json', 'print JSON')
+    .action(async (words: string[], flags: PinFlags) => {
+      const project = await currentProject();
+      if (words.length > 0) return pinText(project, words.join(' '), flags);
+      const instance = flags.project ? operatorInstance(project) : resolveInstance(project, flags);
+      const pins = listPins(project, instance).filter(({ scope }) => !flags.project || scope === 'project');
+      printResult(
+        flags,
+        pins.map((each, index) => ({ number: index + 1, ...each })),
+        pinLines,
+      );
+    });
+  withExample(pin, 'harn pin "Never edit vendor/" --project');
+
+  const unpin = program
+    .command('unpin')
+    .description('remove a pin')
+    .argument('<number>', 'its number in `harn pin`', wholeNumber)
+    .option('--session <id>', 'the session (default: the one at work here)')
+    .option('--json', 'print JSON')
+    .action(async (position: number, flags: PinFlags) => {
+      const project = await currentProject();
+      // The project's pins come first, so removing one needs no session.
+      const isProjectPin = listPins(project, operatorInstance(project))[position - 1]?.scope === 'project';
+      const instance =
+        isProjectPin && !flags.session ? operatorInstance(project) : resolveInstance(project, flags);
+      printResult(flags, removePin(project, instance, position), ({ text }) => [
+        `Unpinned ${quoteInline(text)}.`,
+      ]);
+    });
+  withExample(unpin, 'harn unpin 1');
+}
+
+async function pinText(project: Project, text: string, flags: PinFlags): Promise<void> {
+  const instance = flags.project ? operatorInstance(project) : resolveInstance(project, flags);
+  const pin = await addPin(project, instance, text, flags.project ? 'project' : 'session');
+  printResult(flags, pin, () => [
+    `Pinned for ${flags.project ? 'every session in this project' : `session ${quoteName(instance.sessionId)}`}.`,
+  ]);
+  if (!flags.project && instance.source === 'operator')
+    warn('no agent is live here, so no agent has this pin. Add --project to pin it for all sessions.');
+}
+
+function pinLines(pins: (Pin & { number: number })[]): string[] {
+  if (pins.length === 0) return ['No pins. Add one with: harn pin "Never edit vendor/"'];
+  return table(pins.map(({ number, scope, text }) => [`${number}.`, scope, text]));
+}

@@ -1,0 +1,106 @@
+import type { Capsule, Repo } from '../../capsule/schema.ts';
+import { REPORT_FIELDS, type Report } from '../../journal/work.ts';
+import { renderCheck, renderEffect } from '../../recovery/work-sections.ts';
+import { hostName } from '../../sessions/instance.ts';
+import { ago, count, shortCommit } from '../../text/format.ts';
+import { codeSpan, oneLine, quoteData, quoteName, quoteUser } from '../../text/quote.ts';
+import { table } from '../output.ts';
+import { describeUsage } from './usage.ts';
+
+const CHECKBOX = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
+
+/** A capsule laid out for a person. */
+export function capsuleLines(capsule: Capsule): string[] {
+  const { work, repo, omitted } = capsule;
+  const commands = work.commands.map((command) => {
+    if (command.kind === 'other') return `- ${command.outcome}: ${codeSpan(command.command)}`;
+    return command.kind === 'check' ? renderCheck(command) : renderEffect(command);
+  });
+  return [
+    ...headerLines(capsule),
+    ...reportLines(capsule.report),
+    ...block(
+      'Pins',
+      work.pins.map(({ text }) => quoteUser(text)),
+    ),
+    ...block(
+      'Requests',
+      work.requests.map(({ turn, status, text }) =>
+        quoteUser(`turn ${turn} (${status.replace('_', ' ')}): ${text}`),
+      ),
+    ),
+    ...block('Last reply', work.turn_summary ? [quoteData(work.turn_summary)] : []),
+    ...block(
+      'Earlier notes',
+      work.earlier_reports.flatMap(({ report }) => report.notes.map((note) => quoteData(note))),
+    ),
+    ...block(
+      'Checklist',
+      work.checklist.map(({ status, text }) => `${CHECKBOX[status]} ${oneLine(text)}`),
+    ),
+    ...block('Commands', commands),
+    ...block('Touched files', work.touched_files.map(quoteName)),
+    ...block(
+      'Changed files',
+      table(repo.changed_files.map((file) => [fileKinds(repo, file), quoteName(file)])),
+    ),
+    ...block(
+      'Did not fit',
+      Object.entries(omitted).map(([field, amount]) => `${amount} in ${oneLine(field)}`),
+    ),
+  ];
+}
+
+export function reportLines(report: Partial<Report>): string[] {
+  const title = (field: string): string => field.charAt(0).toUpperCase() + field.slice(1);
+  const bullet = (entry: string): string => `- ${entry.replaceAll('\n', '\n  ')}`;
+  return REPORT_FIELDS.flatMap((field) => block(title(field), report[field]?.map(bullet) ?? []));
+}
+
+export function block(heading: string, lines: string[]): string[] {
+  return lines.length > 0 ? ['', heading, ...lines.map((line) => `  ${line.replaceAll('\n', '\n  ')}`)] : [];
+}
+
+function headerLines(capsule: Capsule): string[] {
+  const { session, repo } = capsule;
+  const rows: [string, string | null | undefined][] = [
+    ['Checkpoint', `${capsule.generation}, ${capsule.capsule_id}`],
+    ['Message', capsule.message],
+    ['Created', `${ago(capsule.created_at)} (${capsule.created_at})`],
+    [
+      'Reason',
+      [capsule.reason, capsule.work.failure, `by ${capsule.author}`, capsule.review_status]
+        .filter(Boolean)
+        .join(', '),
+    ],
+    ['Session', `${session.session_id} (${hostName(session.adapter)})`],
+    ['Instance', session.instance_id === session.session_id ? undefined : session.instance_id],
+    ['Stream', capsule.stream],
+    ['Supersedes', capsule.supersedes],
+    ['Context', capsule.context && describeUsage(capsule.context)],
+    ['Last tool', capsule.work.last_tool],
+    ['Checkout', describeRepo(repo)],
+  ];
+  return table(rows.flatMap(([label, value]) => (value ? [[label, value]] : [])));
+}
+
+function describeRepo(repo: Repo): string {
+  if (repo.dirty === null) return `unknown (${repo.unknown_reason})`;
+  const place = `${repo.branch ?? 'detached HEAD'} ${repo.head ? `at ${shortCommit(repo.head)}` : 'with no commits'}`;
+  const totals = repo.diff_files
+    ? `${count(repo.diff_files, 'file')} +${repo.diff_insertions} -${repo.diff_deletions}`
+    : undefined;
+  return [place, repo.operation && `${repo.operation} in progress`, repo.dirty ? 'dirty' : 'clean', totals]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function fileKinds(repo: Repo, file: string): string {
+  const kinds = (['conflicted', 'untracked', 'added', 'deleted', 'modified', 'staged'] as const).filter(
+    (kind) => repo[`${kind}_files`].includes(file),
+  );
+  const from = repo.renamed_files.find(({ to }) => to === file)?.from;
+  return (
+    [...(from === undefined ? [] : [`renamed from ${quoteName(from)}`]), ...kinds].join(', ') || 'modified'
+  );
+}

@@ -1,0 +1,37 @@
+import { checkpointUnsavedWork } from '../capsule/automatic.ts';
+import type { Project } from '../project/project.ts';
+import {
+  type Heartbeat,
+  isAtWork,
+  isHostRunning,
+  isLive,
+  listHeartbeats,
+  removeHeartbeat,
+} from '../sessions/heartbeat.ts';
+
+const MAX_AT_ONCE = 3;
+
+/**
+ * Checkpoints, from their journals, this worktree's sessions that stopped without a word. With `onRequest`, also
+ * those that are merely not known to be running: somebody has asked for their work, and a checkpoint harms nothing.
+ */
+export async function checkpointAbandonedSessions(
+  project: Project,
+  exceptSessionId: string | undefined,
+  { onRequest = false } = {},
+): Promise<void> {
+  const hasStopped = (beat: Heartbeat): boolean =>
+    !isAtWork(project, beat) || (onRequest && isHostRunning(beat) !== true);
+  const stopped = listHeartbeats(project.store).filter(
+    (beat) => beat.worktree === project.worktree && beat.session_id !== exceptSessionId && hasStopped(beat),
+  );
+  // Oldest first, so that each supersedes the one before it.
+  for (const beat of stopped.slice(0, MAX_AT_ONCE).reverse()) {
+    await checkpointUnsavedWork(
+      project,
+      { sessionId: beat.session_id, adapterId: beat.adapter },
+      { late: true, stream: beat.stream },
+    );
+    if (!isLive(project, beat)) removeHeartbeat(project.store, beat.session_id);
+  }
+}

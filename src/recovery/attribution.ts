@@ -1,0 +1,77 @@
+import type { Capsule } from '../capsule/schema.ts';
+import { readStream } from '../capsule/stream-index.ts';
+import type { Changes, Drift, FileDrift } from '../checkout/drift.ts';
+import { streamFromFiles } from '../checkout/stream.ts';
+import { openJournalAt } from '../journal/journal.ts';
+import type { Edit } from '../journal/state.ts';
+import type { Project } from '../project/project.ts';
+import { listHeartbeats } from '../sessions/heartbeat.ts';
+import { hostName } from '../sessions/instance.ts';
+import { sessionFilesByHash } from '../store/layout.ts';
+import { quoteName } from '../text/quote.ts';
+
+export interface AttributedFile extends FileDrift {
+  /** Who changed it, as a phrase. */
+  by?: string;
+  /** The session whose edit it still is. */
+  session_id?: string;
+}
+
+export type AttributedDrift =
+  Exclude<Drift, Changes> | (Omit<Changes, 'files'> & { files: AttributedFile[] });
+
+interface SessionEdit extends Edit {
+  sessionId: string;
+  adapterId: string | null;
+}
+
+const MAX_SESSIONS = 20;
+/** Shell commands change files too, and no host says which. */
+const FROM_OUTSIDE = 'from outside (a person or a shell command)';
+
+/** Names who changed each file, from the edits that sessions in this worktree recorded after the checkpoint. */
+export function attributeDrift(
+  project: Project,
+  capsule: Capsule,
+  drift: Drift,
+  readerSessionId: string,
+): AttributedDrift {
+  if (drift.outcome === 'unknown' || !drift.files.some((file) => file.edited)) return drift;
+  const edits = editsSince(project, capsule);
+  const files = drift.files.map((file): AttributedFile => {
+    if (!file.edited) return file;
+    const edit = edits.get(file.path);
+    if (!edit) return { ...file, by: FROM_OUTSIDE };
+    const name = `${hostName(edit.adapterId)} ${quoteName(edit.sessionId.slice(0, 13))}`;
+    const who = edit.sessionId === readerSessionId ? 'by this session' : `by another session (${name})`;
+    const isOverwritten = edit.mtime !== null && file.mtime !== undefined && file.mtime !== edit.mtime;
+    return isOverwritten
+      ? { ...file, by: `${who}, then ${FROM_OUTSIDE}` }
+      : { ...file, by: who, session_id: edit.sessionId };
+  });
+  return { ...drift, files };
+}
+
+/** The latest edit of each file. A session either still has its heartbeat, or left a checkpoint when it ended. */
+function editsSince(project: Project, capsule: Capsule): Map<string, SessionEdit> {
+  const { store, worktree } = project;
+  const since = Date.parse(capsule.created_at);
+  const streams = new Set([capsule.stream, streamFromFiles(project) ?? capsule.stream]);
+  const hashes = new Set([
+    ...listHeartbeats(store).flatMap((beat) =>
+      beat.heardAt >= since - 1000 ? store.hash(beat.session_id) : [],
+    ),
+    ...[...streams].flatMap((stream) =>
+      readStream(store, stream).entries.flatMap((entry) =>
+        Date.parse(entry.worked_at) > since ? entry.session_hash : [],
+      ),
+    ),
+  ]);
+  const edits = [...hashes].slice(0, MAX_SESSIONS).flatMap((hash) => {
+    const { identity, main } = openJournalAt(store, sessionFilesByHash(store, hash)).state;
+    if (identity?.worktree !== worktree) return [];
+    const later = main.edits.filter((edit) => Date.parse(edit.at) > since);
+    return later.map((edit) => ({ ...edit, sessionId: identity.session_id, adapterId: identity.adapter }));
+  });
+  return new Map(edits.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).map((edit) => [edit.path, edit]));
+}

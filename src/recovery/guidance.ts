@@ -1,0 +1,20 @@
+import type { Settings } from '../config/schema.ts';
+import { BRIEFING_PREFIX } from './briefing.ts';
+
+const MILESTONES: Record<Settings['checkpoints']['milestones'][number], string> = {
+  task_completed: 'when a task is complete',
+  tests_passing: 'when failing tests start to pass',
+  before_risky_change: 'before a risky change',
+  before_stopping: 'before you stop with work unfinished',
+};
+
+/** What the `prompt` and `auto` modes ask of the agent. `script` mode asks nothing. */
+export function checkpointGuidance({ checkpoints: { mode, milestones } }: Settings): string | undefined {
+  if ((mode !== 'prompt' && mode !== 'auto') || milestones.length === 0) return undefined;
+  const when = [...new Set(milestones)].map((milestone) => MILESTONES[milestone]).join(', and ');
+  const what =
+    mode === 'auto'
+      ? 'write a checkpoint without asking'
+      : 'propose a written checkpoint and ask the user first';
+  return `${BRIEFING_PREFIX}${when}, ${what}. The command: \`harn checkpoint create "MESSAGE" --done "..." --remaining "..." --next "..."\`.`;
+}

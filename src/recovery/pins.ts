@@ -1,0 +1,65 @@
+import { ulid } from 'ulid';
+import { openSession } from '../capsule/session.ts';
+import { HarnError } from '../errors.ts';
+import { stamped } from '../journal/append.ts';
+import { openJournal } from '../journal/journal.ts';
+import type { Pin } from '../journal/work.ts';
+import { appendEvent, openLedger } from '../ledger/ledger.ts';
+import type { Project } from '../project/project.ts';
+import type { Instance } from '../sessions/instance.ts';
+import { byteLength } from '../text/clip.ts';
+import { count, now } from '../text/format.ts';
+import { renderPin } from './words-section.ts';
+
+/** Each scope may fill this much of a briefing, which is how every pin can be in every one. */
+const SHARE_OF_BRIEFING = 0.25;
+
+/** The project's pins, then the session's: the order in which they are numbered. */
+export function listPins({ store }: Project, instance: Instance): Pin[] {
+  return [...openLedger(store).state.pins, ...openJournal(store, instance.sessionId).state.pins];
+}
+
+/** Pinning the same text again changes nothing. */
+export async function addPin(
+  project: Project,
+  instance: Instance,
+  given: string,
+  scope: Pin['scope'],
+): Promise<Pin> {
+  const text = project.privacy.redact(given).trim();
+  if (text === '')
+    throw new HarnError(
+      'empty_pin',
+      'The pin is empty. Give the text to keep: harn pin "Never edit vendor/".',
+    );
+  const others = listPins(project, instance).filter((pin) => pin.scope === scope);
+  const same = others.find((pin) => pin.text === text);
+  if (same) return same;
+
+  const pin: Pin = { id: ulid(), at: now(), text, scope };
+  const limit = Math.floor(project.settings.briefing.max_bytes * SHARE_OF_BRIEFING);
+  const bytes = byteLength([...others, pin].map(renderPin).join('\n'));
+  if (bytes > limit) {
+    throw new HarnError(
+      'pins_too_large',
+      `The ${scope}'s pins would take ${bytes} bytes, and ${limit} are kept for them in a briefing. Shorten this one, unpin another, or raise briefing.max_bytes.`,
+    );
+  }
+  if (scope === 'project') appendEvent(project.store, { type: 'pin.added', at: pin.at, id: pin.id, text });
+  else (await openSession(project, instance)).append(stamped(instance, { type: 'pin', id: pin.id, text }));
+  return pin;
+}
+
+export function removePin(project: Project, instance: Instance, position: number): Pin {
+  const pins = listPins(project, instance);
+  const pin = pins[position - 1];
+  if (!pin)
+    throw new HarnError(
+      'unknown_pin',
+      `There is no pin ${position}. \`harn pin\` lists ${count(pins.length, 'pin')}.`,
+    );
+  if (pin.scope === 'project') appendEvent(project.store, { type: 'pin.removed', at: now(), id: pin.id });
+  else
+    openJournal(project.store, instance.sessionId).append(stamped(instance, { type: 'unpin', id: pin.id }));
+  return pin;
+}

@@ -1,0 +1,80 @@
+import type { Pin, Request } from '../journal/work.ts';
+import { byteLength, clipMiddle } from '../text/clip.ts';
+import type { Fitter } from '../text/fit.ts';
+import { quoteUser } from '../text/quote.ts';
+import { selectWords } from '../words/select.ts';
+import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
+
+const EARLIER =
+  'The user said earlier (these turns have ended: do not run them again; what they ask of how you work still holds)';
+const LATEST: Record<Request['status'], string> = {
+  open: 'Current request (still being worked on)',
+  handed_over: 'Current request (the previous session left it unfinished)',
+  interrupted: 'Latest recorded request (a later one followed it)',
+  ended: 'Latest request (its turn has ended: do not run it again unless asked)',
+};
+const TURN_NOTE: Record<Request['status'], string> = {
+  open: '',
+  ended: '',
+  interrupted: ' (no reply recorded)',
+  handed_over: ' (left unfinished by the previous session)',
+};
+const REMINDER_BYTES = 400;
+
+export function pinsSection(pins: Pin[]): Fitter<Section> {
+  return listSection({ heading: 'Pinned (these always hold)', items: pins, render: renderPin, noun: 'pin' });
+}
+
+export function renderPin({ text }: Pick<Pin, 'text'>): string {
+  return quoteUser(`pinned: ${text}`);
+}
+
+/** Prompts from `retainedFrom` on are still in the host's context, so only the first and latest are recalled, briefly. */
+export function wordsSection(
+  all: Request[],
+  alreadyOmitted: number,
+  retainedFrom: number | undefined,
+): Fitter<Section> {
+  const isRetained = ({ host_offset }: Request): boolean =>
+    retainedFrom !== undefined && host_offset !== undefined && host_offset >= retainedFrom;
+  const latestTurn = all.at(-1)?.turn;
+  const skip = (request: Request): boolean =>
+    isRetained(request) && request.turn !== all[0]?.turn && request.turn !== latestTurn;
+  const requests = all.map((request) =>
+    isRetained(request) && !skip(request)
+      ? { ...request, text: clipMiddle(request.text, REMINDER_BYTES) }
+      : request,
+  );
+  const render = ({ turn, status, text }: Request): string =>
+    quoteUser(turn === latestTurn ? text : `turn ${turn}${TURN_NOTE[status]}: ${text}`);
+  const latestHeading = LATEST[all.at(-1)?.status ?? 'open'];
+  const overhead =
+    sectionBytes(latestHeading) + (all.length > 1 ? SECTION_GAP_BYTES + byteLength(EARLIER) : 0);
+  const owed = requests.filter((request) => !isRetained(request));
+
+  return (maxBytes) => {
+    const cost = (request: Request): number => byteLength(render(request)) + 1;
+    const kept = selectWords(requests, { maxBytes: Math.max(0, maxBytes - overhead), cost, skip });
+    const block = (heading: string, quoted: Request[]): string[] =>
+      quoted.length > 0 ? [[heading, ...quoted.map(render)].join('\n')] : [];
+    const text = [
+      ...block(
+        EARLIER,
+        kept.filter(({ turn }) => turn !== latestTurn),
+      ),
+      ...block(
+        latestHeading,
+        kept.filter(({ turn }) => turn === latestTurn),
+      ),
+    ].join('\n\n');
+    const shown = new Map(kept.map((request) => [request.turn, request.text]));
+    const dropped = owed.filter(({ turn }) => !shown.has(turn)).length;
+    const shortened = owed.filter(({ turn, text }) => shown.has(turn) && shown.get(turn) !== text).length;
+    const notes = [
+      ...leftOut(dropped + alreadyOmitted, 'older request'),
+      ...leftOut(shortened, 'request').map((n) => `parts of ${n}`),
+    ];
+    const whole = requests.every((request) => skip(request) || shown.get(request.turn) === request.text);
+    return { value: { text, leftOut: notes }, bytes: sectionBytes(text), whole };
+  };
+}

@@ -1,0 +1,32 @@
+import type { Adapter } from '../../adapters/adapter.ts';
+import { findAdapter } from '../../adapters/index.ts';
+import { HarnError } from '../errors.ts';
+import type { Scope } from '../project/hook-settings.ts';
+
+export interface HookArguments {
+  adapter: Adapter;
+  scope: Scope;
+  /** The hook's parent process, if it is the host. */
+  hostPid: number | undefined;
+}
+
+/** Flags that it does not know are ignored, so that an entry installed by any release runs. */
+export function parseArguments(argv: string[]): HookArguments {
+  const value = (flag: string): string | undefined =>
+    argv.includes(flag) ? argv[argv.indexOf(flag) + 1] : undefined;
+  const adapter = findAdapter(value('--adapter'));
+  if (!adapter) throw new HarnError('unknown_adapter', 'the hook was started without a known --adapter');
+  const [, pid, program = ''] = /^(\d+) (.*)$/.exec(value('--parent') ?? '') ?? [];
+  const { processName } = adapter.wiring;
+  const isHost =
+    processName !== undefined && program.slice(program.lastIndexOf('/') + 1).startsWith(processName);
+  return {
+    adapter,
+    scope: argv.includes('--global') ? 'user' : 'project',
+    hostPid: isHost ? Number(pid) : undefined,
+  };
+}
+
+export function isDisabled(): boolean {
+  return !['', '0', 'false'].includes(process.env.HARN_DISABLE ?? '');
+}

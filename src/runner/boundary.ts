@@ -1,0 +1,51 @@
+import { errorCode, errorMessage, isHarnError } from '../errors.ts';
+import { locate } from '../project/locate.ts';
+import { loadHash } from '../store/hash.ts';
+import type { LogLine } from '../store/logger.ts';
+import { Store } from '../store/store.ts';
+
+/** What one run has to say for itself. The logger loads only if there is something. */
+export class RunLog {
+  /** Known once the payload has named a project. */
+  store: Store | undefined;
+  readonly context: Record<string, string> = {};
+  readonly lines: LogLine[] = [];
+  isStdinStuck = false;
+
+  explain(decision: string): void {
+    if (process.env.HARN_LOG === 'debug') this.lines.push({ level: 'debug', message: decision });
+  }
+
+  fail(error: unknown): void {
+    this.isStdinStuck ||= errorCode(error) === 'stdin_late';
+    // Other messages may quote the input; the stack's frames do not.
+    const isOurs = isHarnError(error) || (error instanceof Error && 'syscall' in error);
+    const frames =
+      error instanceof Error ? [error.name, ...(error.stack?.match(/^ {4}at .*/gm)?.slice(0, 4) ?? [])] : [];
+    this.lines.push({ level: 'error', message: isOurs ? errorMessage(error) : frames.join('\n') });
+  }
+}
+
+/** The error boundary of every hook: whatever happens, nothing reaches the host but a reply and exit code 0. */
+export async function runSafely(name: string, run: (log: RunLog) => Promise<void>): Promise<void> {
+  const log = new RunLog();
+  log.context.hook = name;
+  const finish = async (): Promise<void> => {
+    await flush(log).catch(() => undefined);
+    // Node cannot exit while a read is blocked. The installed command turns this quiet signal into exit 0.
+    if (log.isStdinStuck) process.kill(process.pid, 'SIGINT');
+    process.exit(0);
+  };
+  process.on('uncaughtException', (error) => {
+    log.fail(error);
+    void finish();
+  });
+  await run(log).catch((error: unknown) => log.fail(error));
+  await finish();
+}
+
+async function flush({ store, context, lines }: RunLog): Promise<void> {
+  if (lines.length === 0) return;
+  const target = store ?? new Store(locate(process.cwd()).root, await loadHash());
+  if (target.exists()) (await import('../store/logger.ts')).writeLog(target, context, lines.splice(0));
+}

@@ -1,0 +1,45 @@
+import path from 'node:path';
+import type { HostEvent } from '../../adapters/events.ts';
+import type { Scope } from '../project/hook-settings.ts';
+import { type Location, locate } from '../project/locate.ts';
+import { openProject, type Project } from '../project/project.ts';
+import type { RunLog } from './boundary.ts';
+import { type Limits, subprocessMs } from './limits.ts';
+
+type Place = Pick<HostEvent, 'cwd' | 'projectDirectory'>;
+
+/** The project that an event belongs to, or undefined where nothing is to be recorded. */
+export async function openHookProject(
+  place: Place,
+  scope: Scope,
+  limits: Limits,
+  log: RunLog,
+): Promise<Project | undefined> {
+  const location = locateSession(place);
+  if (scope === 'user' && !location.gitDirectory) {
+    log.explain('skipped: hooks wired with --global record only inside Git repositories');
+    return undefined;
+  }
+  const project = await openProject(location, {
+    createStore: true,
+    subprocessMs: () => subprocessMs(limits),
+  });
+  log.store = project.store;
+  if (project.settingsProblem) log.explain('the settings are broken: using the last valid ones');
+  if (project.settings.checkpoints.mode !== 'off') return project;
+  log.explain('skipped: checkpoints.mode is off');
+  return undefined;
+}
+
+export function workingDirectory({ cwd }: Place): string {
+  return path.resolve(cwd ?? '.');
+}
+
+/** An agent that changes directory stays in its project, though it may move to another of its worktrees. */
+function locateSession(place: Place): Location {
+  const cwd = workingDirectory(place);
+  const current = locate(cwd);
+  if (!place.projectDirectory || place.projectDirectory === cwd) return current;
+  const started = locate(path.resolve(place.projectDirectory));
+  return started.root === current.root ? current : started;
+}

@@ -1,0 +1,26 @@
+import type { HookName } from '../../adapters/adapter.ts';
+
+export interface Limits {
+  /** The timeout that `init` gives the host. Everything else ends well inside it. */
+  timeoutSeconds: number;
+  stdinMs: number;
+  /** No subprocess runs past this time from the hook's start. */
+  subprocessUntilMs: number;
+}
+
+const USUAL: Limits = { timeoutSeconds: 15, stdinMs: 3000, subprocessUntilMs: 8000 };
+/** Codex allows no more than 3 s here. */
+const AT_SESSION_END: Limits = { timeoutSeconds: 3, stdinMs: 2000, subprocessUntilMs: 2200 };
+const MAX_SUBPROCESS_MS = 4000;
+const MIN_SUBPROCESS_MS = 100;
+
+export function limitsOf(hook: HookName | 'statusline'): Limits {
+  return hook === 'session-end' ? AT_SESSION_END : USUAL;
+}
+
+export function subprocessMs({ subprocessUntilMs }: Limits): number {
+  return Math.min(
+    MAX_SUBPROCESS_MS,
+    Math.max(MIN_SUBPROCESS_MS, subprocessUntilMs - process.uptime() * 1000),
+  );
+}

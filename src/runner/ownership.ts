@@ -1,0 +1,33 @@
+import * as v from 'valibot';
+import type { Adapter, HookName } from '../../adapters/adapter.ts';
+import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
+import type { Project } from '../project/project.ts';
+import { readRegularFile } from '../store/files.ts';
+import type { SessionFiles } from '../store/layout.ts';
+import { appendRecords, readLines } from '../store/records.ts';
+
+const ClaimSchema = v.object({ scope: v.picklist(['project', 'user']) });
+
+/**
+ * Wired both for the project and for the user, each event runs two hooks. The first scope to write its claim
+ * handles the whole session, for as long as it stays wired. Settings alone cannot decide: a host may skip either.
+ */
+export function handlesSession(
+  project: Project,
+  files: SessionFiles,
+  adapter: Adapter,
+  scope: Scope,
+  hook: HookName,
+): boolean {
+  const firstClaim = (): Scope | undefined =>
+    readLines(project.store, files.wiring, ClaimSchema).records[0]?.scope;
+  let owner = firstClaim();
+  if (!owner) {
+    appendRecords(project.store, files.wiring, [{ scope }]);
+    owner = firstClaim() ?? scope;
+  }
+  if (owner === scope) return true;
+  return !readRegularFile(hookSettingsFile(adapter, owner, project), { followLinks: true })?.includes(
+    `${hook}.cjs`,
+  );
+}

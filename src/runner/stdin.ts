@@ -1,0 +1,69 @@
+import { read } from 'node:fs';
+import { errorCode, HarnError } from '../errors.ts';
+
+export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
+const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x7b, 0x7d];
+
+/**
+ * Reads one JSON object, without waiting for the end of input: some hosts leave the pipe open.
+ * `process.stdin` would add a sixth to a journal hook's cost, so this reads the descriptor itself.
+ */
+export async function readPayload(deadlineMs: number): Promise<string> {
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<never>((_, reject) => {
+    timer = setTimeout(
+      () => reject(new HarnError('stdin_late', `no whole payload within ${deadlineMs} ms`)),
+      deadlineMs,
+    );
+  });
+  try {
+    return await Promise.race([readObject(), deadline]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function readObject(): Promise<string> {
+  const chunks: Buffer[] = [];
+  const closesObject = objectEndDetector();
+  let total = 0;
+  while (true) {
+    const chunk = await readChunk();
+    chunks.push(chunk);
+    total += chunk.length;
+    if (total > MAX_PAYLOAD_BYTES)
+      throw new HarnError('payload_too_large', `payload over ${MAX_PAYLOAD_BYTES} bytes`);
+    // trimStart also drops a byte order mark.
+    if (chunk.length === 0 || closesObject(chunk)) return Buffer.concat(chunks).toString().trimStart();
+  }
+}
+
+function readChunk(buffer = Buffer.allocUnsafe(CHUNK_BYTES)): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    read(0, buffer, 0, buffer.length, null, (error, length) => {
+      if (!error) resolve(buffer.subarray(0, length));
+      // A non-blocking pipe with nothing in it yet.
+      else if (errorCode(error) === 'EAGAIN') setTimeout(() => resolve(readChunk(buffer)), 1);
+      else reject(error);
+    });
+  });
+}
+
+/** Follows braces outside strings, so that the payload is parsed once however many pieces it comes in. */
+function objectEndDetector(): (chunk: Buffer) => boolean {
+  let depth = 0;
+  let inString = false;
+  let escaped = false;
+  return (chunk) => {
+    for (let index = 0; index < chunk.length; index++) {
+      const byte = chunk[index];
+      if (escaped) escaped = false;
+      else if (byte === QUOTE) inString = !inString;
+      else if (inString) escaped = byte === BACKSLASH;
+      else if (byte === OPEN_BRACE) depth++;
+      else if (byte === CLOSE_BRACE && --depth === 0) return true;
+    }
+    return false;
+  };
+}

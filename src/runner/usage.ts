@@ -1,0 +1,56 @@
+import type { Adapter } from '../../adapters/adapter.ts';
+import type { HostEvent, UsageSample } from '../../adapters/events.ts';
+import { parseFields } from '../../adapters/payload.ts';
+import { appendToJournal } from '../journal/append.ts';
+import { recordedUsage } from '../journal/record-text.ts';
+import type { Project } from '../project/project.ts';
+import { type Instance, instanceId } from '../sessions/instance.ts';
+import { readRegularFile } from '../store/files.ts';
+import { sessionFiles } from '../store/layout.ts';
+
+const TRANSCRIPT_TAIL_BYTES = 512 * 1024;
+
+/** With `transcript: counters`, adds token counts and an exit code from the transcript's end. Never its text. */
+export function withTranscriptCounters({ settings }: Project, adapter: Adapter, event: HostEvent): HostEvent {
+  const { transcriptPath, detail, usage } = event;
+  // Around a compaction the transcript still describes the old context.
+  const isStale = detail.type === 'session_start' || detail.type === 'compacted';
+  if (settings.transcript !== 'counters' || !adapter.readCounters || !transcriptPath || isStale) return event;
+  const tail =
+    readRegularFile(transcriptPath, { from: -TRANSCRIPT_TAIL_BYTES, followLinks: true })?.toString() ?? '';
+  const records = tail.split('\n').reverse().map(parseFields);
+  const counters = adapter.readCounters(records, detail.type === 'tool' ? detail.toolUseId : undefined);
+  const usedTokens = usage?.usedTokens ?? counters.usedTokens;
+  const windowTokens = usage?.windowTokens ?? counters.windowTokens;
+  const source = usage?.usedTokens ? usage.source : 'transcript';
+  const counted = { ...event, usage: usedTokens ? { usedTokens, windowTokens, source } : usage };
+  if (detail.type !== 'tool' || detail.action?.type !== 'command') return counted;
+  return {
+    ...counted,
+    detail: {
+      ...detail,
+      action: { ...detail.action, exitCode: detail.action.exitCode ?? counters.exitCode },
+    },
+  };
+}
+
+/** Records a sample. Returns true once each time that usage passes the set share of a known window. */
+export async function recordUsage(
+  project: Project,
+  instance: Instance,
+  sample: UsageSample,
+): Promise<boolean> {
+  const { store, settings } = project;
+  const usage = recordedUsage(project, sample);
+  await appendToJournal(store, instance, [{ type: 'usage', usage }]);
+  if (usage.used_percent === undefined) return false;
+  const marker = sessionFiles(store, instance.sessionId).marker('pressure', instanceId(instance));
+  if (usage.used_percent >= settings.context.pressure_percent) return store.claim(marker);
+  store.remove(marker);
+  return false;
+}
+
+export async function checkpointUnderPressure(project: Project, instance: Instance): Promise<void> {
+  const { checkpointFromHook } = await import('../capsule/automatic.ts');
+  await checkpointFromHook(project, instance, { reason: 'pressure' });
+}

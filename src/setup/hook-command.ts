@@ -1,0 +1,45 @@
+import type { Adapter, HookName } from '../../adapters/adapter.ts';
+import type { Scope } from '../project/hook-settings.ts';
+import { shellQuote } from '../text/quote.ts';
+import { findOnPath, hookScript, isExecutable } from './installation.ts';
+
+/** Our commands are known by this variable, never by a word in a path. */
+const PINNED_NODE = /(?:^|; )harn_node='((?:[^']|'\\'')*)'; /;
+
+/**
+ * Shell text that runs one of our scripts. It holds no version, since Codex's trust is a hash of it.
+ * It prefers the pinned Node and falls back to PATH. Extra certificates would triple Node's start-up,
+ * and NODE_OPTIONS can load code from the workspace.
+ */
+export function nodeCommand(node: string, script: string, args: string): string {
+  return [
+    'unset NODE_OPTIONS NODE_EXTRA_CA_CERTS',
+    `harn_node=${shellQuote(node)}`,
+    '[ -x "$harn_node" ] || harn_node=node',
+    `"$harn_node" ${shellQuote(script)} ${args}`,
+  ].join('; ');
+}
+
+export function hookCommand(adapter: Adapter, hook: HookName, scope: Scope, node: string): string {
+  const args = [`--adapter ${adapter.id}`];
+  if (scope === 'user') args.push('--global');
+  // Knowing the host's process tells a killed session from a quiet one.
+  if (hook === 'session-start' && adapter.wiring.processName)
+    args.push('--parent "$PPID $(ps -o comm= -p $PPID 2>/dev/null)"');
+  return `${nodeCommand(node, hookScript(hook), args.join(' '))} || true`;
+}
+
+export function isOurCommand(command: unknown): command is string {
+  return typeof command === 'string' && PINNED_NODE.test(command);
+}
+
+export function pinnedNode(command: string): string | undefined {
+  return PINNED_NODE.exec(command)?.[1]?.replaceAll("'\\''", "'");
+}
+
+/** The Node of an installed command, for as long as that command can run, so that its entry does not change. */
+export function nodeToPin(installedCommand: string | undefined, script: string): string {
+  // An entry for another copy of harn may have come with a clone, and its pin could name any program.
+  const pinned = installedCommand?.includes(shellQuote(script)) ? pinnedNode(installedCommand) : undefined;
+  return pinned && (isExecutable(pinned) || findOnPath('node')) ? pinned : process.execPath;
+}

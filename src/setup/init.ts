@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Adapter } from '../../adapters/adapter.ts';
+import { ADAPTER_IDS, ADAPTERS } from '../../adapters/index.ts';
+import { homeDirectory } from '../config/home.ts';
+import { type Mode, SETTINGS_FILE, type Sensitivity } from '../config/schema.ts';
+import { HarnError } from '../errors.ts';
+import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
+import type { Project } from '../project/project.ts';
+import { withHooks, withoutHooks } from './hook-entries.ts';
+import { findOnPath } from './installation.ts';
+import { Plan } from './plan.ts';
+
+export interface InitOptions {
+  /** Empty to detect the hosts. */
+  adapterIds: string[];
+  scope: Scope;
+  mode?: Mode | undefined;
+  checkpointOnStop?: boolean | undefined;
+  sensitivity?: Sensitivity | undefined;
+}
+
+export interface Setup {
+  plan: Plan;
+  /** What the user must do or know next. */
+  notices: string[];
+  warnings: string[];
+}
+
+export async function planInit(project: Project, options: InitOptions): Promise<Setup> {
+  const setup: Setup = { plan: new Plan(), notices: [], warnings: [] };
+  if (options.mode === 'off') {
+    unwireHooks(setup.plan, project, chosenAdapters(options.adapterIds), options.scope);
+    return setup;
+  }
+  const adapters = options.adapterIds.length > 0 ? chosenAdapters(options.adapterIds) : detectHosts(project);
+  for (const adapter of adapters) {
+    const file = hookSettingsFile(adapter, options.scope, project);
+    const events = adapter.events.map(({ name }) => name).join(', ');
+    setup.plan.edit(file, `${adapter.label} hooks: ${events}`, (text) =>
+      withHooks(text, file, adapter, options.scope),
+    );
+    if (adapter.wiring.notice) setup.notices.push(adapter.wiring.notice);
+  }
+  await planSettings(setup, project, options);
+  if (!findOnPath('harn')) {
+    setup.warnings.push(
+      '`harn` is not on PATH. The hooks work without it, but agents are told to run `harn resume` and `harn recall`.',
+    );
+  }
+  return setup;
+}
+
+/** Removes what `init` wrote for the hosts. Settings and recorded work stay. */
+export function planUninstall(
+  project: Project,
+  { adapterIds, scope }: Pick<InitOptions, 'adapterIds' | 'scope'>,
+): Setup {
+  const plan = new Plan();
+  unwireHooks(plan, project, chosenAdapters(adapterIds), scope);
+  const notices = project.store.exists()
+    ? ['Recorded work stays in .harnery/. `harn forget --all` erases it.']
+    : [];
+  return { plan, notices, warnings: [] };
+}
+
+export function detectHosts(project: Project): Adapter[] {
+  const hasFolder = (adapter: Adapter, scope: Scope): boolean =>
+    existsSync(path.dirname(hookSettingsFile(adapter, scope, project)));
+  const found = ADAPTERS.filter(
+    (adapter) =>
+      adapter.wiring.programs.some(findOnPath) || hasFolder(adapter, 'project') || hasFolder(adapter, 'user'),
+  );
+  if (found.length > 0) return found;
+  throw new HarnError(
+    'no_host',
+    `Found no coding agent on this machine. Name one with --adapter ${ADAPTER_IDS.join('|')}.`,
+  );
+}
+
+function chosenAdapters(ids: string[]): Adapter[] {
+  return ADAPTERS.filter((adapter) => ids.length === 0 || ids.includes(adapter.id));
+}
+
+function unwireHooks(plan: Plan, project: Project, adapters: Adapter[], scope: Scope): void {
+  for (const adapter of adapters) {
+    const file = hookSettingsFile(adapter, scope, project);
+    plan.edit(file, `remove harn's ${adapter.label} hooks`, (text) => withoutHooks(text, file, adapter));
+  }
+}
+
+/** Choices go in the settings, not the hook entries, so that changing one does not cost the host's trust. */
+async function planSettings(
+  { plan, warnings }: Setup,
+  project: Project,
+  options: InitOptions,
+): Promise<void> {
+  const asked = { mode: options.mode, on_stop: options.checkpointOnStop, sensitivity: options.sensitivity };
+  const current: Record<string, unknown> = project.settings.checkpoints;
+  const isNeeded = ([key, value]: [string, unknown]): boolean =>
+    value !== undefined && (options.scope === 'user' || value !== current[key]);
+  const changes = Object.entries(asked).filter(isNeeded);
+  if (options.checkpointOnStop)
+    warnings.push(
+      '--checkpoint-stop is frequent: it writes a checkpoint after every reply that changed anything.',
+    );
+  if (!options.mode && current.mode === 'off')
+    warnings.push('checkpoints.mode is off in the settings, so the hooks will do nothing.');
+  if (changes.length === 0) return;
+
+  const { withCheckpointSettings } = await import('./settings-edit.ts');
+  const projectDirectory = existsSync(path.join(project.worktree, SETTINGS_FILE))
+    ? project.worktree
+    : project.root;
+  const file = path.join(options.scope === 'user' ? homeDirectory() : projectDirectory, SETTINGS_FILE);
+  const summary = changes.map(([key, value]) => `checkpoints.${key}: ${value}`).join(', ');
+  plan.edit(file, summary, (text) => withCheckpointSettings(text, file, Object.fromEntries(changes)));
+}
