@@ -59,6 +59,8 @@ export interface Wiring {
   userFile(home: string, env: Environment): string;
   /** Whether linked worktrees use the main checkout's `projectFile`. */
   sharedByWorktrees: boolean;
+  /** A folder that a linked worktree must have, even empty, before the host looks in the main checkout. */
+  worktreeFolder?: string;
   /** Top-level keys that the file must have. */
   requiredKeys?: Record<string, unknown>;
   /** One element of the file's `hooks.<event>` list. */

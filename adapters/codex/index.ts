@@ -25,10 +25,11 @@ export const codex: Adapter = {
     projectFile: '.codex/hooks.json',
     userFile: (home, env) => path.join(env.CODEX_HOME || path.join(home, '.codex'), 'hooks.json'),
     sharedByWorktrees: true,
+    worktreeFolder: '.codex',
     entry: groupedEntry,
     processName: 'codex',
     notice:
-      'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks.',
+      'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks. A worktree that you add later needs a .codex/ folder: commit one, or run `harn init` again.',
   },
   parse,
   reply: contextReply,

@@ -6,7 +6,15 @@ import { quoteName } from '../text/quote.ts';
 import { confirm } from './ask.ts';
 import { wrap } from './output.ts';
 
-export function describeChange({ file, realFile, before, after, summary }: FileChange): string[] {
+export function describePlan(plan: Plan): string[] {
+  if (plan.isEmpty) return ['Nothing to change.'];
+  const folders = plan.folders.map(
+    ({ folder, wanted }) => `${wanted ? 'create' : 'delete'} ${shownPath(folder)}/ (empty)`,
+  );
+  return [...plan.changes.flatMap(describeChange), ...folders];
+}
+
+function describeChange({ file, realFile, before, after, summary }: FileChange): string[] {
   const verb = before === undefined ? 'create' : after === undefined ? 'delete' : 'update';
   return [
     `${verb} ${shownPath(file)}${realFile === file ? '' : ` (really ${realFile})`}`,

@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { MISSING, unless } from '../errors.ts';
 import { readRegularFile } from '../store/files.ts';
@@ -22,6 +22,16 @@ export function locate(start: string): Location {
   }
   const root = ancestors.find((directory) => entry(directory, STORE_NAME)) ?? ancestors[0] ?? start;
   return { worktree: root, root, gitDirectory: undefined };
+}
+
+/** The linked worktrees of the repository whose main checkout is `root`. */
+export function linkedWorktrees(root: string): string[] {
+  const registry = path.join(root, '.git', 'worktrees');
+  return (unless(MISSING, () => readdirSync(registry)) ?? []).flatMap((name) => {
+    const dotGit = readGitFile(path.join(registry, name, 'gitdir'));
+    const location = dotGit ? repositoryAt(path.dirname(path.resolve(registry, name, dotGit))) : undefined;
+    return location?.root === root ? [location.worktree] : [];
+  });
 }
 
 /** A path as records hold it: relative to the worktree with `/`, or absolute if it lies outside. */

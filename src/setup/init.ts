@@ -6,6 +6,7 @@ import { homeDirectory } from '../config/home.ts';
 import { type Mode, SETTINGS_FILE, type Sensitivity } from '../config/schema.ts';
 import { HarnError } from '../errors.ts';
 import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
+import { linkedWorktrees } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { withHooks, withoutHooks } from './hook-entries.ts';
 import { findOnPath } from './installation.ts';
@@ -40,6 +41,7 @@ export async function planInit(project: Project, options: InitOptions): Promise<
     setup.plan.edit(file, `${adapter.label} hooks: ${events}`, (text) =>
       withHooks(text, file, adapter, options.scope),
     );
+    if (options.scope === 'project') planWorktreeFolders(setup.plan, project, adapter, true);
     if (adapter.wiring.notice) setup.notices.push(adapter.wiring.notice);
   }
   await planSettings(setup, project, options);
@@ -86,7 +88,14 @@ function unwireHooks(plan: Plan, project: Project, adapters: Adapter[], scope: S
   for (const adapter of adapters) {
     const file = hookSettingsFile(adapter, scope, project);
     plan.edit(file, `remove harn's ${adapter.label} hooks`, (text) => withoutHooks(text, file, adapter));
+    if (scope === 'project') planWorktreeFolders(plan, project, adapter, false);
   }
+}
+
+function planWorktreeFolders(plan: Plan, { root }: Project, { wiring }: Adapter, wanted: boolean): void {
+  if (!wiring.worktreeFolder) return;
+  for (const worktree of linkedWorktrees(root))
+    plan.keepFolder(path.join(worktree, wiring.worktreeFolder), wanted);
 }
 
 /** Choices go in the settings, not the hook entries, so that changing one does not cost the host's trust. */

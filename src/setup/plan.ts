@@ -1,4 +1,13 @@
-import { existsSync, lstatSync, mkdirSync, readlinkSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
 import path from 'node:path';
 import { unless } from '../errors.ts';
 import { writeAtomically } from '../store/atomic.ts';
@@ -22,6 +31,9 @@ const MAX_FILE_BYTES = 16 * 1024 * 1024;
 export class Plan {
   private readonly files = new Map<string, FileChange & { hasBom: boolean }>();
 
+  /** Empty folders to make, and ones to remove if they are still empty. */
+  readonly folders: { folder: string; wanted: boolean }[] = [];
+
   /** `edit` gets the text so far, without a byte order mark, or undefined for a missing file. */
   edit(file: string, summary: string, edit: (text: string | undefined) => string | undefined): void {
     const realFile = resolveLinks(file);
@@ -30,6 +42,16 @@ export class Plan {
     const after = edit(change.after);
     if (after !== change.after) change.summary.push(summary);
     change.after = after;
+  }
+
+  keepFolder(folder: string, wanted: boolean): void {
+    const stats = lstatSync(folder, { throwIfNoEntry: false });
+    const isNeeded = wanted ? !stats : stats?.isDirectory() && readdirSync(folder).length === 0;
+    if (isNeeded) this.folders.push({ folder, wanted });
+  }
+
+  get isEmpty(): boolean {
+    return this.changes.length === 0 && this.folders.length === 0;
   }
 
   get changes(): FileChange[] {
@@ -47,6 +69,7 @@ export class Plan {
   }
 
   apply(): void {
+    for (const { folder, wanted } of this.folders) (wanted ? mkdirSync : rmdirSync)(folder);
     for (const { file, realFile, before, after, hasBom } of this.files.values()) {
       if (before === after) continue;
       if (after === undefined) {

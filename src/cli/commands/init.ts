@@ -3,7 +3,7 @@ import { ADAPTER_IDS } from '../../../adapters/index.ts';
 import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../config/schema.ts';
 import type { Project } from '../../project/project.ts';
 import { type InitOptions, planInit, planUninstall, type Setup } from '../../setup/init.ts';
-import { confirmEscapes, confirmOrStop, describeChange } from '../apply-plan.ts';
+import { confirmEscapes, confirmOrStop, describePlan } from '../apply-plan.ts';
 import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
 import { print, warn, wrap } from '../output.ts';
 
@@ -67,11 +67,10 @@ async function carryOut(
   { plan, notices, warnings }: Setup,
   flags: SetupFlags,
 ): Promise<void> {
-  const { changes } = plan;
-  print(...(changes.length > 0 ? changes.flatMap(describeChange) : ['Nothing to change.']));
+  print(...describePlan(plan));
   for (const warning of warnings) warn(warning);
-  if (changes.length > 0 && flags.dryRun) return print('', 'Dry run: nothing was written.');
-  if (changes.length > 0) {
+  if (!plan.isEmpty && flags.dryRun) return print('', 'Dry run: nothing was written.');
+  if (!plan.isEmpty) {
     await confirmOrStop('Write these changes?', flags.yes);
     if (!flags.global) await confirmEscapes(plan, project);
     plan.apply();

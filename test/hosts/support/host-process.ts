@@ -1,0 +1,44 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { onTestFinished } from 'vitest';
+
+/** Puts a pinned host on the scratch PATH, with a temporary folder of its own. */
+export function installHost(box, program) {
+  fs.symlinkSync(
+    path.resolve(import.meta.dirname, '../node_modules/.bin', program),
+    path.join(box.bin, program),
+  );
+  box.env.TMPDIR = path.join(box.root, 'tmp');
+  fs.mkdirSync(box.env.TMPDIR, { recursive: true });
+  // A login shell resets PATH.
+  box.write(path.join(box.home, '.bash_profile'), `export PATH="${box.bin}:$PATH"\n`);
+}
+
+export function startHost(box, program, args, options) {
+  const started = box.start(path.join(box.bin, program), args, options);
+  onTestFinished(() => void started.child.kill());
+  return started;
+}
+
+/** Talks to a host that reads and writes one JSON message a line. */
+export function jsonLines({ child, done }) {
+  const waiting = new Set();
+  createInterface({ input: child.stdout }).on('line', (line) => {
+    const message = JSON.parse(line);
+    for (const waiter of waiting)
+      if (waiter.matches(message) && waiting.delete(waiter)) waiter.resolve(message);
+  });
+  return {
+    send: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
+    next: (matches) =>
+      new Promise((resolve, reject) => {
+        waiting.add({ matches, resolve });
+        done.then(({ stderr }) => reject(new Error(`The host exited early:\n${stderr}`)));
+      }),
+    close() {
+      child.stdin.end();
+      return done;
+    },
+  };
+}
