@@ -47,6 +47,8 @@ export interface Adapter {
   briefs: 'at-session-start' | 'first-chance' | 'never';
   /** How many bytes of the newest prompts the host itself keeps through compaction. */
   retainedPromptBytes: number;
+  /** The program and arguments that start an interactive session with a first prompt. */
+  launch?(prompt: string): [program: string, ...args: string[]];
   /** Takes numbers from the last records of a transcript, newest first. */
   readCounters?(records: Fields[], toolUseId?: string): Counters;
 }

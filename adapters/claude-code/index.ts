@@ -42,5 +42,6 @@ export const claudeCode: Adapter = {
   },
   briefs: 'at-session-start',
   retainedPromptBytes: 0,
+  launch: (prompt) => ['claude', '--', prompt],
   readCounters,
 };

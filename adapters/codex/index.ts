@@ -41,5 +41,6 @@ export const codex: Adapter = {
   briefs: 'first-chance',
   // The least that was observed is about 80 kB; this leaves a margin.
   retainedPromptBytes: 60_000,
+  launch: (prompt) => ['codex', '--', prompt],
   readCounters,
 };

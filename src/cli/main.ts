@@ -3,10 +3,20 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { errorCode } from '../errors.ts';
 import { registerCheckpoint } from './commands/checkpoint.ts';
+import { registerContext } from './commands/context.ts';
 import { registerDemo } from './commands/demo.ts';
+import { registerDoctor } from './commands/doctor.ts';
+import { registerErase } from './commands/erase.ts';
+import { registerExport } from './commands/export.ts';
+import { registerForHosts } from './commands/for-hosts.ts';
+import { registerHandoff } from './commands/handoff.ts';
 import { registerInit } from './commands/init.ts';
 import { registerPins } from './commands/pins.ts';
+import { registerRecall } from './commands/recall.ts';
 import { registerResume } from './commands/resume.ts';
+import { registerStatus } from './commands/status.ts';
+import { registerTasks } from './commands/tasks.ts';
+import { registerTimeline } from './commands/timeline.ts';
 import { reportError } from './report-error.ts';
 
 const program = new Command('harn')
@@ -17,9 +27,19 @@ const program = new Command('harn')
 
 registerInit(program);
 registerDemo(program);
+registerDoctor(program);
+registerStatus(program);
 registerCheckpoint(program);
-registerPins(program);
 registerResume(program);
+registerPins(program);
+registerRecall(program);
+registerTimeline(program);
+registerTasks(program);
+registerContext(program);
+registerExport(program);
+registerHandoff(program);
+registerErase(program);
+registerForHosts(program);
 
 // `harn ... | head` closes the pipe early.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));
