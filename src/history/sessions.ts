@@ -1,0 +1,59 @@
+import { type Entry, EntrySchema } from '../journal/entries.ts';
+import { openJournalAt } from '../journal/journal.ts';
+import type { Project } from '../project/project.ts';
+import { resolveInstance, type SessionChoice } from '../sessions/resolve.ts';
+import { LAYOUT, type SessionFiles, sessionFiles, sessionFilesByHash } from '../store/layout.ts';
+import { type Lines, readLines } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+
+export interface SessionFolder {
+  files: SessionFiles;
+  /** Undefined if only its journal can say. */
+  sessionId?: string;
+}
+
+/** Every session's folder, most recently written first. */
+export function allSessions(store: Store): SessionFolder[] {
+  return latestFirst(
+    store,
+    store
+      .list(LAYOUT.sessions)
+      .filter(
+        (name) => /^[0-9a-f]{16}$/.test(name) && store.stat(`${LAYOUT.sessions}/${name}`)?.isDirectory(),
+      )
+      .map((hash) => ({ files: sessionFilesByHash(store, hash) })),
+  );
+}
+
+/**
+ * The session that a command means. A person who looks back with no agent at work means the last agent in this
+ * worktree as much as their own session, and gets both, most recently written first.
+ */
+export function chosenSessions(project: Project, choice: SessionChoice): [SessionFolder, ...SessionFolder[]] {
+  const { store, worktree } = project;
+  const { sessionId, source } = resolveInstance(project, choice);
+  const own = { files: sessionFiles(store, sessionId), sessionId };
+  if (source !== 'operator' || choice.session !== undefined) return [own];
+  const lastAgent = allSessions(store).find(({ files }) => {
+    const { identity } = openJournalAt(store, files).state;
+    return identity?.worktree === worktree && identity.adapter !== null;
+  });
+  if (!lastAgent) return [own];
+  return writtenAt(store, lastAgent) > writtenAt(store, own) ? [lastAgent, own] : [own, lastAgent];
+}
+
+/** The whole journal, not its bounded fold. */
+export function readJournal(store: Store, files: SessionFiles): Lines<Entry> {
+  return readLines(store, files.journal, EntrySchema);
+}
+
+function latestFirst(store: Store, sessions: SessionFolder[]): SessionFolder[] {
+  return sessions
+    .map((session) => ({ session, time: writtenAt(store, session) }))
+    .sort((a, b) => b.time - a.time)
+    .map(({ session }) => session);
+}
+
+function writtenAt(store: Store, { files }: SessionFolder): number {
+  return store.stat(files.journal)?.mtimeMs ?? 0;
+}
