@@ -40,7 +40,7 @@ const NOT_RUNNING =
 const CHECK_WORD =
   /(?:^|[-_:./])(?:t|tests?|specs?|e2e|nextest|build|compile|assemble|lint|checks?|clippy|vet|verify|validate|typecheck|types|tsc|analy[sz]e|credo|dialyzer|runtests?)(?:$|[-_:.A-Z])/;
 const TOOL_CHECKS =
-  /^(?:g?make$|mvnw? .*\b(?:install|package)\b|(?:cypress|pre-commit) run|biome ci|npm run ci$)/;
+  /^(?:g?make(?: -j ?\d*| -[sk]| -C \S+| all| \w+=\S*)*$|mvnw? .*\b(?:install|package)\b|(?:cypress|pre-commit) run|biome ci|npm run ci$)/;
 
 const EFFECTS =
   /^(?:git (?:-[cC] \S+ |--\S+ )*(?:commit|push|merge|rebase|cherry-pick|revert|tag (?!-l|--list|-n)\S+|reset --hard)|jj (?:commit|git push)|(?:gh|glab) (?:pr|mr|issue|release|repo) (?:create|merge|close|comment|review|edit|delete)|gh workflow run|(?:npm|pnpm|yarn|bun|cargo|poetry|uv|deno|dart pub|mix hex)[ .](?:npm )?publish|npm version \S+|twine upload|(?:gem|docker|podman|dotnet nuget) push|(?:terraform|tofu|pulumi|cdk) (?:apply|destroy|up|deploy)|kubectl (?:apply|delete)|helm (?:install|upgrade|uninstall)|alembic (?:upgrade|downgrade)|(?:goose|dbmate|migrate)\b.* (?:up|down)|liquibase update|dotnet ef database update|(?:prisma|supabase) db push|drizzle-kit push|(?:diesel|sqlx|typeorm) migrat\w+[ :]run)(?: |$)/;
@@ -66,12 +66,10 @@ function wrapped(rest: string[], wrapper: string): Classified | undefined {
   // Wrappers have flags and values of their own, so each word is tried as the start of the command.
   for (const [index, word] of rest.slice(0, 12).entries()) {
     if (NOT_RUNNING.has(word) && !(word === '-e' && wrapper.startsWith('docker'))) return undefined;
-    if (word.startsWith('-') || WRAPPERS.has(programName(word)) || WRAPPING_TOOLS.has(word)) {
-      if (!word.startsWith('-')) return classify(rest.slice(index));
-    } else {
-      const inner = classify(rest.slice(index));
-      if (inner) return inner;
-    }
+    if (word.startsWith('-')) continue;
+    const inner = classify(rest.slice(index));
+    // A wrapper inside a wrapper has tried the remaining words itself.
+    if (inner || WRAPPERS.has(programName(word)) || WRAPPING_TOOLS.has(word)) return inner;
   }
   return undefined;
 }
@@ -84,7 +82,7 @@ function directKind(program: string, invokedAs: string, rest: string[]): Classif
   if (CHECK_TOOLS.has(program) || TOOL_CHECKS.test(line)) return 'check';
   if (program === 'node') return rest.includes('--test') ? 'check' : undefined;
   if (NOT_RUNNING.has(targets[0] ?? '')) return undefined;
-  const checks = RUNNERS.has(program) && targets.some((word) => CHECK_WORD.test(word) && word !== 'run');
+  const checks = RUNNERS.has(program) && targets.some((word) => CHECK_WORD.test(word));
   if (checks || (RUNNERS.has(program) && rest.some((word) => word === '--check' || word === '--build')))
     return 'check';
   if (

@@ -7,7 +7,7 @@ const LAST_LINES = 3;
 
 /** Lines that say what went wrong, then lines that only say that something did. */
 const CAUSE =
-  /\b(?:expected|received|assert\w*|panic(?:ked)?|undefined reference|cannot find|not found)\b|\w(?:Error|Exception)\b|\berror(?:\[\w+\]| \w+\d)?:|\d:? +error\b|^E {2,}|:\d+:\d+: /i;
+  /\b(?:expected|received|assert\w*|panic(?:ked)?|undefined reference|cannot find|not found)\b|\w(?:Error|Exception)\b|\berror(?:\[\w+\]| \w+\d)?:|\d:? +error\b|^E {2,}|\.\w+:\d+(?::\d+)?: /i;
 const VERDICT = /\b(?:fail(?:ed|ures?|ing|s)?|errors?|not ok|fatal)\b|[✗✘✖×●]/i;
 const NOISE =
   /^(?:at |npm (?:ERR!|error) |[✓✔√]|ok\b|PASS\b|\d*\s*\|)|\b0 (?:fail|error)|\bPASSED\b|\.\.\. ok$|^[^a-z\d\x80-\uffff]*$/i;
