@@ -1,0 +1,78 @@
+import { writeSync } from 'node:fs';
+import { parseFields } from '../../adapters/payload.ts';
+import { STATUS_LINE_HOST, type StatusUpdate } from '../../adapters/status-line.ts';
+import { HarnError } from '../errors.ts';
+import { appendToJournal } from '../journal/append.ts';
+import { glanceAtSession, type Sample } from '../journal/glance.ts';
+import { recordedUsage } from '../journal/record-text.ts';
+import type { Scope } from '../project/hook-settings.ts';
+import type { Project } from '../project/project.ts';
+import { isDisabled } from './arguments.ts';
+import { type RunLog, runSafely } from './boundary.ts';
+import { openHookProject } from './hook-project.ts';
+import { limitsOf } from './limits.ts';
+import { readPayload } from './stdin.ts';
+import { checkpointUnderPressure, recordUsage } from './usage.ts';
+
+/** Records the host's usage sample and prints it with the phase. Like a hook, it always exits 0. */
+export async function runStatusLine(scope: Scope): Promise<void> {
+  if (isDisabled()) return;
+  await runSafely('statusline', async (log) => {
+    const line = { usage: '', state: 'no session in the input' };
+    try {
+      await update(line, scope, log);
+    } finally {
+      writeSync(1, `harn: ${[line.usage, line.state].filter(Boolean).join(' · ')}\n`);
+    }
+  });
+}
+
+/** Fills in `line` as it learns more, so that a failure still leaves something true to print. */
+async function update(line: { usage: string; state: string }, scope: Scope, log: RunLog): Promise<void> {
+  const limits = limitsOf('statusline');
+  const status = STATUS_LINE_HOST.parse(parseFields(await readPayload(limits.stdinMs)));
+  if (!status) throw new HarnError('bad_payload', 'the status line was given no session');
+  const { usage } = status;
+  line.usage = describeUsage({ used_tokens: usage?.usedTokens, used_percent: usage?.usedPercent });
+  line.state = 'not recording';
+  const project = await openHookProject(status, scope, limits, log);
+  if (!project) return;
+  if (usage) line.usage = describeUsage(recordedUsage(project, usage));
+  line.state = await recordAndGetPhase(project, status, log);
+}
+
+async function recordAndGetPhase(project: Project, status: StatusUpdate, log: RunLog): Promise<string> {
+  const { store, worktree } = project;
+  const { sessionId, usage, model } = status;
+  const adapter = STATUS_LINE_HOST.id;
+  const instance = { sessionId, adapterId: adapter };
+  const { phase, sample, isEmpty } = await glanceAtSession(store, sessionId);
+  if (!usage || isSameSample(recordedUsage(project, usage), sample)) {
+    log.explain('no new sample');
+    return phase;
+  }
+  if (isEmpty)
+    await appendToJournal(store, instance, [
+      { type: 'identity', session_id: sessionId, adapter, worktree, model },
+    ]);
+  // The host ends a status line when the next is due, and a crossing is claimed only once.
+  process.on('SIGTERM', () => undefined);
+  if (!(await recordUsage(project, instance, usage))) return phase;
+  log.explain('checkpointing: usage passed context.pressure_percent');
+  await checkpointUnderPressure(project, instance).catch((error: unknown) => log.fail(error));
+  return (await glanceAtSession(store, sessionId)).phase;
+}
+
+/** Folding fills in what a sample leaves out, so only the figures that it gives are compared. */
+function isSameSample(sample: Sample, last: Sample | undefined): boolean {
+  return (['used_tokens', 'window_tokens', 'used_percent'] as const).every(
+    (figure) => sample[figure] === undefined || sample[figure] === last?.[figure],
+  );
+}
+
+function describeUsage({ used_tokens, used_percent }: Sample): string {
+  const tokens =
+    used_tokens && `${used_tokens < 1000 ? used_tokens : `${Math.round(used_tokens / 1000)}k`} tokens`;
+  if (used_percent === undefined) return tokens ? `context ${tokens}` : '';
+  return `context ${Math.round(used_percent)}%${tokens ? ` (${tokens})` : ''}`;
+}
