@@ -1,7 +1,18 @@
 import { CommanderError } from 'commander';
+import { extrasOf } from '../../adapters/extras.ts';
+import { ADAPTERS } from '../../adapters/index.ts';
 import { errorCode, errorMessage, isHarnError } from '../errors.ts';
+import { TOOL_NAMES } from '../mcp/names.ts';
 import { redactSecrets } from '../privacy/secrets.ts';
+import { STORE_NAME } from '../store/store.ts';
 import { printable, printableJson } from '../text/quote.ts';
+
+/** The MCP tool that does the work of a command. */
+const TOOL_FOR_COMMAND = new Map<string | undefined, string>([
+  ['checkpoint', TOOL_NAMES.create],
+  ['resume', TOOL_NAMES.load],
+  ['pin', TOOL_NAMES.pin],
+]);
 
 /** The CLI's error boundary: the cause and the next step, as text or, with `--json`, as JSON. */
 export function reportError(error: unknown): void {
@@ -21,9 +32,23 @@ function describeError(error: unknown): { code: string; message: string } {
   if (error instanceof CommanderError)
     return { code: 'usage', message: `${message.replace(/^error: /, '')}\nAdd --help to see the usage.` };
   const code = errorCode(error) ?? 'unexpected';
-  if (['EACCES', 'EPERM', 'EROFS'].includes(code))
-    return { code: 'access_denied', message: `${message}\nCheck that you may write there.` };
+  if (['EACCES', 'EPERM', 'EROFS'].includes(code)) return describeDenial(message);
   if (['ENOSPC', 'EDQUOT'].includes(code))
     return { code: 'disk_full', message: `${message}\nFree some disk space and try again.` };
   return { code, message: `${message}\nSet HARN_LOG=debug to see where this happened.` };
+}
+
+/** A host starts its MCP servers outside the sandbox that confines its agent's commands. */
+function describeDenial(message: string): { code: string; message: string } {
+  const host = ADAPTERS.find((adapter) => extrasOf(adapter).isSandboxed?.(process.env));
+  if (!host || !message.includes(STORE_NAME))
+    return { code: 'access_denied', message: `${message}\nCheck that you may write there.` };
+  const tool = TOOL_FOR_COMMAND.get(process.argv[2]);
+  const advice = tool
+    ? `Call harn's MCP tool ${tool} instead, which runs outside it`
+    : `Run this command outside it. To save a checkpoint, call harn's MCP tool ${TOOL_NAMES.create}`;
+  return {
+    code: 'sandbox_denied',
+    message: `${message}\nThe write to harn's store was denied inside ${host.label}'s sandbox. ${advice}; if that tool is missing, ask the user to run \`harn init --mcp\`.`,
+  };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Adapter } from '../../adapters/adapter.ts';
+import { extrasOf } from '../../adapters/extras.ts';
 import { ADAPTER_IDS, ADAPTERS } from '../../adapters/index.ts';
 import { homeDirectory } from '../config/home.ts';
 import { type Mode, SETTINGS_FILE, type Sensitivity } from '../config/schema.ts';
@@ -10,7 +11,11 @@ import { linkedWorktrees } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { withHooks, withoutHooks } from './hook-entries.ts';
 import { findOnPath } from './installation.ts';
-import { Plan } from './plan.ts';
+import { planMcpServer, planMcpServerRemoval } from './mcp-server.ts';
+import type { Plan } from './plan.ts';
+import { emptySetup, type Setup } from './setup.ts';
+import { planSkillRemoval, planSkills } from './skills.ts';
+import { planStatusLine, planStatusLineRemoval } from './status-line.ts';
 
 export interface InitOptions {
   /** Empty to detect the hosts. */
@@ -19,30 +24,30 @@ export interface InitOptions {
   mode?: Mode | undefined;
   checkpointOnStop?: boolean | undefined;
   sensitivity?: Sensitivity | undefined;
-}
-
-export interface Setup {
-  plan: Plan;
-  /** What the user must do or know next. */
-  notices: string[];
-  warnings: string[];
+  /** Left out, these two are only brought up to date where they are installed. */
+  statusLine?: boolean | undefined;
+  mcp?: boolean | undefined;
+  /** False leaves the skills alone. */
+  skills?: boolean | undefined;
 }
 
 export async function planInit(project: Project, options: InitOptions): Promise<Setup> {
-  const setup: Setup = { plan: new Plan(), notices: [], warnings: [] };
-  if (options.mode === 'off') {
-    unwireHooks(setup.plan, project, chosenAdapters(options.adapterIds), options.scope);
-    return setup;
-  }
-  const adapters = options.adapterIds.length > 0 ? chosenAdapters(options.adapterIds) : detectHosts(project);
+  if (options.mode === 'off') return planHooksOff(project, options);
+  const setup = emptySetup();
+  const { scope } = options;
+  const adapters = namedOrDetected(project, options);
+  if (options.statusLine) requireStatusLine(adapters);
   for (const adapter of adapters) {
-    const file = hookSettingsFile(adapter, options.scope, project);
+    const file = hookSettingsFile(adapter, scope, project);
     const events = adapter.events.map(({ name }) => name).join(', ');
     setup.plan.edit(file, `${adapter.label} hooks: ${events}`, (text) =>
-      withHooks(text, file, adapter, options.scope),
+      withHooks(text, file, adapter, scope),
     );
-    if (options.scope === 'project') planWorktreeFolders(setup.plan, project, adapter, true);
+    if (scope === 'project') planWorktreeFolders(setup.plan, project, adapter, true);
     if (adapter.wiring.notice) setup.notices.push(adapter.wiring.notice);
+    planStatusLine(setup, project, adapter, scope, options.statusLine ?? false);
+    await planMcpServer(setup, project, adapter, options);
+    if (options.skills !== false) planSkills(setup, project, adapter, scope);
   }
   await planSettings(setup, project, options);
   if (!findOnPath('harn')) {
@@ -54,16 +59,19 @@ export async function planInit(project: Project, options: InitOptions): Promise<
 }
 
 /** Removes what `init` wrote for the hosts. Settings and recorded work stay. */
-export function planUninstall(
+export async function planUninstall(
   project: Project,
   { adapterIds, scope }: Pick<InitOptions, 'adapterIds' | 'scope'>,
-): Setup {
-  const plan = new Plan();
-  unwireHooks(plan, project, chosenAdapters(adapterIds), scope);
-  const notices = project.store.exists()
-    ? ['Recorded work stays in .harnery/. `harn forget --all` erases it.']
-    : [];
-  return { plan, notices, warnings: [] };
+): Promise<Setup> {
+  const setup = emptySetup();
+  for (const adapter of chosenAdapters(adapterIds)) {
+    unwireHooks(setup, project, adapter, scope);
+    await planMcpServerRemoval(setup, project, adapter, scope);
+    planSkillRemoval(setup, project, adapter, scope);
+  }
+  if (project.store.exists())
+    setup.notices.push('Recorded work stays in .harnery/. `harn forget --all` erases it.');
+  return setup;
 }
 
 export function detectHosts(project: Project): Adapter[] {
@@ -84,12 +92,41 @@ function chosenAdapters(ids: string[]): Adapter[] {
   return ADAPTERS.filter((adapter) => ids.length === 0 || ids.includes(adapter.id));
 }
 
-function unwireHooks(plan: Plan, project: Project, adapters: Adapter[], scope: Scope): void {
-  for (const adapter of adapters) {
-    const file = hookSettingsFile(adapter, scope, project);
-    plan.edit(file, `remove harn's ${adapter.label} hooks`, (text) => withoutHooks(text, file, adapter));
-    if (scope === 'project') planWorktreeFolders(plan, project, adapter, false);
+function namedOrDetected(project: Project, { adapterIds }: InitOptions): Adapter[] {
+  return adapterIds.length > 0 ? chosenAdapters(adapterIds) : detectHosts(project);
+}
+
+function requireStatusLine(adapters: Adapter[]): void {
+  const capable = ADAPTERS.filter((adapter) => extrasOf(adapter).statusLine);
+  if (adapters.some((adapter) => capable.includes(adapter))) return;
+  throw new HarnError(
+    'no_status_line',
+    `Only ${capable.map(({ label }) => label).join(' and ')} can show harn's status line. Add --adapter ${capable[0]?.id}, or leave out --statusline.`,
+  );
+}
+
+/** What runs only when it is asked to, the skills and the MCP server, stays. */
+async function planHooksOff(project: Project, options: InitOptions): Promise<Setup> {
+  if (options.statusLine) {
+    throw new HarnError(
+      'usage',
+      'The status line writes checkpoints, so --checkpoints off removes it. Leave out one of the two.',
+    );
   }
+  const setup = emptySetup();
+  for (const adapter of chosenAdapters(options.adapterIds))
+    unwireHooks(setup, project, adapter, options.scope);
+  for (const adapter of options.mcp ? namedOrDetected(project, options) : [])
+    await planMcpServer(setup, project, adapter, options);
+  await planSettings(setup, project, { ...options, mode: undefined });
+  return setup;
+}
+
+function unwireHooks(setup: Setup, project: Project, adapter: Adapter, scope: Scope): void {
+  const file = hookSettingsFile(adapter, scope, project);
+  planStatusLineRemoval(setup, project, adapter, scope);
+  setup.plan.edit(file, `remove harn's ${adapter.label} hooks`, (text) => withoutHooks(text, file, adapter));
+  if (scope === 'project') planWorktreeFolders(setup.plan, project, adapter, false);
 }
 
 function planWorktreeFolders(plan: Plan, { root }: Project, { wiring }: Adapter, wanted: boolean): void {

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { ADAPTER_IDS } from '../../../adapters/index.ts';
 import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../config/schema.ts';
 import type { Project } from '../../project/project.ts';
-import { type InitOptions, planInit, planUninstall, type Setup } from '../../setup/init.ts';
+import { type InitOptions, planInit, planUninstall } from '../../setup/init.ts';
+import { applySetup, type Setup } from '../../setup/setup.ts';
 import { confirmEscapes, confirmOrStop, describePlan } from '../apply-plan.ts';
 import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
 import { print, warn, wrap } from '../output.ts';
@@ -18,6 +19,9 @@ interface InitFlags extends SetupFlags {
   checkpoints?: Mode;
   checkpointStop?: boolean;
   sensitivity?: Sensitivity;
+  statusline?: boolean;
+  mcp?: boolean;
+  skills: boolean;
 }
 
 export function registerInit(program: Command): void {
@@ -28,24 +32,30 @@ export function registerInit(program: Command): void {
     .addOption(
       choice('--sensitivity <level>', 'project also writes copies that you can commit', SENSITIVITIES),
     )
+    .option('--statusline', 'show context usage and the phase in the status line')
+    .option('--mcp', "give agents harn's MCP tools")
+    .option('--no-skills', 'do not install the two handoff skills')
     .action(async (flags: InitFlags) => {
       const project = await currentProject({ allowBrokenSettings: flags.checkpoints === 'off' });
-      const { checkpoints: mode, checkpointStop: checkpointOnStop, sensitivity } = flags;
-      await carryOut(
-        project,
-        await planInit(project, { ...target(flags), mode, checkpointOnStop, sensitivity }),
-        flags,
-      );
+      const { checkpoints: mode, checkpointStop: checkpointOnStop, statusline: statusLine } = flags;
+      const { sensitivity, mcp, skills } = flags;
+      const options = { ...target(flags), mode, checkpointOnStop, sensitivity, statusLine, mcp, skills };
+      await carryOut(project, await planInit(project, options), flags);
       // Outside Git, the store is what marks the project's directory.
       if (!flags.dryRun && !flags.global && mode !== 'off') project.store.makeDirectory('.');
     });
-  withExample(init, 'harn init', `harn init --adapter ${ADAPTER_IDS[0]} --yes`);
+  withExample(
+    init,
+    'harn init',
+    `harn init --adapter ${ADAPTER_IDS[0]} --yes`,
+    'harn init --mcp --statusline',
+  );
 
   const uninstall = withSetupFlags(
     program.command('uninstall').description('remove what init wrote, and nothing else'),
   ).action(async (flags: SetupFlags) => {
     const project = await currentProject({ allowBrokenSettings: true });
-    await carryOut(project, planUninstall(project, target(flags)), flags);
+    await carryOut(project, await planUninstall(project, target(flags)), flags);
   });
   withExample(uninstall, 'harn uninstall --yes');
 }
@@ -62,18 +72,15 @@ function target(flags: SetupFlags): Pick<InitOptions, 'adapterIds' | 'scope'> {
   return { adapterIds: flags.adapter ?? [], scope: flags.global ? 'user' : 'project' };
 }
 
-async function carryOut(
-  project: Project,
-  { plan, notices, warnings }: Setup,
-  flags: SetupFlags,
-): Promise<void> {
+async function carryOut(project: Project, setup: Setup, flags: SetupFlags): Promise<void> {
+  const { plan, notices, warnings } = setup;
   print(...describePlan(plan));
-  for (const warning of warnings) warn(warning);
+  for (const warning of new Set(warnings)) warn(warning);
   if (!plan.isEmpty && flags.dryRun) return print('', 'Dry run: nothing was written.');
   if (!plan.isEmpty) {
     await confirmOrStop('Write these changes?', flags.yes);
     if (!flags.global) await confirmEscapes(plan, project);
-    plan.apply();
+    applySetup(setup);
     print('', 'Done. Sessions that start from now on have the change.');
   }
   for (const notice of notices) print('', wrap(notice));

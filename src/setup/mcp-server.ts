@@ -1,0 +1,87 @@
+import type { Adapter } from '../../adapters/adapter.ts';
+import { extrasOf, type McpConvention } from '../../adapters/extras.ts';
+import { type Fields, list } from '../../adapters/payload.ts';
+import type { Sensitivity } from '../config/schema.ts';
+import type { Scope } from '../project/hook-settings.ts';
+import type { Project } from '../project/project.ts';
+import { readRegularFile } from '../store/files.ts';
+import { isOurCommand, nodeCommand, nodeToPin } from './hook-command.ts';
+import { cliScript } from './installation.ts';
+import { everyPlaceFor, placeFor } from './places.ts';
+import { jsonServerEntry, type ServerEntry } from './server-entries.ts';
+import type { Setup } from './setup.ts';
+
+interface McpOptions {
+  scope: Scope;
+  mcp?: boolean | undefined;
+  sensitivity?: Sensitivity | undefined;
+}
+
+const SERVER_NAME = 'harn';
+const PRIVATE_FLAG = '--include-private';
+const PRIVATE_WARNING = `the MCP server gets ${PRIVATE_FLAG}, because checkpoints here are private: an agent that calls its tools can read the prompts, commands and checkpoints of every session in the project, and so can that agent's model provider. With --sensitivity project it reads only shared checkpoints.`;
+
+/** Without `options.mcp`, it only brings an entry that is already ours up to date. */
+export async function planMcpServer(
+  { plan, notices, warnings }: Setup,
+  project: Project,
+  adapter: Adapter,
+  options: McpOptions,
+): Promise<void> {
+  const convention = extrasOf(adapter).mcp;
+  const file = placeFor(convention.file, options.scope, project);
+  if (!options.mcp && !mayHoldOurs(file)) return;
+  const entry = await serverEntry(convention, file);
+  plan.edit(file, `${adapter.label} MCP server: ${SERVER_NAME}`, (text) => {
+    const existing = entry.read(text ?? '');
+    const installed = ourScript(existing);
+    if (!installed && !options.mcp) return text;
+    if (existing && !installed) {
+      warnings.push(`${file} has a server of your own named ${SERVER_NAME}. It was left as it is.`);
+      return text;
+    }
+    const hadPrivate = list(existing?.args).includes(PRIVATE_FLAG);
+    const sensitivity = options.sensitivity ?? (options.mcp && project.settings.checkpoints.sensitivity);
+    const includePrivate = sensitivity ? sensitivity === 'private' : hadPrivate;
+    if (includePrivate && (options.mcp || !hadPrivate)) warnings.push(PRIVATE_WARNING);
+    if (!existing && convention.notice) notices.push(convention.notice);
+    const args = [
+      // The shell's parent is the host, whose process outlasts its session ids.
+      ...['-c', nodeCommand(nodeToPin(installed, cliScript()), cliScript(), '"$@" --host-pid "$PPID"')],
+      ...['harn', 'mcp', '--adapter', adapter.id],
+      ...(convention.directoryToken ? ['--directory', convention.directoryToken] : []),
+      ...(options.scope === 'user' ? ['--global'] : []),
+      ...(includePrivate ? [PRIVATE_FLAG] : []),
+    ];
+    return entry.write(text ?? '', { ...convention.entry, ...existing, command: '/bin/sh', args });
+  });
+}
+
+export async function planMcpServerRemoval(
+  { plan }: Setup,
+  project: Project,
+  adapter: Adapter,
+  scope: Scope,
+): Promise<void> {
+  const convention = extrasOf(adapter).mcp;
+  for (const file of everyPlaceFor(convention.file, scope, project).filter(mayHoldOurs)) {
+    const entry = await serverEntry(convention, file);
+    plan.edit(file, `remove harn's ${adapter.label} MCP server`, (text = '') =>
+      ourScript(entry.read(text)) ? entry.remove(text) : text,
+    );
+  }
+}
+
+/** Spares a file that holds nothing of ours from being parsed, and so from being refused. */
+function mayHoldOurs(file: string): boolean {
+  return readRegularFile(file, { followLinks: true })?.includes('harn_node=') ?? false;
+}
+
+function ourScript(entry: Fields | undefined): string | undefined {
+  return list(entry?.args).find(isOurCommand);
+}
+
+async function serverEntry({ format, table }: McpConvention, file: string): Promise<ServerEntry> {
+  const open = format === 'json' ? jsonServerEntry : (await import('./toml-entry.ts')).tomlServerEntry;
+  return open(file, table, SERVER_NAME);
+}

@@ -1,0 +1,16 @@
+import path from 'node:path';
+import type { Places } from '../../adapters/extras.ts';
+import { homeDirectory } from '../config/home.ts';
+import type { Scope } from '../project/hook-settings.ts';
+import { type Location, linkedWorktrees } from '../project/locate.ts';
+
+/** Where `init` puts something that hosts look for in the worktree that they run in. */
+export function placeFor(places: Places, scope: Scope, { worktree }: Location): string {
+  return scope === 'user' ? places.user(homeDirectory(), process.env) : path.join(worktree, places.project);
+}
+
+/** Wherever `init` may have put it, in any worktree. */
+export function everyPlaceFor(places: Places, scope: Scope, location: Location): string[] {
+  const worktrees = [location.worktree, location.root, ...linkedWorktrees(location.root)];
+  return [...new Set(worktrees.map((worktree) => placeFor(places, scope, { ...location, worktree })))];
+}

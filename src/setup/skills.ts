@@ -1,0 +1,98 @@
+import path from 'node:path';
+import type { Adapter } from '../../adapters/adapter.ts';
+import { extrasOf, type SkillConvention } from '../../adapters/extras.ts';
+import type { Scope } from '../project/hook-settings.ts';
+import type { Project } from '../project/project.ts';
+import { readRegularFile } from '../store/files.ts';
+import type { Hash } from '../store/hash.ts';
+import { nodeCommand, nodeToPin } from './hook-command.ts';
+import { cliScript } from './installation.ts';
+import { everyPlaceFor, placeFor } from './places.ts';
+import type { Setup } from './setup.ts';
+import { SKILLS, type Skill } from './skill-texts.ts';
+
+const SKILL_FILE = 'SKILL.md';
+/** A checksum of the rest of the file, so that a skill which somebody has edited counts as theirs. */
+const SEAL = /^# harn-checksum: (\w+)\n/m;
+
+export function planSkills(
+  { plan, warnings }: Setup,
+  project: Project,
+  adapter: Adapter,
+  scope: Scope,
+): void {
+  const convention = extrasOf(adapter).skills;
+  const { hash } = project.store;
+  for (const skill of SKILLS) {
+    const folder = path.join(placeFor(convention.folder, scope, project), skill.name);
+    const file = path.join(folder, SKILL_FILE);
+    const existing = readSkill(file);
+    if (existing !== undefined && !isOurs(existing, hash)) {
+      warnings.push(`${file} is your own, or you edited it, so it was left as it is.`);
+      continue;
+    }
+    const wanted = sealed(skillText(skill, convention, nodeToPin(existing, cliScript())), hash);
+    const summary = `${adapter.label} skill: ${convention.prefix}${skill.name} ${skill.argumentHint}`;
+    plan.edit(file, summary, (text) => (text && normalized(text) === wanted ? text : wanted));
+    for (const [name, content] of Object.entries(convention.companions ?? {}))
+      plan.edit(path.join(folder, name), 'only you can invoke that skill', (text) => text ?? content);
+  }
+}
+
+export function planSkillRemoval(setup: Setup, project: Project, adapter: Adapter, scope: Scope): void {
+  const { folder: places, companions = {} } = extrasOf(adapter).skills;
+  const summary = `remove harn's ${adapter.label} skill`;
+  for (const parent of everyPlaceFor(places, scope, project)) {
+    for (const folder of SKILLS.map(({ name }) => path.join(parent, name))) {
+      const file = path.join(folder, SKILL_FILE);
+      const existing = readSkill(file) ?? '';
+      if (!isOurs(existing, project.store.hash)) {
+        if (SEAL.test(existing)) setup.warnings.push(`you edited ${file}, so it stays.`);
+        continue;
+      }
+      setup.plan.edit(file, summary, () => undefined);
+      for (const [name, content] of Object.entries(companions))
+        setup.plan.edit(path.join(folder, name), summary, (text) =>
+          text && normalized(text) === content ? undefined : text,
+        );
+      setup.vacated.push(folder, parent, path.dirname(parent));
+    }
+  }
+}
+
+function skillText(skill: Skill, { argumentToken }: SkillConvention, node: string): string {
+  return `---
+name: ${skill.name}
+description: ${skill.description}
+argument-hint: "${skill.argumentHint}"
+disable-model-invocation: true
+---
+
+${skill.instructions(argumentToken ?? "(the user's argument)")}
+
+If the shell does not find \`harn\`, run the same again with this line before it:
+
+\`\`\`sh
+harn() ( ${nodeCommand(node, cliScript(), '"$@"')} )
+\`\`\`
+`;
+}
+
+/** The seal is a comment in the front matter, which hosts do not show to the model. */
+function sealed(text: string, hash: Hash): string {
+  return text.replace('\n---\n', `\n# harn-checksum: ${hash(text)}\n---\n`);
+}
+
+function isOurs(text: string, hash: Hash): boolean {
+  return SEAL.exec(text)?.[1] === hash(text.replace(SEAL, ''));
+}
+
+function readSkill(file: string): string | undefined {
+  const bytes = readRegularFile(file, { followLinks: true });
+  return bytes && normalized(bytes.toString());
+}
+
+/** Git or an editor may have changed the line endings and the ends of the file. */
+function normalized(text: string): string {
+  return `${text.replaceAll('\r\n', '\n').trim()}\n`;
+}
