@@ -3,11 +3,12 @@ import { readGitFile } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { clip } from '../text/clip.ts';
 import { gitText } from './git.ts';
+import { hasJujutsu, nearestBookmark } from './jujutsu.ts';
 
 const DEFAULT_STREAM = 'default';
 const MAX_STREAM_BYTES = 400;
 
-/** The line of work: the override, else the branch, else the detached commit, else `default`. */
+/** The line of work: the override, else the nearest bookmark or the branch, else the detached commit, else `default`. */
 export async function currentStream(project: Project, override?: string): Promise<string> {
   return streamFromFiles(project, override) ?? streamName(project, await streamFromSubprocess(project));
 }
@@ -17,6 +18,7 @@ export function streamFromFiles(project: Project, override?: string): string | u
   const chosen = override || process.env.HARN_STREAM || project.settings.stream;
   if (chosen) return streamName(project, chosen);
   if (!project.gitDirectory) return DEFAULT_STREAM;
+  if (hasJujutsu(project)) return undefined;
   const head = readGitFile(path.join(project.gitDirectory, 'HEAD')) ?? '';
   const branch = /^ref: refs\/heads\/(.+)$/.exec(head)?.[1] ?? rebasedBranch(project.gitDirectory);
   // A reftable repository keeps a placeholder in HEAD.
@@ -33,6 +35,8 @@ function rebasedBranch(gitDirectory: string): string | undefined {
 }
 
 async function streamFromSubprocess(project: Project): Promise<string> {
+  const bookmark = hasJujutsu(project) && (await nearestBookmark(project));
+  if (bookmark) return bookmark;
   try {
     const branch = await gitText(project, ['branch', '--show-current']);
     return branch || detached(await gitText(project, ['rev-parse', 'HEAD']));
