@@ -12,8 +12,12 @@ import { appendEvent, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { type Instance, instanceId } from '../sessions/instance.ts';
 import { sessionFiles } from '../store/layout.ts';
+import { chosenTask } from '../tasks/binding.ts';
+import { snapshotTask, type TaskSnapshot } from '../tasks/snapshot.ts';
 import { clip } from '../text/clip.ts';
 import { now } from '../text/format.ts';
+import type { CapturedDiff } from './capture-diff.ts';
+import { correctedReports } from './corrections.ts';
 import { fitCapsule } from './fit.ts';
 import type { StoredCapsule } from './read.ts';
 import { repoSummary } from './repo.ts';
@@ -30,13 +34,18 @@ export interface CheckpointRequest {
   report?: Partial<Report>;
   stream?: string | undefined;
   sensitivity?: Sensitivity | undefined;
+  /** A reference to a task; by default the bound one. */
+  task?: string | undefined;
   skipCheckout?: boolean | undefined;
+  includeDiff?: boolean | undefined;
   /** The session stopped some time ago. */
   late?: boolean;
 }
 
 export interface Checkpoint extends StoredCapsule {
   sharedPath?: string;
+  /** What came of `includeDiff`. A diff that cannot be had does not cost the checkpoint. */
+  captured?: CapturedDiff | undefined;
 }
 
 /** A capsule that is ready to save. */
@@ -65,17 +74,20 @@ export async function draftCheckpoint(
     backend: backendOf(project),
     reason: 'the checkout was skipped',
   };
-  const [snapshot, totals, stream, ledger, journal] = await Promise.all([
+  const [snapshot, totals, stream, ledger] = await Promise.all([
     request.skipCheckout ? skipped : takeSnapshot(project),
     request.skipCheckout ? undefined : diffTotals(project),
     currentStream(project, request.stream),
     trustedLedger(project),
-    openSession(project, instance),
   ]);
+  // Before the journal is opened, so that an unknown task changes nothing.
+  const bound = chosenTask(project, ledger, instance, request.task);
+  const task = bound && snapshotTask(ledger, bound);
+  const journal = await openSession(project, instance);
   const state = instanceState(journal.state, instance.agentId);
   const { revision, checkpoint: previous } = state;
   const work = currentWork(state, [...ledger.pins, ...journal.state.pins]);
-  const digest = digestOf(project, work, snapshot);
+  const digest = digestOf(project, work, snapshot, task);
 
   const save = async (): Promise<Checkpoint> => {
     const full: Capsule = {
@@ -92,13 +104,22 @@ export async function draftCheckpoint(
         model: journal.state.identity?.model,
       },
       ...(state.usage && { context: state.usage }),
-      work: { ...work, commands: withEditsSince(work.commands, editTimes(snapshot)) },
+      ...(task && { task }),
+      work: {
+        ...work,
+        commands: withEditsSince(work.commands, editTimes(snapshot)),
+        earlier_reports: correctedReports(store, work.earlier_reports),
+      },
       report: makeReport((field) => request.report?.[field]?.map(privacy.redact)),
       repo: repoSummary(snapshot, totals),
       omitted: state.omitted,
     };
     const fitted = fitCapsule(full, snapshot.state === 'known' ? snapshot.files : []);
-    const stored = await writeCapsule(store, sessionFiles(store, instance.sessionId), fitted, snapshot);
+    const captured = request.includeDiff
+      ? await (await import('./capture-diff.ts')).captureDiff(project, snapshot)
+      : undefined;
+    const files = sessionFiles(store, instance.sessionId);
+    const stored = { ...(await writeCapsule(store, files, fitted, snapshot, captured?.diff)), captured };
     const { capsule } = stored;
     const { capsule_id, generation, reason } = capsule;
     journal.append(
@@ -161,15 +182,17 @@ function heading(
 }
 
 /** Leaves out times, which differ even when nothing else does. */
-function digestOf({ store }: Project, work: Work, snapshot: Snapshot): string {
+function digestOf(
+  { store }: Project,
+  work: Work,
+  snapshot: Snapshot,
+  task: TaskSnapshot | undefined,
+): string {
   const files =
     snapshot.state === 'known' &&
     snapshot.files.map((file) => ({ ...file, mtime: file.fingerprint ? 0 : file.mtime }));
   return store.hash(
-    JSON.stringify([
-      { ...work, last_active_at: null, earlier_reports: [] },
-      { ...snapshot, files },
-    ]),
+    JSON.stringify([{ ...work, last_active_at: null, earlier_reports: [] }, { ...snapshot, files }, task]),
   );
 }
 
@@ -182,6 +205,7 @@ function announce({ store }: Project, capsule: Capsule): void {
     session_hash: store.hash(capsule.session.session_id),
     generation: capsule.generation,
     stream: capsule.stream,
+    task_id: capsule.task?.id,
     dirty: capsule.repo.dirty,
     done: capsule.report.done.length,
     remaining: capsule.report.remaining.length,

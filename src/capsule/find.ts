@@ -1,6 +1,6 @@
 import { isTracked } from '../checkout/tracked.ts';
 import { HarnError } from '../errors.ts';
-import { readEvents } from '../ledger/ledger.ts';
+import { eventsNewestFirst } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { sessionFilesByHash } from '../store/layout.ts';
 import { quoteName } from '../text/quote.ts';
@@ -42,8 +42,8 @@ async function capsulesStartingWith(project: Project, prefix: string): Promise<S
       .map((stored) => [stored.capsule.capsule_id, stored]),
   );
   let unreadable: string | undefined;
-  for (const event of readEvents(store)) {
-    if (event.type !== 'checkpoint.created' || !event.id.startsWith(prefix)) continue;
+  for (const event of eventsNewestFirst(store, prefix)) {
+    if (event?.type !== 'checkpoint.created' || !event.id.startsWith(prefix)) continue;
     const stored = readCapsule(store, sessionFilesByHash(store, event.session_hash), event.generation);
     if (typeof stored !== 'string') {
       if (stored.capsule.capsule_id === event.id) found.set(event.id, stored);

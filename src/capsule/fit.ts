@@ -9,6 +9,7 @@ import {
   type Request,
   type Work,
 } from '../journal/work.ts';
+import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
 import { byteLength, clipMiddle, jsonBytes } from '../text/clip.ts';
 import { type Fitter, fitItems, fitParts } from '../text/fit.ts';
 import { selectWords } from '../words/select.ts';
@@ -17,12 +18,13 @@ import { fileLists } from './repo.ts';
 import { type Capsule, MAX_CAPSULE_BYTES } from './schema.ts';
 
 /** Room for every counter that `omitted` can hold. */
-const OMITTED_BYTES = 512;
+const OMITTED_BYTES = 600;
+const NO_TASK_LISTS: TaskLists = { progress: [], decisions: [], blocked_by: [] };
 const HEADLINE_JSON_BYTES = 1200;
 
 /** Sheds the least valuable entries until the capsule fits, and counts them. Only a typed report is never cut. */
 export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule {
-  const { work } = full;
+  const { work, task } = full;
   const bare: Work = {
     ...work,
     objective: fitText(work.objective)(HEADLINE_JSON_BYTES).value,
@@ -30,7 +32,8 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     turn_summary: null,
     ...{ requests: [], pins: [], touched_files: [], checklist: [], commands: [], earlier_reports: [] },
   };
-  const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes({ ...full, work: bare, omitted: {} });
+  const skeleton = { ...full, task: task && { ...task, ...NO_TASK_LISTS }, work: bare, omitted: {} };
+  const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes(skeleton);
   if (room < 0) throw reportTooLarge(full, room);
 
   const ofKind = (...kinds: Command['kind'][]): Command[] =>
@@ -40,6 +43,7 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     words: fitWords(work.requests),
     checks: fitItems(ofKind('check'), entryBytes, rankChecks(ofKind('check'))),
     reports: fitItems(work.earlier_reports, entryBytes),
+    task: fitTask(task ?? NO_TASK_LISTS),
     checklist: fitItems(work.checklist, entryBytes, rankChecklist(work.checklist)),
     touched_files: fitItems(work.touched_files, entryBytes),
     reply: fitText(work.turn_summary),
@@ -59,9 +63,11 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
   const omitted = { ...full.omitted };
   countShortfall(omitted, work, lists);
   countShortfall(omitted, fileLists(changedFiles), files);
+  countShortfall(omitted, task ?? NO_TASK_LISTS, kept.task, 'task_');
   countOmitted(omitted, 'earlier_reports', reportEntries(work.earlier_reports) - reportEntries(kept.reports));
   return {
     ...full,
+    ...(task && { task: { ...task, ...kept.task } }),
     work: { ...bare, ...lists, earlier_reports: kept.reports, turn_summary: kept.reply },
     repo: { ...full.repo, ...files },
     omitted,
@@ -76,6 +82,21 @@ function entryBytes(entry: unknown): number {
 function fileBytes({ path, from, status, staged, unstaged }: ChangedFile): number {
   const lists = 1 + Number(staged) + Number(unstaged) + Number(status !== 'modified');
   return lists * entryBytes(path) + (from === undefined ? 0 : entryBytes({ from, to: path }));
+}
+
+function fitTask(lists: TaskLists): Fitter<TaskLists> {
+  const ranked = rankTaskEntries(lists);
+  const fit = fitItems(ranked, entryBytes, ranked);
+  return (maxBytes) => {
+    const fitted = fit(maxBytes);
+    const kept = new Set(fitted.value);
+    const value = {
+      progress: lists.progress.filter((entry) => kept.has(entry)),
+      decisions: lists.decisions.filter((entry) => kept.has(entry)),
+      blocked_by: lists.blocked_by.filter((entry) => kept.has(entry)),
+    };
+    return { ...fitted, value };
+  };
 }
 
 function fitWords(requests: Request[]): Fitter<Request[]> {
@@ -103,9 +124,10 @@ function countShortfall<Field extends string>(
   omitted: Omitted,
   all: NoInfer<Record<Field, unknown[]>>,
   kept: Record<Field, unknown[]>,
+  prefix = '',
 ): void {
   for (const field of Object.keys(kept) as Field[])
-    countOmitted(omitted, field, all[field].length - kept[field].length);
+    countOmitted(omitted, prefix + field, all[field].length - kept[field].length);
 }
 
 function reportEntries(reports: CarriedReport[]): number {

@@ -9,6 +9,7 @@ import {
   WorkSchema,
 } from '../journal/work.ts';
 import { Commit, Count, Texts, Timestamp, Ulid } from '../store/fields.ts';
+import { TaskSnapshotSchema } from '../tasks/snapshot.ts';
 
 export const MAX_CAPSULE_BYTES = 32 * 1024;
 
@@ -56,6 +57,7 @@ export const CapsuleSchema = v.object({
     model: v.optional(v.string()),
   }),
   context: v.optional(UsageSchema),
+  task: v.optional(TaskSnapshotSchema),
   work: WorkSchema,
   report: ReportSchema,
   repo: RepoSchema,

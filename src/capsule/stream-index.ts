@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
 import { sessionFilesByHash, streamFile } from '../store/layout.ts';
@@ -23,14 +24,7 @@ export type StreamEntry = v.InferOutput<typeof SavedSchema>;
 const TAIL_BYTES = 16 * 1024;
 
 export function addToStream(store: Store, capsule: Capsule): void {
-  const { capsule_id, session, generation, stream } = capsule;
-  const entry: StreamEntry = {
-    capsule_id,
-    session_hash: store.hash(session.session_id),
-    generation,
-    worked_at: workedAt(capsule),
-  };
-  appendRecords(store, streamFile(store, stream), [entry]);
+  appendRecords(store, streamFile(store, capsule.stream), [streamEntry(store, capsule)]);
 }
 
 export function markResumed(store: Store, capsule: Capsule): void {
@@ -46,7 +40,7 @@ export function readStream(
   const { records, damaged } = readLines(store, name, LineSchema, TAIL_BYTES);
   const entries = records.filter((line) => 'capsule_id' in line).reverse();
   return {
-    entries: entries.sort((a, b) => Date.parse(b.worked_at) - Date.parse(a.worked_at)),
+    entries: entries.sort(latestWorkFirst),
     resumed: new Set(records.flatMap((line) => ('resumed' in line ? line.resumed : []))),
     damaged: entries.length === 0 && (damaged > 0 || store.stat(name)?.size === 0),
   };
@@ -88,9 +82,29 @@ export async function recentCheckpoints(
 }
 
 async function rebuildStream(store: Store, stream: string): Promise<StreamEntry[]> {
-  const { scanCapsules } = await import('./scan.ts');
-  for (const { capsule } of scanCapsules(store)) {
-    if (capsule.stream === stream && !isOfSubagent(capsule)) addToStream(store, capsule);
-  }
-  return readStream(store, stream).entries;
+  const { localCheckpoints } = await import('./list.ts');
+  const entries = [...localCheckpoints(store, { stream })]
+    .filter(({ capsule }) => !isOfSubagent(capsule))
+    .map(({ capsule }) => streamEntry(store, capsule))
+    .sort(latestWorkFirst);
+  // The index only saves time, so a sandbox that denies the write is no failure.
+  if (entries.length > 0)
+    unless(['EACCES', 'EPERM', 'EROFS'], () =>
+      appendRecords(store, streamFile(store, stream), entries.toReversed()),
+    );
+  return entries;
+}
+
+function streamEntry(store: Store, capsule: Capsule): StreamEntry {
+  const { capsule_id, session, generation } = capsule;
+  return {
+    capsule_id,
+    session_hash: store.hash(session.session_id),
+    generation,
+    worked_at: workedAt(capsule),
+  };
+}
+
+function latestWorkFirst(a: StreamEntry, b: StreamEntry): number {
+  return Date.parse(b.worked_at) - Date.parse(a.worked_at);
 }

@@ -2,6 +2,7 @@ import type { Snapshot } from '../checkout/snapshot.ts';
 import type { SessionFiles } from '../store/layout.ts';
 import { serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
+import type { Diff } from './diff.ts';
 import { listGenerations, type StoredCapsule } from './read.ts';
 import type { Capsule } from './schema.ts';
 
@@ -14,6 +15,7 @@ export async function writeCapsule(
   files: SessionFiles,
   draft: Capsule,
   snapshot: Snapshot,
+  diff?: Diff,
 ): Promise<StoredCapsule> {
   let generation = Math.max(draft.generation, (listGenerations(store, files)[0] ?? 0) + 1);
   while (!store.claimDirectory(files.attachment(generation))) generation++;
@@ -25,6 +27,7 @@ export async function writeCapsule(
         durable: false,
       });
     }
+    if (diff) await store.write(files.attachment(generation, 'diff.json'), serialize(diff));
     await store.write(name, JSON.stringify(capsule));
   } catch (error) {
     if (!store.stat(name)) store.remove(files.attachment(generation));

@@ -1,19 +1,22 @@
-import { findCapsule, vetted } from '../capsule/find.ts';
+import { withCorrections } from '../capsule/corrections.ts';
 import type { StoredCapsule } from '../capsule/read.ts';
 import { workWithReport } from '../capsule/schema.ts';
 import { openSession } from '../capsule/session.ts';
-import { markResumed, recentCheckpoints } from '../capsule/stream-index.ts';
+import { markResumed } from '../capsule/stream-index.ts';
 import { type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
-import { currentStream } from '../checkout/stream.ts';
 import { stamped } from '../journal/append.ts';
+import { currentWork } from '../journal/current-work.ts';
+import { initialInstanceState } from '../journal/state.ts';
 import { trustedLedger } from '../ledger/ledger.ts';
+import type { LedgerState, Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
 import { renderBriefing } from '../recovery/briefing.ts';
 import { driftSince } from '../recovery/compare.ts';
+import { liveTaskFacts, savedTaskFacts } from '../recovery/task-section.ts';
 import type { Instance } from '../sessions/instance.ts';
-import type { ResolvedInstance } from '../sessions/resolve.ts';
-import { checkpointAbandonedSessions } from './abandoned.ts';
+import { bindTask, boundTask } from '../tasks/binding.ts';
+import { taskById } from '../tasks/references.ts';
 import { describeCheckpoint } from './describe.ts';
 
 export interface Resumption {
@@ -22,31 +25,23 @@ export interface Resumption {
   drift: AttributedDrift;
 }
 
-/** The checkpoint to resume, first, followed by other sessions' recent ones. Empty if the stream has none. */
-export async function resumeCandidates(
-  project: Project,
-  reader: ResolvedInstance,
-  choice: { id?: string | undefined; stream?: string | undefined },
-): Promise<StoredCapsule[]> {
-  if (choice.id !== undefined) return [await vetted(project, await findCapsule(project, choice.id))];
-  const stream = await currentStream(project, choice.stream);
-  // A lone heartbeat may be that of the very session that died.
-  const caller = reader.source === 'heartbeat' ? undefined : reader.sessionId;
-  await checkpointAbandonedSessions(project, caller, { onRequest: true });
-  return Promise.all(
-    (await recentCheckpoints(project, stream, { limit: 4 })).map((stored) => vetted(project, stored)),
-  );
+/** The project as it is now. */
+export interface Present {
+  live: Snapshot;
+  ledger: LedgerState;
+  task: Task | undefined;
 }
 
-/** A checkpoint as a briefing for whoever takes it over, with live drift. It changes nothing. */
+/** A checkpoint as a briefing for whoever takes it over, corrected and with live drift. It changes nothing. */
 export async function briefFromCheckpoint(
   project: Project,
   stored: StoredCapsule,
   reader: Instance,
   maxBytes: number,
+  present?: Present,
 ): Promise<Resumption> {
-  const { capsule } = stored;
-  const [live, ledger] = await Promise.all([takeSnapshot(project), trustedLedger(project)]);
+  const { capsule } = withCorrections(project.store, stored);
+  const { live, ledger, task } = present ?? (await presentFor(project, stored, reader));
   const drift = await driftSince(project, stored, live, reader.sessionId);
   const work = workWithReport(capsule);
   const caveats = [
@@ -55,11 +50,16 @@ export async function briefFromCheckpoint(
     ...(capsule.worktree && capsule.worktree !== project.worktree
       ? [' It was made in another worktree.']
       : []),
+    ...(task && capsule.task && capsule.task.id !== task.id
+      ? [` It was made for another task, ${capsule.task.display_id}.`]
+      : []),
   ];
   const text = renderBriefing(
     {
       opening: `checkpoint ${capsule.capsule_id}, ${describeCheckpoint(stored)}.${caveats.join('')}`,
       work: { ...work, pins: [...ledger.pins, ...work.pins.filter((pin) => pin.scope === 'session')] },
+      task:
+        !task && capsule.task ? savedTaskFacts(capsule.task, capsule.omitted) : liveTaskFacts(ledger, task),
       omitted: capsule.omitted,
       live,
       drift,
@@ -70,12 +70,35 @@ export async function briefFromCheckpoint(
   return { text, live, drift };
 }
 
-/** Makes the checkpoint's work the heir's own, so that it survives the heir's compactions, and ends its offer. */
-export async function inheritCheckpoint(
+/** The briefing where there is nothing but the ledger and the checkout to tell of. */
+export function briefWithoutCheckpoint({ live, ledger, task }: Present, maxBytes: number): string {
+  return renderBriefing(
+    {
+      opening: `there is no checkpoint to resume${task ? ' for this task or' : ''} in this stream. \`harn checkpoint\` makes one.`,
+      work: currentWork(initialInstanceState(null), ledger.pins),
+      task: liveTaskFacts(ledger, task),
+      omitted: {},
+      live,
+      drift: undefined,
+      reader: 'next agent',
+    },
+    maxBytes,
+  );
+}
+
+/** The checkpoint's own task if it has one, else the reader's. */
+export function taskToContinue(
   project: Project,
+  ledger: LedgerState,
   { capsule }: StoredCapsule,
-  heir: Instance,
-): Promise<void> {
+  reader: Instance | undefined,
+): Task | undefined {
+  return capsule.task ? taskById(ledger, capsule.task.id) : boundTask(project, ledger, reader);
+}
+
+/** Makes the checkpoint's work the heir's own, so that it survives the heir's compactions, and ends its offer. */
+export async function inheritWork(project: Project, stored: StoredCapsule, heir: Instance): Promise<void> {
+  const { capsule } = withCorrections(project.store, stored);
   if (capsule.session.session_id !== heir.sessionId) {
     const journal = await openSession(project, heir);
     const { capsule_id, omitted } = capsule;
@@ -85,4 +108,31 @@ export async function inheritCheckpoint(
     await journal.save();
   }
   markResumed(project.store, capsule);
+}
+
+/** The same, and the heir carries on the checkpoint's task. */
+export async function inheritCheckpoint(
+  project: Project,
+  stored: StoredCapsule,
+  heir: Instance,
+): Promise<void> {
+  await inheritWork(project, stored, heir);
+  const ledger = await trustedLedger(project);
+  carryOnTask(project, ledger, taskById(ledger, stored.capsule.task?.id), heir);
+}
+
+/** Reading up on a finished task does not reopen it. */
+export function carryOnTask(
+  project: Project,
+  ledger: LedgerState,
+  task: Task | undefined,
+  heir: Instance,
+): void {
+  if (task && task.status !== 'done' && boundTask(project, ledger, heir)?.id !== task.id)
+    bindTask(project, task, heir, { worktree: false });
+}
+
+async function presentFor(project: Project, stored: StoredCapsule, reader: Instance): Promise<Present> {
+  const [live, ledger] = await Promise.all([takeSnapshot(project), trustedLedger(project)]);
+  return { live, ledger, task: taskToContinue(project, ledger, stored, reader) };
 }

@@ -1,5 +1,13 @@
 import * as v from 'valibot';
+import { REPORT_FIELDS } from '../journal/work.ts';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
+
+export const ITEM_TYPES = ['todo', 'blocker', 'risk', 'note'] as const;
+export const LINK_KINDS = ['blocks', 'related'] as const;
+export type ItemType = (typeof ITEM_TYPES)[number];
+export type LinkKind = (typeof LINK_KINDS)[number];
+
+const Hash = v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/));
 
 const event = <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
   v.object({ type: v.literal(type), at: Timestamp, ...fields });
@@ -8,7 +16,7 @@ const event = <const Type extends string, const Fields extends v.ObjectEntries>(
 export const ProjectEventSchema = v.variant('type', [
   event('checkpoint.created', {
     id: Ulid,
-    session_hash: v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/)),
+    session_hash: Hash,
     generation: Count,
     stream: v.string(),
     task_id: v.optional(Ulid),
@@ -16,8 +24,35 @@ export const ProjectEventSchema = v.variant('type', [
     done: Count,
     remaining: Count,
   }),
+  event('checkpoint.corrected', {
+    id: Ulid,
+    task_id: v.optional(Ulid),
+    fields: v.array(v.picklist(REPORT_FIELDS)),
+  }),
   event('pin.added', { id: Ulid, text: v.string() }),
   event('pin.removed', { id: Ulid }),
+  /** `number` is a claim: the first in the log wins, and the loser claims again under the same id. */
+  event('task.created', { task_id: Ulid, number: Count, title: v.string(), project_id: v.optional(Hash) }),
+  event('task.started', { task_id: Ulid, session_hash: v.optional(Hash), worktree_hash: v.optional(Hash) }),
+  event('task.completed', { task_id: Ulid }),
+  event('task.linked', { task_id: Ulid, kind: v.picklist(LINK_KINDS), other_id: Ulid }),
+  event('task.unlinked', { task_id: Ulid, kind: v.picklist(LINK_KINDS), other_id: Ulid }),
+  event('progress.added', {
+    id: Ulid,
+    task_id: Ulid,
+    number: Count,
+    item_type: v.picklist(ITEM_TYPES),
+    text: v.string(),
+  }),
+  event('progress.completed', { id: Ulid, task_id: Ulid }),
+  event('progress.removed', { id: Ulid, task_id: Ulid }),
+  /** With no task, it is the whole project's. */
+  event('decision.added', {
+    id: Ulid,
+    task_id: v.optional(Ulid),
+    text: v.string(),
+    why: v.optional(v.string()),
+  }),
 ]);
 
 export type ProjectEvent = v.InferOutput<typeof ProjectEventSchema>;

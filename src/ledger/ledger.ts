@@ -1,18 +1,21 @@
-import * as v from 'valibot';
+import path from 'node:path';
 import { isTracked } from '../checkout/tracked.ts';
-import { PinSchema } from '../journal/work.ts';
+import { HarnError } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { FoldedLog } from '../store/folded-log.ts';
 import { LAYOUT } from '../store/layout.ts';
-import { appendRecords, readLines } from '../store/records.ts';
-import type { Store } from '../store/store.ts';
+import { appendRecords, parseRecord, readLines } from '../store/records.ts';
+import { STORE_NAME, type Store } from '../store/store.ts';
 import { type ProjectEvent, ProjectEventSchema } from './events.ts';
+import { applyEvent } from './fold.ts';
+import { emptyLedger, type LedgerState, LedgerStateSchema } from './state.ts';
 
-const LedgerStateSchema = v.object({ pins: v.array(PinSchema) });
-
-/** What outlives sessions: the project's events, folded. */
-export type LedgerState = v.InferOutput<typeof LedgerStateSchema>;
+export type { LedgerState };
 export type Ledger = FoldedLog<LedgerState, ProjectEvent>;
+
+const LEDGER_FILES = [LAYOUT.events, LAYOUT.ledger];
+/** Every checkpoint adds an event, and folding a few again is cheaper than a write. */
+const SAVE_EVERY_BYTES = 8192;
 
 export function openLedger(store: Store): Ledger {
   return new FoldedLog(store, {
@@ -27,13 +30,29 @@ export function openLedger(store: Store): Ledger {
 
 /** The ledger as far as it may be told to an agent: one that came with the repository is not the user's word. */
 export async function trustedLedger(project: Project): Promise<LedgerState> {
-  const ledger = openLedger(project.store);
-  // Every checkpoint adds an event, and folding a few again is cheaper than a write.
-  if (ledger.unsavedBytes > 8192) await ledger.save();
-  const isEmpty = Object.values(ledger.state).every((list) => list.length === 0);
-  return !isEmpty && (await isTracked(project, [LAYOUT.events, LAYOUT.ledger]))
-    ? emptyLedger()
-    : ledger.state;
+  const { state } = await openAndCache(project.store);
+  const isEmpty = [state.pins, state.tasks, state.decisions].every((list) => list.length === 0);
+  return !isEmpty && (await isLedgerTracked(project)) ? emptyLedger() : state;
+}
+
+/** For commands that keep tasks. What they added to a ledger that is not trusted would reach no briefing. */
+export async function ownLedger(project: Project): Promise<Ledger> {
+  const ledger = await openAndCache(project.store);
+  if (!(await isLedgerTracked(project))) return ledger;
+  const files = LEDGER_FILES.map((name) => `${STORE_NAME}/${name}`).join(' ');
+  throw new HarnError(
+    'tracked_ledger',
+    `Git tracks the project's event log, so its tasks are not trusted. If they are yours, run this in the main checkout: git rm --cached --ignore-unmatch ${files}`,
+  );
+}
+
+export async function isLedgerTracked(project: Project): Promise<boolean> {
+  return LEDGER_FILES.some((name) => project.store.stat(name)) && isTracked(project, LEDGER_FILES);
+}
+
+/** The same in every worktree. The first task records the id, so that it then survives moving the project. */
+export function projectIdentity({ store, root }: Project, ledger: LedgerState): { id: string; name: string } {
+  return { id: ledger.project_id ?? store.hash(root), name: path.basename(root) };
 }
 
 export function appendEvent(store: Store, event: ProjectEvent): void {
@@ -45,12 +64,15 @@ export function readEvents(store: Store): ProjectEvent[] {
   return readLines(store, LAYOUT.events, ProjectEventSchema).records;
 }
 
-function emptyLedger(): LedgerState {
-  return { pins: [] };
+/** Parses only the lines that hold `mention`, and only as far as the caller reads. An unreadable line is undefined. */
+export function* eventsNewestFirst(store: Store, mention = ''): Generator<ProjectEvent | undefined> {
+  for (const line of (store.read(LAYOUT.events)?.toString() ?? '').split('\n').reverse()) {
+    if (line !== '' && line.includes(mention)) yield parseRecord(line, ProjectEventSchema).record;
+  }
 }
 
-function applyEvent(state: LedgerState, event: ProjectEvent): void {
-  if (event.type === 'pin.added')
-    state.pins.push({ id: event.id, at: event.at, text: event.text, scope: 'project' });
-  if (event.type === 'pin.removed') state.pins = state.pins.filter((pin) => pin.id !== event.id);
+async function openAndCache(store: Store): Promise<Ledger> {
+  const ledger = openLedger(store);
+  if (ledger.unsavedBytes > SAVE_EVERY_BYTES) await ledger.save();
+  return ledger;
 }

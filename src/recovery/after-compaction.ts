@@ -1,4 +1,5 @@
 import { findAdapter } from '../../adapters/index.ts';
+import { correctedReports } from '../capsule/corrections.ts';
 import { latestCapsule, type StoredCapsule } from '../capsule/read.ts';
 import { takeSnapshot } from '../checkout/snapshot.ts';
 import { isTracked } from '../checkout/tracked.ts';
@@ -10,12 +11,14 @@ import { trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import type { Instance } from '../sessions/instance.ts';
 import { sessionFiles } from '../store/layout.ts';
+import { boundTask } from '../tasks/binding.ts';
 import { ago } from '../text/format.ts';
 import { oneLine } from '../text/quote.ts';
 import { renderBriefing } from './briefing.ts';
 import { driftSince } from './compare.ts';
 import { checkpointGuidance } from './guidance.ts';
 import { sectionBytes } from './section.ts';
+import { liveTaskFacts } from './task-section.ts';
 
 export interface Recovery {
   text: string;
@@ -47,10 +50,12 @@ export async function briefAfterCompaction(
   // Hosts drop what hooks said before the compaction.
   const guidance = (instance.agentId ? undefined : checkpointGuidance(settings)) ?? '';
   const retained = findAdapter(instance.adapterId)?.retainedPromptBytes;
+  const work = currentWork(state, [...ledger.pins, ...session.pins]);
   const text = renderBriefing(
     {
       opening: opening(latest.stored, problem),
-      work: currentWork(state, [...ledger.pins, ...session.pins]),
+      work: { ...work, earlier_reports: correctedReports(store, work.earlier_reports) },
+      task: liveTaskFacts(ledger, boundTask(project, ledger, instance)),
       omitted: state.omitted,
       live,
       drift: latest.stored && (await driftSince(project, latest.stored, live, instance.sessionId)),

@@ -5,7 +5,8 @@ import { byteLength, clip } from '../text/clip.ts';
 import { fitParts } from '../text/fit.ts';
 import type { AttributedDrift } from './attribution.ts';
 import { checkoutLine, driftSection, uncommittedSection } from './checkout-sections.ts';
-import { sectionBytes } from './section.ts';
+import { type Section, sectionBytes } from './section.ts';
+import { type TaskFacts, taskSection } from './task-section.ts';
 import { pinsSection, wordsSection } from './words-section.ts';
 import {
   checklistSection,
@@ -20,6 +21,7 @@ export interface BriefingFacts {
   /** Says what this is and where it comes from. */
   opening: string;
   work: Work;
+  task?: TaskFacts | undefined;
   omitted: Omitted;
   live: Snapshot;
   /** Undefined with no checkpoint to compare with. */
@@ -52,11 +54,13 @@ function compose(facts: BriefingFacts, maxBytes: number): { body: string; footer
   const checkout = checkoutLine(live);
   const commands = withEditsSince(work.commands, editTimes(live));
   const isOwn = reader === 'same agent';
-  const parts = fitParts(maxBytes - byteLength(opening) - sectionBytes(checkout), {
+  const taskLine = facts.task?.heading ?? '';
+  const parts = fitParts(maxBytes - byteLength(opening) - sectionBytes(checkout) - sectionBytes(taskLine), {
     pins: pinsSection(work.pins),
     words: wordsSection(work.requests, omitted.requests ?? 0, facts.retainedFrom),
     reply: replySection(isOwn ? 'Your last reply' : "The agent's last reply", work.turn_summary),
     reports: reportsSection(work.earlier_reports, omitted.earlier_reports),
+    task: taskSection(facts.task),
     checklist: checklistSection(work.checklist, omitted.checklist),
     checks: checksSection(commands),
     effects: effectsSection(commands, omitted.commands),
@@ -69,20 +73,17 @@ function compose(facts: BriefingFacts, maxBytes: number): { body: string; footer
     drift: driftSection(live.backend === 'none' ? undefined : drift),
   });
   const { pins, words, reply, reports, checklist, checks, effects, touched_files, changed_files } = parts;
-  const checkoutBlock = {
-    text: [checkout, changed_files.text].filter(Boolean).join('\n'),
-    leftOut: changed_files.leftOut,
-  };
   const sections = [
     pins,
     words,
     reply,
+    under(taskLine, parts.task),
     reports,
     checklist,
     checks,
     effects,
     touched_files,
-    checkoutBlock,
+    under(checkout, changed_files),
     parts.drift,
   ];
   const leftOut = sections.flatMap((section) => section.leftOut);
@@ -90,4 +91,9 @@ function compose(facts: BriefingFacts, maxBytes: number): { body: string; footer
     body: [opening, ...sections.map((section) => section.text)].filter(Boolean).join('\n\n'),
     footer: leftOut.length > 0 ? `Left out: ${leftOut.join(', ')}. ${RECALL_HINT}` : '',
   };
+}
+
+/** A line that is always shown, with the section that belongs to it. */
+function under(line: string, { text, leftOut }: Section): Section {
+  return { text: [line, text].filter(Boolean).join('\n'), leftOut };
 }

@@ -1,36 +1,79 @@
-import type { Command } from 'commander';
-import { describeCheckpoint } from '../../continuation/describe.ts';
-import { briefFromCheckpoint, inheritCheckpoint, resumeCandidates } from '../../continuation/resume.ts';
-import { HarnError } from '../../errors.ts';
-import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
-import { currentProject, withExample } from '../options.ts';
-import { print } from '../output.ts';
+import { type Command, Option } from 'commander';
+import { type PickUp, type PickUpRequest, pickUp } from '../../continuation/pick-up.ts';
+import { pickUpJson, pickUpText } from '../../continuation/pick-up-views.ts';
+import { errorCode, errorMessage } from '../../errors.ts';
+import type { Project } from '../../project/project.ts';
+import { hostName } from '../../sessions/instance.ts';
+import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
+import { DEFAULT_MAX_EVENTS } from '../../tasks/recent-events.ts';
+import { quoteName } from '../../text/quote.ts';
+import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
+import { print, printJson, warn } from '../output.ts';
+
+interface ResumeFlags extends SessionChoice, JsonOption, Omit<PickUpRequest, 'id' | 'detail'> {
+  compact?: boolean;
+  full?: boolean;
+}
 
 export function registerResume(program: Command): void {
   const resume = program
     .command('resume')
-    .description('pick up a checkpoint in this session')
-    .argument('[id]', "a checkpoint's id or a prefix of it (default: the stream's latest)")
+    .description('pick up a task or a checkpoint in this session')
+    .argument('[id]', "a checkpoint's id or a prefix of it (default: the task's latest, else the stream's)")
+    .option('--task <ref>', 'the task (default: the bound one)')
     .option('--session <id>', 'the session that takes the work over')
     .option('--stream <name>', 'the line of work (default: the branch)')
-    .action(async (id: string | undefined, flags: SessionChoice & { stream?: string }) => {
+    .option(
+      '--max-events <n>',
+      `how many recent events to show (default: ${DEFAULT_MAX_EVENTS})`,
+      wholeNumber,
+    )
+    .addOption(new Option('--compact', 'a short briefing and few events').conflicts('full'))
+    .option('--full', 'leave nothing out, and add finished items')
+    .option('--include-diff', "add the checkpoint's stored diff, else the uncommitted one")
+    .option('--start-session', 'then open a new session, bound to the task')
+    .option('--json', 'print JSON')
+    .action(async (id: string | undefined, flags: ResumeFlags) => {
       const project = await currentProject();
-      const reader = resolveInstance(project, flags);
-      const [stored, ...others] = await resumeCandidates(project, reader, { id, stream: flags.stream });
-      if (!stored)
-        throw new HarnError(
-          'no_checkpoint',
-          'This stream has no checkpoint yet. `harn checkpoint create` makes one.',
-        );
-      print((await briefFromCheckpoint(project, stored, reader, project.settings.briefing.max_bytes)).text);
-      if (others.length > 0) {
-        print(
-          '',
-          'Other recent checkpoints:',
-          ...others.map((other) => `- ${other.capsule.capsule_id} ${describeCheckpoint(other)}`),
-        );
-      }
-      await inheritCheckpoint(project, stored, reader);
+      const { reader, ambiguity } = resolveReader(project, flags);
+      const detail = (['compact', 'full'] as const).find((level) => flags[level]);
+      const picked = await pickUp(project, reader, { ...flags, id, detail });
+      if (flags.json) printJson(pickUpJson(project, picked));
+      else print(pickUpText(picked));
+      for (const warning of picked.warnings) warn(warning);
+      await picked.takeOver();
+      reportHeir(picked, flags, reader, ambiguity);
     });
-  withExample(resume, 'harn resume');
+  withExample(resume, 'harn resume', 'harn resume --task CTX-0001 --json');
+}
+
+/** Not knowing who asks is no reason to withhold the briefing. */
+function resolveReader(
+  project: Project,
+  flags: SessionChoice,
+): { reader?: ResolvedInstance; ambiguity?: string } {
+  try {
+    return { reader: resolveInstance(project, flags) };
+  } catch (error) {
+    if (errorCode(error) !== 'ambiguous_session') throw error;
+    return { ambiguity: errorMessage(error) };
+  }
+}
+
+function reportHeir(
+  { heir, checkpoint, task }: PickUp,
+  flags: ResumeFlags,
+  reader: ResolvedInstance | undefined,
+  ambiguity: string | undefined,
+): void {
+  if (!checkpoint && !task) return;
+  if (!heir) warn(`no session inherited this work. ${ambiguity}`);
+  else if (flags.startSession) {
+    if (!flags.json)
+      print('', `Opened a session for this task. Use it with:`, `  --session ${heir.sessionId}`);
+  } else if (reader?.source === 'heartbeat' && checkpoint?.capsule.session.session_id !== heir.sessionId) {
+    warn(
+      `session ${quoteName(heir.sessionId)} (${hostName(heir.adapterId)}) inherited this work, as the only one live here. --session names another.`,
+    );
+  }
 }

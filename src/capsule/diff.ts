@@ -1,0 +1,44 @@
+import * as v from 'valibot';
+import { Count, Texts } from '../store/fields.ts';
+import { readRecord } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { count } from '../text/format.ts';
+import { quoteName } from '../text/quote.ts';
+import type { StoredCapsule } from './read.ts';
+
+export const MAX_DIFF_BYTES = 256 * 1024;
+const MAX_NAMED = 10;
+
+const DiffSchema = v.object({
+  /** A unified diff against HEAD, redacted. */
+  text: v.string(),
+  max_bytes: Count,
+  /** The changed files that `text` lacks, or holds only the start of. */
+  incomplete: Texts,
+});
+
+export type Diff = v.InferOutput<typeof DiffSchema>;
+
+/** The diff that was stored beside a checkpoint, if one was, or why it cannot be read. */
+export function readDiff(
+  store: Store,
+  { capsule, files }: StoredCapsule,
+): Diff | 'damaged' | 'newer' | undefined {
+  if (!files) return undefined;
+  const { record, problem } = readRecord(
+    store,
+    files.attachment(capsule.generation, 'diff.json'),
+    DiffSchema,
+  );
+  return problem === 'missing' ? undefined : (problem ?? record);
+}
+
+/** Says what the diff lacks, if anything. */
+export function diffCaveat({ incomplete, max_bytes }: Diff): string[] {
+  if (incomplete.length === 0) return [];
+  const names =
+    incomplete.slice(0, MAX_NAMED).map(quoteName).join(', ') + (incomplete.length > MAX_NAMED ? ', …' : '');
+  return [
+    `The diff is limited to ${max_bytes} bytes, and lacks all or part of ${count(incomplete.length, 'file')}: ${names}`,
+  ];
+}

@@ -1,0 +1,98 @@
+import { eventsNewestFirst } from '../ledger/ledger.ts';
+import type { Project } from '../project/project.ts';
+import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
+import type { Store } from '../store/store.ts';
+import { listGenerations, readCapsule, type StoredCapsule } from './read.ts';
+import type { Capsule } from './schema.ts';
+import { readSharedCapsules } from './shared.ts';
+
+export interface CheckpointFilters {
+  /** A task's ULID. */
+  taskId?: string | undefined;
+  stream?: string | undefined;
+  sessionId?: string | undefined;
+  limit?: number | undefined;
+  /** Only the copies in `.harnery/shared/`. */
+  sharedOnly?: boolean | undefined;
+}
+
+/** Newest first, shared ones included, as stored: neither vetted nor corrected. */
+export function listCheckpoints(project: Project, filters: CheckpointFilters = {}): StoredCapsule[] {
+  const { limit = Number.POSITIVE_INFINITY } = filters;
+  const local: StoredCapsule[] = [];
+  for (const stored of filters.sharedOnly ? [] : localCheckpoints(project.store, filters)) {
+    if (local.push(stored) >= limit) break;
+  }
+  const ids = new Set(local.map(({ capsule }) => capsule.capsule_id));
+  const shared = readSharedCapsules(project).filter(
+    ({ capsule }) => !ids.has(capsule.capsule_id) && matches(capsule, filters),
+  );
+  return newestFirst([...local, ...shared]).slice(0, limit);
+}
+
+/**
+ * The store's own checkpoints, newest first, each read only when it is asked for. The event log is the index.
+ * The folders are searched for what it lacks, once it runs out or shows damage.
+ */
+export function* localCheckpoints(store: Store, filters: CheckpointFilters): Generator<StoredCapsule> {
+  const sessionHash = filters.sessionId === undefined ? undefined : store.hash(filters.sessionId);
+  const indexed = new Set<string>();
+  const afterDamage: StoredCapsule[] = [];
+  let isDamaged = false;
+  for (const event of eventsNewestFirst(store)) {
+    isDamaged ||= !event;
+    if (event?.type !== 'checkpoint.created') continue;
+    const { session_hash, generation } = event;
+    // A session that was forgotten starts its generations again, so only the newest event for a place counts.
+    if (indexed.has(place(session_hash, generation))) continue;
+    indexed.add(place(session_hash, generation));
+    const isWanted =
+      allows(filters.taskId, event.task_id) &&
+      allows(filters.stream, event.stream) &&
+      allows(sessionHash, session_hash);
+    const found = isWanted ? readMatching(store, session_hash, generation, filters) : [];
+    if (isDamaged) afterDamage.push(...found);
+    else yield* found;
+  }
+  const hashes = sessionHash ? [sessionHash] : store.list(LAYOUT.sessions);
+  const unindexed = hashes
+    .filter((hash) => /^[0-9a-f]{16}$/.test(hash))
+    .flatMap((hash) =>
+      listGenerations(store, sessionFilesByHash(store, hash))
+        .filter((generation) => !indexed.has(place(hash, generation)))
+        .flatMap((generation) => readMatching(store, hash, generation, filters)),
+    );
+  yield* newestFirst([...afterDamage, ...unindexed]);
+}
+
+/** Empty if it was pruned, cannot be read or does not match. */
+function readMatching(
+  store: Store,
+  sessionHash: string,
+  generation: number,
+  filters: CheckpointFilters,
+): StoredCapsule[] {
+  const stored = readCapsule(store, sessionFilesByHash(store, sessionHash), generation);
+  return typeof stored !== 'string' && matches(stored.capsule, filters) ? [stored] : [];
+}
+
+function matches({ task, stream, session }: Capsule, filters: CheckpointFilters): boolean {
+  return (
+    allows(filters.taskId, task?.id) &&
+    allows(filters.stream, stream) &&
+    allows(filters.sessionId, session.session_id)
+  );
+}
+
+function allows(wanted: string | undefined, actual: string | undefined): boolean {
+  return wanted === undefined || wanted === actual;
+}
+
+function place(sessionHash: string, generation: number): string {
+  return `${sessionHash}/${generation}`;
+}
+
+/** The sort is stable, so checkpoints of one millisecond keep the log's order. */
+function newestFirst(list: StoredCapsule[]): StoredCapsule[] {
+  return list.sort((a, b) => Date.parse(b.capsule.created_at) - Date.parse(a.capsule.created_at));
+}

@@ -1,0 +1,28 @@
+import type { Reason } from '../journal/entries.ts';
+import { ownLedger } from '../ledger/ledger.ts';
+import type { Project } from '../project/project.ts';
+import { type Instance, instancesInEnvironment } from '../sessions/instance.ts';
+import { chosenTask, requireTask } from '../tasks/binding.ts';
+import { type Checkpoint, type CheckpointRequest, createCheckpoint } from './create.ts';
+
+export interface TypedCheckpoint extends Omit<CheckpointRequest, 'reason' | 'author' | 'late'> {
+  /** By default `manual`. */
+  reason?: Reason | undefined;
+  /** By default an agent if this process runs in one's shell. */
+  author?: 'agent' | 'operator' | undefined;
+}
+
+/** A checkpoint that a person or an agent asked for. Unlike a hook's, it can be refused. */
+export async function createTypedCheckpoint(
+  project: Project,
+  instance: Instance,
+  { reason = 'manual', author = typist(), ...request }: TypedCheckpoint,
+): Promise<Checkpoint> {
+  if (project.settings.tasks.required)
+    requireTask(chosenTask(project, (await ownLedger(project)).state, instance, request.task));
+  return createCheckpoint(project, instance, { ...request, reason, author });
+}
+
+export function typist(): 'agent' | 'operator' {
+  return instancesInEnvironment().length > 0 ? 'agent' : 'operator';
+}

@@ -1,0 +1,55 @@
+import { HarnError } from '../errors.ts';
+import { appendEvent } from '../ledger/ledger.ts';
+import type { LedgerState, Task } from '../ledger/state.ts';
+import type { Project } from '../project/project.ts';
+import type { Instance } from '../sessions/instance.ts';
+import { operatorInstance } from '../sessions/resolve.ts';
+import { now } from '../text/format.ts';
+import { findTask, taskById } from './references.ts';
+
+/** The session's task, else the worktree's. With no instance, the worktree's. */
+export function boundTask(project: Project, ledger: LedgerState, instance?: Instance): Task | undefined {
+  const { store, worktree } = project;
+  const here = store.hash(worktree);
+  const own = instance && store.hash(instance.sessionId);
+  const latestOf = (...holders: (string | undefined)[]): string | undefined =>
+    ledger.bindings.findLast(({ holder }) => holders.includes(holder))?.task_id;
+  // The operator's session never ends, so its old task must not hide one that was started here since.
+  const isOperator = instance?.sessionId === operatorInstance(project).sessionId;
+  return taskById(ledger, isOperator ? latestOf(own, here) : (latestOf(own) ?? latestOf(here)));
+}
+
+/** The task that `--task` names, else the bound one. */
+export function chosenTask(
+  project: Project,
+  ledger: LedgerState,
+  instance: Instance | undefined,
+  reference: string | undefined,
+): Task | undefined {
+  return reference === undefined ? boundTask(project, ledger, instance) : findTask(ledger, reference);
+}
+
+export function requireTask(task: Task | undefined): Task {
+  if (task) return task;
+  throw new HarnError(
+    'no_task',
+    'No task specified. Name one with --task REF, or bind one with `harn task start REF`.',
+  );
+}
+
+/** Makes the task the session's, and with `worktree` the default of every session here that has none. */
+export function bindTask(
+  project: Project,
+  task: Task,
+  instance: Instance | undefined,
+  { worktree }: { worktree: boolean },
+): void {
+  const { store } = project;
+  appendEvent(store, {
+    type: 'task.started',
+    at: now(),
+    task_id: task.id,
+    ...(instance && { session_hash: store.hash(instance.sessionId) }),
+    ...(worktree && { worktree_hash: store.hash(project.worktree) }),
+  });
+}

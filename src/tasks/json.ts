@@ -1,0 +1,55 @@
+import type { Decision, ProgressItem, Task } from '../ledger/state.ts';
+import { itemDisplayId, taskDisplayId } from './references.ts';
+
+/** Tasks as every command's JSON gives them. */
+export interface TaskJson {
+  id: string;
+  displayId: string;
+  title: string;
+  status: Capitalize<Task['status']>;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface ItemJson {
+  id: string;
+  displayId: string;
+  taskId: string;
+  itemType: Capitalize<ProgressItem['type']>;
+  status: Capitalize<ProgressItem['status']>;
+  text: string;
+  createdAt: string;
+}
+
+export interface DecisionJson {
+  id: string;
+  taskId: string | null;
+  text: string;
+  why: string | null;
+  createdAt: string;
+}
+
+export function taskJson(task: Task): TaskJson {
+  const { id, title, status, created_at: createdAt, updated_at: updatedAt } = task;
+  return { id, displayId: taskDisplayId(task), title, status: capitalize(status), createdAt, updatedAt };
+}
+
+export function itemJson(item: ProgressItem): ItemJson {
+  return {
+    id: item.id,
+    displayId: itemDisplayId(item),
+    taskId: item.task_id,
+    itemType: capitalize(item.type),
+    status: capitalize(item.status),
+    text: item.text,
+    createdAt: item.at,
+  };
+}
+
+export function decisionJson({ id, task_id, text, why, at }: Decision): DecisionJson {
+  return { id, taskId: task_id ?? null, text, why: why ?? null, createdAt: at };
+}
+
+export function capitalize<Word extends string>(word: Word): Capitalize<Word> {
+  return (word.charAt(0).toUpperCase() + word.slice(1)) as Capitalize<Word>;
+}
