@@ -1,8 +1,17 @@
 import { checkpointUnsavedWork } from '../../capsule/automatic.ts';
+import { listGenerations } from '../../capsule/read.ts';
+import { pruneALittle } from '../../retention/sweep.ts';
 import { removeHeartbeat } from '../../sessions/heartbeat.ts';
 import type { HookContext } from '../context.ts';
 
-export async function onSessionEnd({ project, instance, record, explain }: HookContext): Promise<void> {
+export async function onSessionEnd(context: HookContext): Promise<void> {
+  const { project, files, attempt, explain } = context;
+  // A full disk fails this step, and is the best reason to go on and prune.
+  await attempt(() => closeSession(context));
+  explain(await pruneALittle(project, listGenerations(project.store, files).length));
+}
+
+async function closeSession({ project, instance, record, explain }: HookContext): Promise<void> {
   await record({ type: 'session_end' });
   const saved = await checkpointUnsavedWork(project, instance);
   explain(saved ? 'checkpointed at the end of the session' : 'no checkpoint: no unsaved work');

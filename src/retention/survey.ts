@@ -1,0 +1,109 @@
+import { listGenerations } from '../capsule/read.ts';
+import { unless } from '../errors.ts';
+import type { Project } from '../project/project.ts';
+import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
+import type { Store } from '../store/store.ts';
+import { entryAt, type Item, isPrunable, makeItem, namesIn, walk, withoutTemporary } from './items.ts';
+import { type CheckpointItem, checkpointItems, generationsOf, journalItems, sessionHold } from './session-items.ts';
+import { StreamHeads } from './stream-heads.ts';
+
+export interface Survey {
+  items: Item[];
+  /** Where to go on from; undefined if the survey reached the end of the store. */
+  position: string | undefined;
+}
+
+export interface Stretch {
+  /** The position that an earlier survey gave; empty for the start. */
+  after: string;
+  maxSteps: number;
+  hasTime(): boolean;
+}
+
+/** One look at a checkpoint, a journal or another entry. Positions sort in the order of the steps. */
+interface Step {
+  position: string;
+  look(): CheckpointItem[];
+}
+
+const SESSION_NAME = /^([0-9a-f]{16})(?:\.jsonl)?$/;
+const UNREADABLE = ['unsafe_store', 'EACCES'];
+
+/** Says what each thing in the store, or in a stretch of it, is worth. It changes nothing. */
+export function surveyStore(project: Project, stretch?: Stretch): Survey {
+  const heads = new StreamHeads(project.store);
+  const found: (Item & { capsuleId?: string | undefined })[] = [];
+  let steps = 0;
+  let position: string | undefined = stretch?.after ?? '';
+  let isComplete = true;
+  for (const step of stepsAfter(project, position, stretch !== undefined)) {
+    isComplete = !stretch || (steps++ < stretch.maxSteps && stretch.hasTime());
+    if (!isComplete) break;
+    position = step.position;
+    for (const { capsule, ...item } of step.look()) {
+      if (capsule) unless(UNREADABLE, () => heads.consider(capsule));
+      found.push({ ...item, capsuleId: capsule?.capsule_id });
+    }
+  }
+  const latest = heads.ids();
+  const items = found.map(({ capsuleId = '', ...item }): Item =>
+    latest.has(capsuleId) && isPrunable(item) ? { ...item, kind: 'stream_latest' } : item,
+  );
+  return { items, position: isComplete ? undefined : position };
+}
+
+export function sessionHashes(store: Store): string[] {
+  const names = [...namesIn(store, LAYOUT.sessions), ...namesIn(store, LAYOUT.heartbeats)];
+  return [...new Set(names.flatMap((name) => SESSION_NAME.exec(name)?.[1] ?? []))].sort();
+}
+
+function* stepsAfter(project: Project, after: string, quick: boolean): Generator<Step> {
+  const { store } = project;
+  for (const hash of sessionHashes(store)) {
+    if (`1/${hash}/journal` <= after) continue;
+    const steps = unless(UNREADABLE, () => sessionSteps(project, hash, quick)) ?? [];
+    yield* steps.filter(({ position }) => position > after);
+  }
+  for (const name of otherNames(store)) {
+    if (`2/${name}` > after) yield { position: `2/${name}`, look: () => otherItems(store, name) };
+  }
+}
+
+function sessionSteps(project: Project, hash: string, quick: boolean): Step[] {
+  const { store } = project;
+  const files = sessionFilesByHash(store, hash);
+  const hold = sessionHold(project, files);
+  const [last] = listGenerations(store, files);
+  const step = (place: string, look: Step['look']): Step => ({
+    position: `1/${hash}/${place}`,
+    look: () =>
+      (unless(UNREADABLE, look) ?? []).map((item) => {
+        const isSpared = hold && isPrunable(item) && (hold === 'newer' || item.kind !== 'leftover');
+        return { ...item, sessionHash: hash, kind: isSpared ? hold : item.kind };
+      }),
+  });
+  return [
+    ...generationsOf(store, files).map((generation) =>
+      step(String(generation).padStart(9, '0'), () => checkpointItems(store, files, generation, generation === last)),
+    ),
+    step('journal', () => journalItems(store, files, { isHeld: hold !== undefined, quick })),
+  ];
+}
+
+/** Each folder at the top of the store is one step, but those that grow with every session or branch are split. */
+function otherNames(store: Store): string[] {
+  const inside = (folder: string): string[] => namesIn(store, folder).map((name) => `${folder}/${name}`);
+  const isOfSession = (name: string): boolean => SESSION_NAME.test(name.slice(name.indexOf('/') + 1));
+  return [
+    ...namesIn(store, '.'),
+    ...inside(LAYOUT.streams),
+    ...[...inside(LAYOUT.sessions), ...inside(LAYOUT.heartbeats)].filter((name) => !isOfSession(name)),
+  ].sort();
+}
+
+function otherItems(store: Store, name: string): Item[] {
+  const isSplit = [LAYOUT.sessions, LAYOUT.heartbeats, LAYOUT.streams].some((folder) => folder === name);
+  const { lasting, temporary } = withoutTemporary(isSplit ? entryAt(store, name) : walk(store, name));
+  const isLog = (file: string): boolean => file === LAYOUT.log || file === LAYOUT.previousLog;
+  return [...lasting.map((entry) => makeItem(isLog(entry.name) ? 'log' : 'project', [entry])), ...temporary];
+}

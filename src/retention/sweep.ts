@@ -1,0 +1,97 @@
+import * as v from 'valibot';
+import type { Project } from '../project/project.ts';
+import { Count } from '../store/fields.ts';
+import { readRecord, serialize } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { HOUR_MS } from '../text/format.ts';
+import { capBytes, chooseFromAll, isExpired, overCap } from './choose.ts';
+import { type Item, isPrunable, KEPT, PRUNABLE, type Weighed } from './items.ts';
+import { removeItems, sparingTracked, streamIndexesAmong, trimStreamIndexes } from './remove.ts';
+import { surveyStore } from './survey.ts';
+
+const PRUNING = 'pruning.json';
+/** Bytes of one kind from one hour. */
+const Buckets = v.array(v.object({ kind: v.picklist([...PRUNABLE, ...KEPT]), time: v.number(), bytes: v.number() }));
+const SweepSchema = v.object({
+  position: v.string(),
+  cap_bytes: Count,
+  /** What this lap has passed and left. */
+  tally: Buckets,
+  /** What the lap before found to stand over the cap, and this one has yet to remove. */
+  quota: Buckets,
+});
+type Sweep = v.InferOutput<typeof SweepSchema>;
+
+const USUAL_STEPS = 40;
+const STEPS_PER_NEW_CHECKPOINT = 8;
+const MAX_STEPS = 400;
+/** Left for asking Git and removing. */
+const RESERVE_MS = 600;
+
+/**
+ * Prunes the next stretch of the store, for a hook, and says what it did. No run sees all of a large store, so one
+ * lap measures it and the next removes what stood over the cap. A session that made many checkpoints sweeps further.
+ */
+export async function pruneALittle(project: Project, newCheckpoints = 0): Promise<string> {
+  const { store, settings } = project;
+  if (project.settingsProblem) return 'not pruning: the settings are broken';
+  const saved = readRecord(store, PRUNING, SweepSchema);
+  if (saved.problem === 'newer') return 'not pruning: a newer harn prunes this store';
+  const cap_bytes = capBytes(settings.retention);
+  const sweep = saved.record?.cap_bytes === cap_bytes ? saved.record : { position: '', cap_bytes, tally: [], quota: [] };
+  const survey = surveyStore(project, {
+    after: sweep.position,
+    maxSteps: Math.min(MAX_STEPS, USUAL_STEPS + STEPS_PER_NEW_CHECKPOINT * newCheckpoints),
+    hasTime: () => project.subprocessMs() > RESERVE_MS,
+  });
+  const isWholeStore = sweep.position === '' && survey.position === undefined;
+  const choose = (items: Item[]): Item[] =>
+    isWholeStore ? chooseFromAll(items, settings.retention) : chooseByQuota(project, items, sweep.quota);
+
+  // Most runs find nothing to do, and need not start Git.
+  const hasWork = choose(survey.items).length > 0 || (!isWholeStore && streamIndexesAmong(survey.items).length > 0);
+  const items = hasWork ? await sparingTracked(project, survey.items) : survey.items;
+  const removed = new Set(removeItems(project, choose(items)));
+  if (hasWork) await trimStreamIndexes(store, items);
+
+  if (isWholeStore) forgetSweep(store);
+  else {
+    for (const item of items) addTo(removed.has(item) ? sweep.quota : sweep.tally, item, removed.has(item) ? -1 : 1);
+    await store.write(PRUNING, serialize(advanced(project, sweep, survey.position)), { durable: false });
+  }
+  return `pruned ${removed.size} of the ${items.length} items looked at`;
+}
+
+/** What a sweep has measured no longer holds once something else has made room. */
+export function forgetSweep(store: Store): void {
+  if (readRecord(store, PRUNING, SweepSchema).problem !== 'newer') store.remove(PRUNING);
+}
+
+function chooseByQuota({ settings }: Project, items: Item[], quota: Weighed[]): Item[] {
+  const remaining = structuredClone(quota);
+  return items.filter((item) => {
+    if (!isExpired(item, settings.retention) && (bucketOf(remaining, item)?.bytes ?? 0) <= 0) return false;
+    addTo(remaining, item, -1);
+    return true;
+  });
+}
+
+function advanced({ settings }: Project, sweep: Sweep, position: string | undefined): Sweep {
+  if (position !== undefined) return { ...sweep, position, quota: sweep.quota.filter(({ bytes }) => bytes > 0) };
+  const quota = overCap(sweep.tally, settings.retention).map(({ item, bytes }) => ({ ...item, bytes }));
+  return { ...sweep, position: '', tally: [], quota };
+}
+
+function addTo(buckets: Weighed[], item: Weighed, sign: 1 | -1): void {
+  const bucket = bucketOf(buckets, item);
+  if (bucket) bucket.bytes += sign * item.bytes;
+  else if (sign > 0) buckets.push({ kind: item.kind, time: hourOf(item), bytes: item.bytes });
+}
+
+function bucketOf(buckets: Weighed[], item: Weighed): Weighed | undefined {
+  return buckets.find(({ kind, time }) => kind === item.kind && time === hourOf(item));
+}
+
+function hourOf(item: Weighed): number {
+  return isPrunable(item) ? Math.floor(item.time / HOUR_MS) * HOUR_MS : 0;
+}
