@@ -57,7 +57,8 @@ export function streamIndexesAmong(items: Item[]): Item[] {
 }
 
 export async function trimStreamIndexes(store: Store, items: Item[]): Promise<void> {
-  for (const name of streamIndexesAmong(items).flatMap(({ names }) => names)) await trimStreamIndex(store, name);
+  for (const name of streamIndexesAmong(items).flatMap(({ names }) => names))
+    await trimStreamIndex(store, name);
 }
 
 function removeEmptyFolders(store: Store, files: SessionFiles): void {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { readCapsule } from '../capsule/read.ts';
-import type { Capsule } from '../capsule/schema.ts';
+import { listGenerations, readCapsule } from '../capsule/read.ts';
+import { type Capsule, isOfSubagent } from '../capsule/schema.ts';
 import { openJournalAt } from '../journal/journal.ts';
 import { hasUnsavedWork } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
@@ -16,6 +16,7 @@ export type CheckpointItem = Item & { capsule?: Capsule };
 const TAIL_BYTES = 8192;
 /** A hook does not fold a journal longer than this from its start. */
 const MAX_QUICK_FOLD_BYTES = 256 * 1024;
+const MAX_PASSED_OVER = 20;
 const AnyRecord = v.object({});
 
 /** Why nothing of a session may be pruned, if so. */
@@ -30,11 +31,20 @@ export function sessionHold(project: Project, files: SessionFiles): 'live' | 'ne
   return beats.newer + readLines(store, files.journal, AnyRecord, TAIL_BYTES).newer > 0 ? 'newer' : undefined;
 }
 
-/** Every generation that has a capsule, a temporary file or a reserved folder, oldest first. */
+/** Every generation that has a capsule or a reserved folder, oldest first. */
 export function generationsOf(store: Store, files: SessionFiles): number[] {
   const names = [...namesIn(store, files.capsules), ...namesIn(store, files.attachments)];
   const numbers = names.flatMap((name) => /^(\d{6,9})(?:\.json)?$/.exec(name)?.[1] ?? []).map(Number);
   return [...new Set(numbers)].sort((a, b) => a - b);
+}
+
+/** The main agent's newest readable checkpoint, or 0 if none is among the newest few. */
+export function lastMainGeneration(store: Store, files: SessionFiles): number {
+  const isOfMainAgent = (generation: number): boolean => {
+    const stored = readCapsule(store, files, generation);
+    return typeof stored !== 'string' && !isOfSubagent(stored.capsule);
+  };
+  return listGenerations(store, files).slice(0, MAX_PASSED_OVER).find(isOfMainAgent) ?? 0;
 }
 
 /** One checkpoint with its attachments. */
@@ -44,7 +54,10 @@ export function checkpointItems(
   generation: number,
   isLast: boolean,
 ): CheckpointItem[] {
-  const entries = [...entryAt(store, files.capsule(generation)), ...walk(store, files.attachment(generation))];
+  const entries = [
+    ...entryAt(store, files.capsule(generation)),
+    ...walk(store, files.attachment(generation)),
+  ];
   const stored = readCapsule(store, files, generation);
   if (stored === 'missing')
     return [{ ...makeItem(entries.every(isAbandoned) ? 'leftover' : 'live', entries), generation }];
@@ -59,7 +72,10 @@ export function checkpointItems(
   // Nobody can tell who wrote a damaged capsule, so it goes as late as a session's last.
   const kind = isWritten ? 'written' : isLast || !capsule ? 'last_checkpoint' : 'earlier_checkpoint';
   // Copying a store renews its files' times, but not this one.
-  const madeAt = Math.min(lasting[0]?.stats.mtimeMs ?? 0, capsule ? Date.parse(capsule.created_at) : Infinity);
+  const madeAt = Math.min(
+    lasting[0]?.stats.mtimeMs ?? 0,
+    capsule ? Date.parse(capsule.created_at) : Infinity,
+  );
   // The journal relies on the last checkpoint, so the two grow old together.
   const time = Math.max(madeAt, (isLast && store.stat(files.journal)?.mtimeMs) || 0);
   return [{ ...makeItem(kind, lasting), time, generation, capsule }, ...temporary];
@@ -89,7 +105,11 @@ export function journalItems(store: Store, files: SessionFiles, { isHeld = false
   ].filter((item) => item.names.length > 0);
 }
 
-function journalKind(store: Store, files: SessionFiles, quick: boolean): 'journal' | 'unsaved_journal' | 'newer' {
+function journalKind(
+  store: Store,
+  files: SessionFiles,
+  quick: boolean,
+): 'journal' | 'unsaved_journal' | 'newer' {
   const cache = readRecord(store, files.state, v.object({ offset: v.number() }));
   if (cache.problem === 'newer') return 'newer';
   const unfolded = (store.stat(files.journal)?.size ?? 0) - (cache.record?.offset ?? 0);

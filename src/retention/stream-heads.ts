@@ -29,7 +29,8 @@ export class StreamHeads {
   private fromIndex(stream: string): Head | undefined {
     for (const { session_hash, generation, capsule_id } of readStream(this.store, stream).entries) {
       const stored = readCapsule(this.store, sessionFilesByHash(this.store, session_hash), generation);
-      if (typeof stored !== 'string' && stored.capsule.capsule_id === capsule_id) return asHead(stored.capsule);
+      if (typeof stored !== 'string' && stored.capsule.capsule_id === capsule_id)
+        return asHead(stored.capsule);
     }
     return undefined;
   }

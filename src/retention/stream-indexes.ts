@@ -1,9 +1,9 @@
 import * as v from 'valibot';
+import { unless } from '../errors.ts';
 import { Count } from '../store/fields.ts';
 import { sessionFilesByHash } from '../store/layout.ts';
 import { readLines, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
-import { unless } from '../errors.ts';
 
 const LineSchema = v.union([
   v.looseObject({
@@ -23,7 +23,7 @@ export async function trimStreamIndex(store: Store, name: string): Promise<void>
   const { records, damaged, newer } = readLines(store, name, LineSchema, KEPT_TAIL_BYTES);
   if (newer > 0) return;
   const present = new Set(
-    records.flatMap(({ capsule_id, session_hash, generation }) => {
+    records.flatMap(({ capsule_id, session_hash, generation }): unknown[] => {
       if (capsule_id === undefined) return [];
       const capsule = sessionFilesByHash(store, String(session_hash)).capsule(Number(generation));
       return unless(['unsafe_store'], () => store.stat(capsule)) ? [capsule_id] : [];
@@ -31,7 +31,8 @@ export async function trimStreamIndex(store: Store, name: string): Promise<void>
   );
   const kept = records.filter((line) => present.has(line.capsule_id ?? line.resumed));
   // A damaged index that names nothing is the sign for its readers to rebuild it.
-  const isTidy = kept.length === records.length && (damaged === 0 || kept.length === 0) && size <= KEPT_TAIL_BYTES;
+  const isTidy =
+    kept.length === records.length && (damaged === 0 || kept.length === 0) && size <= KEPT_TAIL_BYTES;
   // A line that came meanwhile would be lost, so the next sweep does the job.
   if (isTidy || store.stat(name)?.size !== size) return;
   if (kept.length === 0) store.remove(name);

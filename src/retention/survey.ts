@@ -1,10 +1,16 @@
-import { listGenerations } from '../capsule/read.ts';
 import { unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import { entryAt, type Item, isPrunable, makeItem, namesIn, walk, withoutTemporary } from './items.ts';
-import { type CheckpointItem, checkpointItems, generationsOf, journalItems, sessionHold } from './session-items.ts';
+import {
+  type CheckpointItem,
+  checkpointItems,
+  generationsOf,
+  journalItems,
+  lastMainGeneration,
+  sessionHold,
+} from './session-items.ts';
 import { StreamHeads } from './stream-heads.ts';
 
 export interface Survey {
@@ -46,8 +52,9 @@ export function surveyStore(project: Project, stretch?: Stretch): Survey {
     }
   }
   const latest = heads.ids();
-  const items = found.map(({ capsuleId = '', ...item }): Item =>
-    latest.has(capsuleId) && isPrunable(item) ? { ...item, kind: 'stream_latest' } : item,
+  const items = found.map(
+    ({ capsuleId = '', ...item }): Item =>
+      latest.has(capsuleId) && isPrunable(item) ? { ...item, kind: 'stream_latest' } : item,
   );
   return { items, position: isComplete ? undefined : position };
 }
@@ -73,7 +80,7 @@ function sessionSteps(project: Project, hash: string, quick: boolean): Step[] {
   const { store } = project;
   const files = sessionFilesByHash(store, hash);
   const hold = sessionHold(project, files);
-  const [last] = listGenerations(store, files);
+  const last = lastMainGeneration(store, files);
   const step = (place: string, look: Step['look']): Step => ({
     position: `1/${hash}/${place}`,
     look: () =>
@@ -84,7 +91,9 @@ function sessionSteps(project: Project, hash: string, quick: boolean): Step[] {
   });
   return [
     ...generationsOf(store, files).map((generation) =>
-      step(String(generation).padStart(9, '0'), () => checkpointItems(store, files, generation, generation === last)),
+      step(String(generation).padStart(9, '0'), () =>
+        checkpointItems(store, files, generation, generation >= last),
+      ),
     ),
     step('journal', () => journalItems(store, files, { isHeld: hold !== undefined, quick })),
   ];

@@ -11,7 +11,9 @@ import { surveyStore } from './survey.ts';
 
 const PRUNING = 'pruning.json';
 /** Bytes of one kind from one hour. */
-const Buckets = v.array(v.object({ kind: v.picklist([...PRUNABLE, ...KEPT]), time: v.number(), bytes: v.number() }));
+const Buckets = v.array(
+  v.object({ kind: v.picklist([...PRUNABLE, ...KEPT]), time: v.number(), bytes: v.number() }),
+);
 const SweepSchema = v.object({
   position: v.string(),
   cap_bytes: Count,
@@ -38,7 +40,8 @@ export async function pruneALittle(project: Project, newCheckpoints = 0): Promis
   const saved = readRecord(store, PRUNING, SweepSchema);
   if (saved.problem === 'newer') return 'not pruning: a newer harn prunes this store';
   const cap_bytes = capBytes(settings.retention);
-  const sweep = saved.record?.cap_bytes === cap_bytes ? saved.record : { position: '', cap_bytes, tally: [], quota: [] };
+  const sweep =
+    saved.record?.cap_bytes === cap_bytes ? saved.record : { position: '', cap_bytes, tally: [], quota: [] };
   const survey = surveyStore(project, {
     after: sweep.position,
     maxSteps: Math.min(MAX_STEPS, USUAL_STEPS + STEPS_PER_NEW_CHECKPOINT * newCheckpoints),
@@ -49,14 +52,16 @@ export async function pruneALittle(project: Project, newCheckpoints = 0): Promis
     isWholeStore ? chooseFromAll(items, settings.retention) : chooseByQuota(project, items, sweep.quota);
 
   // Most runs find nothing to do, and need not start Git.
-  const hasWork = choose(survey.items).length > 0 || (!isWholeStore && streamIndexesAmong(survey.items).length > 0);
+  const hasWork =
+    choose(survey.items).length > 0 || (!isWholeStore && streamIndexesAmong(survey.items).length > 0);
   const items = hasWork ? await sparingTracked(project, survey.items) : survey.items;
   const removed = new Set(removeItems(project, choose(items)));
   if (hasWork) await trimStreamIndexes(store, items);
 
   if (isWholeStore) forgetSweep(store);
   else {
-    for (const item of items) addTo(removed.has(item) ? sweep.quota : sweep.tally, item, removed.has(item) ? -1 : 1);
+    for (const item of items)
+      addTo(removed.has(item) ? sweep.quota : sweep.tally, item, removed.has(item) ? -1 : 1);
     await store.write(PRUNING, serialize(advanced(project, sweep, survey.position)), { durable: false });
   }
   return `pruned ${removed.size} of the ${items.length} items looked at`;
@@ -77,7 +82,8 @@ function chooseByQuota({ settings }: Project, items: Item[], quota: Weighed[]): 
 }
 
 function advanced({ settings }: Project, sweep: Sweep, position: string | undefined): Sweep {
-  if (position !== undefined) return { ...sweep, position, quota: sweep.quota.filter(({ bytes }) => bytes > 0) };
+  if (position !== undefined)
+    return { ...sweep, position, quota: sweep.quota.filter(({ bytes }) => bytes > 0) };
   const quota = overCap(sweep.tally, settings.retention).map(({ item, bytes }) => ({ ...item, bytes }));
   return { ...sweep, position: '', tally: [], quota };
 }
