@@ -8,19 +8,11 @@ export interface Privacy {
 }
 
 export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['privacy']): Promise<Privacy> {
-  const redactCustom =
-    redact_patterns.length > 0
-      ? (await import('./custom-patterns.ts')).compileRedactor(redact_patterns)
-      : undefined;
+  const custom =
+    redact_patterns.length > 0 ? (await import('./custom-patterns.ts')).compileFinders(redact_patterns) : [];
   const excludes =
     exclude_paths.length > 0
       ? (await import('./excluded-paths.ts')).compileExclusions(exclude_paths)
       : () => false;
-  return {
-    redact(text) {
-      const redacted = redactSecrets(text.toWellFormed());
-      return redactCustom ? redactCustom(redacted) : redacted;
-    },
-    excludes,
-  };
+  return { redact: (text) => redactSecrets(text.toWellFormed(), custom), excludes };
 }

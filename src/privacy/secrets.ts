@@ -1,19 +1,33 @@
-export const REDACTED = '[redacted]';
+import { withoutControls } from '../text/quote.ts';
+import { findAssignments } from './assignments.ts';
+import { CREDENTIAL_FINDERS } from './credentials.ts';
+import { findKeyBlocks } from './key-blocks.ts';
+import { findProviderTokens } from './provider-tokens.ts';
+import { type Finder, hideSpans } from './spans.ts';
 
-const SECRET_NAME =
-  'pass(?:word|wd|phrase)|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?';
+/**
+ * Each is linear in the text. Open-ended repeats are written `x{20}x*`, never `x{20,}`, for which V8 keeps a
+ * stack entry per character and overflows on a few megabytes.
+ */
+const FINDERS = [findKeyBlocks, findProviderTokens, ...CREDENTIAL_FINDERS, findAssignments];
+const MAX_PASSES = 4;
 
-/** Each pattern runs in linear time. Its first group is the context that stays. */
-const PATTERNS: readonly RegExp[] = [
-  /()-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----[\s\S]*?(?:-----END [A-Z0-9 ]{0,50}-----|$)/g,
-  /()\b(?:gh[pousr]_|github_pat_|glpat-|npm_|xox[a-z]-|[sr]k_(?:live|test)_|sk-|AIza|hf_)[\w-]{20,}/g,
-  /()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
-  /()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
-  /(\bauthorization["']?[ \t]{0,4}[:=][ \t]{0,4}["']?(?:[a-z]{3,12} )?)[\w.~+/=-]{8,}/gi,
-  /(:\/\/[^\s:/@]{0,256}:)[^\s/]{1,256}(?=@)/g,
-  new RegExp(`((?:${SECRET_NAME})["']?[ \\t]{0,4}[:=][ \\t]{0,4}["']?)[^\\s"',;]{4,}`, 'gi'),
-];
+/** Replaces each secret with a marker. Text that holds none comes back as it was. */
+export function redactSecrets(text: string, custom: readonly Finder[] = []): string {
+  let result = text;
+  // Hiding one secret can uncover the edge of the next.
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const hidden = redactOnce(result, pass === 0 ? [...FINDERS, ...custom] : FINDERS);
+    if (hidden === result) break;
+    result = hidden;
+  }
+  return result;
+}
 
-export function redactSecrets(text: string): string {
-  return PATTERNS.reduce((result, pattern) => result.replace(pattern, `$1${REDACTED}`), text);
+/** A colour code inside a token, as `grep --color` leaves one, would hide it here and vanish when printed. */
+function redactOnce(text: string, finders: readonly Finder[]): string {
+  const plain = withoutControls(text);
+  const hidden = hideSpans(plain, finders);
+  if (hidden !== plain || plain === text) return hidden;
+  return hideSpans(text, finders);
 }

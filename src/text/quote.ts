@@ -1,12 +1,17 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: these are what this file removes
 const ESCAPE_SEQUENCE = /\x1b\[[0-?]{0,32}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b\n]{0,512}(?:\x07|\x1b\\)/g;
 const LINE_BREAK = /\r\n|[\r\v\f\x85\u2028\u2029]/g;
-const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const CONTROL = /[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const ROLE_TAG = /<(?=\/?(?:system|user|human|assistant|developer|instructions|local-command|task-notif))/gi;
 
 /** Text that is safe on a terminal: well formed, without escape sequences, with `\n` as its only line break. */
 export function printable(text: string): string {
-  return text.toWellFormed().replace(ESCAPE_SEQUENCE, '').replace(LINE_BREAK, '\n').replace(CONTROL, '');
+  return withoutControls(text.toWellFormed()).replace(LINE_BREAK, '\n');
+}
+
+/** Drops escape sequences and control characters, but not tabs or line breaks. */
+export function withoutControls(text: string): string {
+  return (text.includes('\x1b') ? text.replace(ESCAPE_SEQUENCE, '') : text).replace(CONTROL, '');
 }
 
 /** The user's words. In a briefing nothing else starts a line with `>`. */

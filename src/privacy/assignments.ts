@@ -1,0 +1,103 @@
+import { NAME_HINTS, type NameKind, nameKind } from './secret-names.ts';
+import { matchAt, type Span } from './spans.ts';
+import { isHashOrUuid, isPath, isStandIn, looksRandom } from './values.ts';
+
+interface Assignment {
+  name: string;
+  kind: NameKind;
+  /** With the space around it. */
+  operator: string;
+  value: string;
+  isQuoted: boolean;
+  /** The few characters after the value. */
+  after: string;
+}
+
+const OPERATORS = [
+  // `name: DB_PASSWORD`, then `value: …`
+  String.raw`,?\s{1,40}"?value"?: ?`,
+  // `password: str = "…"`
+  String.raw`: ?[\w&]{1,20} ?= ?(?=["'])`,
+  String.raw`[ \t]{0,40}(?:=>(?= ?["'])|[:?]=|=(?![=>~])|:(?!:|//))[ \t]{0,40}`,
+  ' (?:is|to) ',
+  '[ \\t]{1,8}',
+];
+const NAME_AND_OPERATOR = `(?:${NAME_HINTS.join('|')})[\\w-]{0,32}(?![\\w-])(?<=([\\w-]{1,80}))(?:\\\\?["'\`]\\]?|\\*\\*)?(${OPERATORS.join('|')})`;
+const QUOTED =
+  /(?:[brf]?("""|["'`]))(?![\s,;)])((?:\\.|(?!\1)[^\\\n]){0,4096})\1|(\\+")(?![\s,;)])([^\n"]{0,4096}?)\3/y;
+/** Ends before closing punctuation, an escaped line break, or the next pair of a query or connection string. */
+const BARE = /(["']?)([^\s"'`]+?)(?=[,;.:)}\\]{0,4}(?:[\s"'`]|$)|[&;,][\w ]{1,30}[=:]|&&|\\[nr])/y;
+/** A longer word is a secret whatever it looks like, so that no long stretch is read twice. */
+const MAX_ORDINARY_LENGTH = 200;
+const EXPRESSION =
+  /^[([{][\w$]*\]?$|^[!&*@]?[A-Za-z_$][A-Za-z_$]*(?:\d{0,3}[(<[]|(?:\??\.|::|->)[A-Za-z_]+(?:$|\d{0,3}[(<[.?!]))/;
+
+/** Values given to secret-looking names: in the environment, JSON, YAML, code, queries and long options. */
+export function* findAssignments(text: string, lower: string): Iterable<Span> {
+  if (!NAME_HINTS.some((hint) => lower.includes(hint))) return;
+  const pattern = new RegExp(NAME_AND_OPERATOR, 'gi');
+  const kinds = new Map<string, NameKind | undefined>();
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [, name = '', operator = ''] = match;
+    if (!kinds.has(name)) kinds.set(name, nameKind(name));
+    const kind = kinds.get(name);
+    const found = kind && readValue(text, pattern.lastIndex);
+    if (!kind || !found) continue;
+    const { value, end, isQuoted } = found;
+    const isOverlong = value.length > MAX_ORDINARY_LENGTH && !isQuoted;
+    if (isOverlong || isSecret({ name, kind, operator, value, isQuoted, after: text.slice(end, end + 3) })) {
+      yield [end - value.length, end];
+      pattern.lastIndex = end;
+    }
+  }
+}
+
+function readValue(
+  text: string,
+  index: number,
+): { value: string; end: number; isQuoted: boolean } | undefined {
+  const quoted = matchAt(QUOTED, text, index);
+  if (quoted) {
+    const quote = quoted[1] ?? quoted[3] ?? '';
+    return { value: quoted[2] ?? quoted[4] ?? '', end: QUOTED.lastIndex - quote.length, isQuoted: true };
+  }
+  const value = matchAt(BARE, text, index)?.[2];
+  return value === undefined ? undefined : { value, end: BARE.lastIndex, isQuoted: false };
+}
+
+function isSecret(assignment: Assignment): boolean {
+  const { name, kind, operator, value, isQuoted } = assignment;
+  if (isStandIn(value) || isPath(value)) return false;
+  const isVariable = name === name.toUpperCase() && name !== 'PASS';
+  if (kind === 'possible') return looksRandom(value) && (isVariable || !isHashOrUuid(value));
+  // Counts and positions: `max_token=4096`, `PASS: 12`, `token:12:3`.
+  if (/^[\d:.,_]{1,7}$/.test(value) && !/pass(?:w|c)|_pass/i.test(name)) return false;
+  if (!/[:=]/.test(operator)) return isSecretAfterSpace(assignment);
+  if (isQuoted) return name.toLowerCase() !== 'token' || !/^[a-z]{1,12}$/i.test(value);
+  if (looksRandom(value) || (isVariable && operator === '=')) return true;
+  // Test runners print `PASS: name`, and scripts are called `test:token:unit`.
+  if (/^pass$/i.test(name) && operator !== '=') return false;
+  if (operator === ':' && kind === 'token') return false;
+  if (EXPRESSION.test(value)) return false;
+  return !/^[A-Za-z_]+$/.test(value) || isSecretWord(assignment, isVariable);
+}
+
+/** With no `=` or `:`, this is an option, SQL or prose. */
+function isSecretAfterSpace({ name, kind, operator, value, isQuoted }: Assignment): boolean {
+  if (name.startsWith('--') && operator.trim() === '') return isQuoted || !/^[-<|&>]/.test(value);
+  if (looksRandom(value) && (kind === 'password' || !isHashOrUuid(value) || name.includes('_'))) return true;
+  if (!/pass(?:word|phrase)$/i.test(name)) return false;
+  if (isQuoted) return operator.trim() !== '' || name === 'PASSWORD';
+  return operator.trim() !== '' && /[A-Za-z]\d+[!?#@$%*]*$|\d[A-Za-z]/.test(value) && value.length >= 6;
+}
+
+/** A plain word may be a password, a variable, a type or the start of a sentence. What follows it tells which. */
+function isSecretWord({ name, kind, operator, value, after }: Assignment, isVariable: boolean): boolean {
+  if (operator === '=') return !/^[,)]/.test(after);
+  if (!/^(?:[\r\n"'`]|\\n| #|$)/.test(after)) return isVariable && kind === 'password';
+  const isIdentifier = /[a-z][A-Z_]/.test(value);
+  const letters = (word: string): string => word.replaceAll('_', '').toLowerCase();
+  if (letters(value) === letters(name)) return false;
+  if (isIdentifier && (operator.includes('=') || /^[A-Z]/.test(value)) && !isVariable) return false;
+  return name.toLowerCase() !== 'token' || value.length >= 16;
+}

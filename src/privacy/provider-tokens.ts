@@ -1,0 +1,56 @@
+import type { Span } from './spans.ts';
+
+const run = (characters: string, atLeast: number): string => `[${characters}]{${atLeast}}[${characters}]*`;
+const ALPHANUMERIC = 'A-Za-z0-9';
+const URL_SAFE = '\\w-';
+const BASE64 = '\\w+/=-';
+/** A digit or a capital early on tells a token from a name such as `sk-learn-compatible-estimators`. */
+const NOT_WORDS =
+  '(?=[\\w-]{0,40}[A-Z0-9])(?![a-z]{1,15}(?:[-_][a-z]{1,15}\\d{0,3}|[-_]\\d{1,4}){2,12}(?![\\w-]))';
+
+/** Prefixes, separated by spaces, and the pattern of what follows them. */
+type Format = readonly [prefixes: string, rest: string];
+
+/** No word ends in these, so they count even when glued to other text. */
+const ANYWHERE: readonly Format[] = [
+  ['ghp_ gho_ ghu_ ghs_ ghr_ github_pat_', NOT_WORDS + run('\\w', 20)],
+  ['glpat- gldt- glrt- glptt- glcbt- gloas-', `${run(URL_SAFE, 20)}(?:\\.\\w{2}\\.\\w{9})?`],
+  ['xoxa- xoxb- xoxc- xoxd- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-', `(?=\\d|\\w{12})${run('\\w%-', 10)}`],
+  ['sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1-', NOT_WORDS + run(URL_SAFE, 16)],
+  ['shpat_ shpca_ shppa_ shpss_ lin_api_ whsec_ dckr_pat_ sb_secret_', run(BASE64, 20)],
+  ['dop_v1_ doo_v1_ dor_v1_ pscale_tkn_ pscale_pw_ sntrys_ sntryu_ glsa_ lsv2_', run(BASE64, 30)],
+  ['AIza GOCSPX- ya29. ATATT3 PMAK- NRAK- sq0atp- sq0csp- AGE-SECRET-KEY-1', run('\\w=-', 20)],
+  ['pypi-AgE ops_ey xkeysib- rubygems_', NOT_WORDS + run(BASE64, 40)],
+  // A PEM block, encoded once more.
+  ['LS0tLS1CRUdJTi', run(BASE64, 40)],
+];
+
+const AT_WORD_START: readonly Format[] = [
+  ['sk- xai- pplx- nvapi- tskey- figd_', NOT_WORDS + run(URL_SAFE, 20)],
+  ['sk_live_ sk_test_ rk_live_ rk_test_', NOT_WORDS + run(ALPHANUMERIC, 16)],
+  ['npm_ hf_ gsk_ r8_ sbp_ ntn_ nfp_ secret_ glc_', `${NOT_WORDS}${run(ALPHANUMERIC, 30)}\\w*`],
+  ['AKIA ASIA ABIA ACCA AGPA AIDA AIPA ANPA ANVA AROA', '[A-Z0-9]{16}(?![A-Z0-9])'],
+  ['SG.', `[${URL_SAFE}]{16,64}\\.${run(URL_SAFE, 16)}`],
+  ['hvs. hvb. dp.pt. dp.st.', NOT_WORDS + run('\\w.-', 24)],
+  ['dapi key- pul-', run('0-9a-f', 32)],
+  // A JSON web token, signed or encrypted. A long first part counts alone, which also covers one that was cut.
+  ['eyJ', `(?:[${URL_SAFE}]{8,200}\\.${run('\\w.-', 8)}(?<!\\.)|${run('\\w.-', 200)})`],
+];
+
+/** An escape such as `\n` or `%3D` ends a word too. */
+const WORD_START = '(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{0,12}m)';
+
+/** Tokens that say who issued them. Only formats whose prefix occurs are compiled. */
+export function* findProviderTokens(text: string): Iterable<Span> {
+  for (const formats of [ANYWHERE, AT_WORD_START]) {
+    for (const [prefixes, rest] of formats) {
+      const present = prefixes.split(' ').filter((prefix) => text.includes(prefix));
+      if (present.length === 0) continue;
+      const prefix = `(?:${present.join('|').replaceAll('.', '\\.')})`;
+      const start = formats === ANYWHERE ? prefix : `${prefix}(?<=${WORD_START}${prefix})`;
+      for (const match of text.matchAll(new RegExp(start + rest, 'g'))) {
+        yield [match.index, match.index + match[0].length];
+      }
+    }
+  }
+}

@@ -1,0 +1,47 @@
+export const REDACTED = '[redacted]';
+
+/** Where a secret lies in a text. */
+export type Span = [start: number, end: number];
+
+/** `lower` is the text in lower case, for the cheap tests that spare a hook from compiling a pattern. */
+export type Finder = (text: string, lower: string) => Iterable<Span>;
+
+/** Every finder sees the whole text, so that no rule can hide part of a secret from another. */
+export function hideSpans(text: string, finders: readonly Finder[]): string {
+  const lower = text.toLowerCase();
+  const spans = finders.flatMap((find) => [...find(text, lower)]);
+  if (spans.length === 0) return text;
+  // Earlier markers count as secrets, so that a match inside one changes nothing.
+  for (let at = text.indexOf(REDACTED); at >= 0; at = text.indexOf(REDACTED, at + 1)) {
+    spans.push([at, at + REDACTED.length]);
+  }
+  const kept: string[] = [];
+  let hiddenTo = -1;
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (start > hiddenTo) kept.push(text.slice(Math.max(0, hiddenTo), start));
+    hiddenTo = Math.max(hiddenTo, end);
+  }
+  return [...kept, text.slice(hiddenTo)].join(REDACTED);
+}
+
+/** A finder for a pattern that ends in a group holding the secret. It runs only if one of `hints` occurs. */
+export function finder(
+  hints: readonly string[],
+  pattern: RegExp,
+  isSecret: (value: string) => boolean = () => true,
+): Finder {
+  return function* (text, lower) {
+    if (!hints.some((hint) => lower.includes(hint))) return;
+    for (const match of text.matchAll(pattern)) {
+      const value = match.at(-1) ?? '';
+      const end = match.index + match[0].length;
+      if (isSecret(value)) yield [end - value.length, end];
+    }
+  };
+}
+
+/** Runs a sticky pattern at one place. */
+export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
