@@ -1,0 +1,132 @@
+import { rmSync } from 'node:fs';
+import { Agent, HOOK_FILES } from '../support/agent.ts';
+import { addCheckpoints, growJournal, removeRepositories, repository, workingSession } from './fixtures.ts';
+import { cliJob, hookJob, peakMegabytes, shellJob, timeInterleaved } from './measure.ts';
+
+const PROMPT = 'Make the client retry on 503, and keep the public names as they are. '.repeat(6);
+const OUTPUT = `${'✓ a test that passed (3 ms)\n'.repeat(100)}Error: expected 3 attempts, got 4`;
+let sessions = 0;
+
+const checkpoint = (session) => hookJob(session, 'PreCompact', { trigger: 'auto' });
+const briefing = (session) => hookJob(session, 'SessionStart', { source: 'compact' }, { expect: /work state saved/ });
+const prompt = (session, text = PROMPT) => hookJob(session, 'UserPromptSubmit', { prompt: text });
+const edit = (session) =>
+  hookJob(session, 'PostToolUse', {
+    tool_name: 'Edit',
+    tool_input: { file_path: session.box.path('src/module-1/file-1.ts') },
+    tool_response: { originalFile: 'export const value = 1;\n'.repeat(400) },
+    context_window: { context_window_size: 1_000_000 },
+  });
+const quietStart = (session) => {
+  const fields = () => ({ source: 'startup', session_id: `new-${sessions++}` });
+  return hookJob(session, 'SessionStart', fields, { expect: /^$/, before: () => forgetHeartbeats(session.box) });
+};
+
+/** Each group gives rows of `[name, job, limit]`. A limit is a multiple of an empty start, or is made from other rows. */
+export const GROUPS = {
+  async hooks() {
+    const claude = workingSession(repository());
+    const codex = new Agent(claude.box, 'codex', 'bench-codex');
+    const configured = workingSession(repository());
+    configured.box.write('.harnery.yaml', 'briefing:\n  max_bytes: 7000\n');
+    const empty = repository();
+    return [
+      ['Prompt', prompt(claude), 1.3],
+      ['Prompt, with a settings file', prompt(configured), 1.3],
+      ['Tool: edit', edit(claude), 1.3],
+      ['Tool: failed test', hookJob(claude, 'PostToolUseFailure', { tool_name: 'Bash', tool_input: { command: 'npm test' }, error: `Exit code 1\n${OUTPUT}` }), 1.3],
+      ['Task', hookJob(claude, 'TaskCreated', { task_id: '1', task_subject: 'Wire the flags' }), 1.3],
+      ['Stop', hookJob(claude, 'Stop', { last_assistant_message: PROMPT }), 1.3],
+      ['Codex model request', hookJob(codex, 'PostModelRequest', { status: 'completed', token_usage: { total_tokens: 1000 } }), 1.3],
+      ['Quiet SessionStart, Claude Code', quietStart(new Agent(empty, 'claude-code', 'new')), 1.5],
+      ['Quiet SessionStart, Codex', quietStart(new Agent(empty, 'codex', 'new')), 1.5],
+    ];
+  },
+
+  async checkpoints() {
+    const session = workingSession(repository());
+    return [
+      ['Checkpoint: 1,000 files, 20 dirty', checkpoint(session), 3],
+      ['Briefing: 1,000 files, 20 dirty', briefing(session), 3],
+      ['harn checkpoint status', cliJob(session.box, ['checkpoint', 'status'], /Phase/), 3],
+      ['harn --help', cliJob(session.box, ['--help'], /Usage/), 3],
+    ];
+  },
+
+  async large() {
+    const session = workingSession(repository({ files: 50_000, dirty: 500 }));
+    const status = { box: session.box, program: 'git', args: ['status'] };
+    const limit = (ratioOf) => 3 + 1.5 * ratioOf(status);
+    return [
+      ['Bare git status: 50,000 files', status],
+      ['Checkpoint: 50,000 files, 500 dirty', checkpoint(session), limit],
+      ['Briefing: 50,000 files, 500 dirty', briefing(session), limit],
+    ];
+  },
+
+  async aged() {
+    const [fresh, aged] = [workingSession(repository()), workingSession(repository())];
+    growJournal(aged, 50_000);
+    await addCheckpoints(aged.box, 2000, (index) => ({ sessionId: `old-${index}`, reason: 'session_end', author: 'hook' }));
+    for (const { box } of [fresh, aged]) box.write('.harnery.yaml', 'sessions:\n  offer_hours: 0\n');
+    const end = (session) => hookJob(session, 'SessionEnd', {}, { before: () => session.reply() });
+    const jobs = { Prompt: prompt, Tool: edit, Checkpoint: checkpoint, Briefing: briefing, SessionEnd: end, SessionStart: quietStart };
+    return Object.entries(jobs).flatMap(([name, job]) => {
+      const baseline = job(fresh);
+      return [
+        [`${name}: new store`, baseline],
+        [`${name}: aged store`, job(aged), (ratioOf) => 1.2 * ratioOf(baseline)],
+      ];
+    });
+  },
+
+  async growth() {
+    const rows = [];
+    for (const scale of [1, 10, 100]) {
+      const dirty = workingSession(repository({ files: 2000, dirty: 20 * scale }));
+      rows.push([`Checkpoint: ${20 * scale} dirty files`, checkpoint(dirty)], [`Briefing: ${20 * scale} dirty files`, briefing(dirty)]);
+    }
+    for (const scale of [1, 10, 100]) {
+      const session = workingSession(repository());
+      const text = PROMPT.repeat(scale);
+      rows.push([`Prompt: ${text.length} bytes`, prompt(session, text)], [`Checkpoint: after such prompts`, checkpoint(session)]);
+    }
+    for (const amount of [20, 200, 2000]) {
+      const session = workingSession(repository());
+      await addCheckpoints(session.box, amount, () => ({ sessionId: session.id }));
+      rows.push([`Checkpoint: ${amount} before it`, checkpoint(session)], [`Briefing: ${amount} checkpoints`, briefing(session)]);
+    }
+    return rows;
+  },
+};
+
+export async function reportSpeed(groups, rounds) {
+  console.log(`${'Case'.padEnd(38)}  Median    p95     ms  Peak MB  Limit`);
+  for (const group of groups) {
+    const rows = await GROUPS[group]();
+    const { box } = rows[0][1];
+    box.write('../empty.cjs', '');
+    const empty = { box, program: process.execPath, args: [box.path('../empty.cjs')] };
+    const times = timeInterleaved([empty, ...rows.map(([, job]) => job)], rounds);
+    const ratioOf = (job, statistic = 'median') => times.get(job)[statistic] / times.get(empty)[statistic];
+    const emptyPeak = peakMegabytes(empty);
+    console.log(`\n${group} (empty Node: ${times.get(empty).median.toFixed(1)} ms, ${emptyPeak.toFixed(0)} MB)`);
+    for (const [name, job, limit] of rows) {
+      const most = typeof limit === 'function' ? limit(ratioOf) : limit;
+      const cells = [
+        `${ratioOf(job).toFixed(2)}x`.padStart(6),
+        `${ratioOf(job, 'p95').toFixed(2)}x`.padStart(5),
+        times.get(job).median.toFixed(0).padStart(5),
+        (job.program === 'git' ? '' : `+${(peakMegabytes(job) - emptyPeak).toFixed(0)}`).padStart(7),
+        most ? `${most.toFixed(2)}x${ratioOf(job) > most ? ' MISSED' : ''}` : '',
+      ];
+      console.log(`${name.padEnd(38)}  ${cells.join('  ')}`.trimEnd());
+    }
+    removeRepositories();
+  }
+}
+
+/** The sessions that earlier rounds started would otherwise pile up as live ones. */
+function forgetHeartbeats(box) {
+  for (const file of box.files('.harnery/live')) if (box.read(file).includes('"new-')) rmSync(box.path(file));
+}
