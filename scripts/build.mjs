@@ -1,53 +1,83 @@
-// Bundles the CLI and each hook. Every `import()` in our source becomes a bundle of its own under
-// dist/lazy/, so that a process compiles only the code that it runs.
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+// Bundles the CLI and each hook into dist/bundles/, with a small starter for each. Every `import()` in our
+// source becomes a bundle of its own, so that a process loads only the code that it runs.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 
 const root = path.resolve(import.meta.dirname, '..');
 const dist = path.join(root, 'dist');
-const bundles = new Map();
+const COMMON = {
+  absWorkingDir: root,
+  bundle: true,
+  write: false,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20.17',
+  mainFields: ['module', 'main'],
+  supported: { 'dynamic-import': false },
+  logLevel: 'warning',
+};
+const pending = new Map();
+
+const starters = new Map([['harn.cjs', addBundle(path.join(root, 'src/cli/main.ts'))]]);
+for (const file of readdirSync(path.join(root, 'hooks'))) {
+  starters.set(`hooks/${file.replace(/\.ts$/, '.cjs')}`, addBundle(path.join(root, 'hooks', file)));
+}
+const files = new Map();
+// A Map's iterator also visits the bundles that are added while it runs.
+for (const [name, result] of pending) files.set(`bundles/${name}.js`, (await result).outputFiles[0].text);
+
+const buildId = createHash('sha256')
+  .update([...files.values()].sort().join(''))
+  .digest('hex')
+  .slice(0, 12);
+for (const [file, name] of starters) files.set(file, await starter(file, name));
 
 rmSync(dist, { recursive: true, force: true });
-bundle(path.join(root, 'src/cli/main.ts'), path.join(dist, 'harn.cjs'));
-for (const file of readdirSync(path.join(root, 'hooks'))) {
-  bundle(path.join(root, 'hooks', file), path.join(dist, 'hooks', file.replace(/\.ts$/, '.cjs')));
-}
-// A Map's iterator also visits the lazy bundles that are added while it runs.
-for (const pending of bundles.values()) await pending;
-chmodSync(path.join(dist, 'harn.cjs'), 0o755);
-
-function bundle(entry, outfile) {
-  if (bundles.has(outfile)) return;
-  const pending = build({
-    absWorkingDir: root,
-    entryPoints: [entry],
-    outfile,
-    bundle: true,
-    platform: 'node',
-    format: 'cjs',
-    target: 'node20.17',
-    mainFields: ['module', 'main'],
-    supported: { 'dynamic-import': false },
-    logLevel: 'warning',
-    plugins: [splitLazyImports(outfile)],
-  });
-  bundles.set(outfile, pending);
+for (const [file, text] of files) {
+  mkdirSync(path.dirname(path.join(dist, file)), { recursive: true });
+  writeFileSync(path.join(dist, file), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
 }
 
-function splitLazyImports(outfile) {
+function addBundle(entry) {
+  const name = path
+    .relative(root, entry)
+    .replace(/^src.|\.ts$/g, '')
+    .replaceAll(path.sep, '-');
+  if (!pending.has(name)) {
+    const wrapper = {
+      banner: { js: '(function (exports, require, module, __filename, __dirname) {"use strict";' },
+      footer: { js: '})' },
+    };
+    pending.set(name, build({ ...COMMON, ...wrapper, entryPoints: [entry], plugins: [splitLazyImports()] }));
+  }
+  return name;
+}
+
+function splitLazyImports() {
   return {
     name: 'split-lazy-imports',
     setup(bundler) {
-      bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path: specifier, resolveDir }) => {
-        if (kind !== 'dynamic-import') return undefined;
-        const entry = path.resolve(resolveDir, specifier);
-        const name = path.relative(path.join(root, 'src'), entry).split(path.sep).join('-');
-        const target = path.join(dist, 'lazy', name.replace(/\.ts$/, '.cjs'));
-        bundle(entry, target);
-        const relative = path.relative(path.dirname(outfile), target).split(path.sep).join('/');
-        return { path: `./${relative}`, external: true };
-      });
+      bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path: specifier, resolveDir }) =>
+        kind === 'dynamic-import'
+          ? { path: `bundle:${addBundle(path.resolve(resolveDir, specifier))}`, external: true }
+          : undefined,
+      );
     },
   };
+}
+
+async function starter(file, name) {
+  const distFromHere = file.includes('/') ? "require('node:path').dirname(__dirname)" : '__dirname';
+  const { outputFiles } = await build({
+    ...COMMON,
+    stdin: {
+      contents: `import { loadBundle } from './src/runner/load-bundle.ts'; loadBundle(${distFromHere}, '${name}');`,
+      resolveDir: root,
+    },
+    define: { BUILD_ID: JSON.stringify(buildId) },
+    banner: { js: file === 'harn.cjs' ? '#!/usr/bin/env node' : '' },
+  });
+  return outputFiles[0].text;
 }

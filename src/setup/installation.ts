@@ -1,9 +1,9 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 
-/** The built files of this copy of harn. `__dirname` is that of the bundle: `dist/` or `dist/lazy/`. */
+/** The built files of this copy of harn. `__dirname` is `dist/bundles/`. */
 export function distDirectory(): string {
-  return path.basename(__dirname) === 'dist' ? __dirname : path.dirname(__dirname);
+  return path.dirname(__dirname);
 }
 
 export function cliScript(): string {

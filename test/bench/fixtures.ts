@@ -15,7 +15,8 @@ export function repository({ files = 1000, dirty = 20 } = {}) {
   const box = new Scratch({ commit: false });
   boxes.push(box);
   const name = (index) => `src/module-${index % 100}/file-${index}.ts`;
-  const content = (index) => `import './file-${(index + 100) % files}.ts';\n${`export const value = ${index};\n`.repeat(40)}`;
+  const content = (index) =>
+    `import './file-${(index + 100) % files}.ts';\n${`export const value = ${index};\n`.repeat(40)}`;
   for (let index = 0; index < files; index++) {
     box.write(name(index), content(index));
     // Git reads again every file that is as new as its index.
@@ -34,7 +35,10 @@ export function workingSession(box, host = 'claude-code', id = 'bench') {
   for (let turn = 0; turn < 10; turn++) {
     session.prompt(`Change module ${turn} so that it retries. Keep the public names as they are.`);
     session.tool('Edit', { file_path: box.path(`src/module-${turn}/file-${turn}.ts`) });
-    session.shell(turn % 2 ? 'npm test' : 'npm run lint', { exit: turn % 2, output: 'Error: expected 3, got 4' });
+    session.shell(turn % 2 ? 'npm test' : 'npm run lint', {
+      exit: turn % 2,
+      output: 'Error: expected 3, got 4',
+    });
     session.reply(`Module ${turn} retries now.`);
   }
   return session;
@@ -44,15 +48,24 @@ export function workingSession(box, host = 'claude-code', id = 'bench') {
 export function growJournal(session, events) {
   const { box } = session;
   const journal = box.files('.harnery/context').find((file) => file.endsWith('journal.jsonl'));
-  const lines = box.read(journal).split('\n').filter((line) => /"type":"(prompt|edit|command|reply)"/.test(line));
+  const lines = box
+    .read(journal)
+    .split('\n')
+    .filter((line) => /"type":"(prompt|edit|command|reply)"/.test(line));
   const tools = lines.filter((line) => /"type":"(edit|command)"/.test(line));
   const turn = lines.filter((line) => !tools.includes(line));
   // A prompt and a reply for every hundred tool calls.
   const lineAt = (index) =>
     index % 100 < 2
-      ? turn[(Math.floor(index / 100) * 2 + (index % 100)) % turn.length].replace(/module \d+/, `module ${index}`)
+      ? turn[(Math.floor(index / 100) * 2 + (index % 100)) % turn.length].replace(
+          /module \d+/,
+          `module ${index}`,
+        )
       : tools[index % tools.length].replace(/file-\d+/, `file-${Math.floor(index / 2) % 300}`);
-  fs.appendFileSync(box.path(journal), `${Array.from({ length: events }, (_, index) => lineAt(index)).join('\n')}\n`);
+  fs.appendFileSync(
+    box.path(journal),
+    `${Array.from({ length: events }, (_, index) => lineAt(index)).join('\n')}\n`,
+  );
   session.compact();
 }
 
@@ -61,6 +74,10 @@ export async function addCheckpoints(box, amount, describe) {
   const project = await openProject(locate(box.repo));
   for (let index = 0; index < amount; index++) {
     const { sessionId, ...request } = describe(index);
-    await createCheckpoint(project, { sessionId, adapterId: 'codex' }, { reason: 'manual', author: 'agent', skipCheckout: true, ...request });
+    await createCheckpoint(
+      project,
+      { sessionId, adapterId: 'codex' },
+      { reason: 'manual', author: 'agent', skipCheckout: true, ...request },
+    );
   }
 }

@@ -9,7 +9,8 @@ const WARM_UP_ROUNDS = 2;
  * and `expect` is a pattern for stdout, so that a job that does nothing cannot look fast.
  */
 export function hookJob(session, event, fields, rest = {}) {
-  const input = () => JSON.stringify(session.payload(event, typeof fields === 'function' ? fields() : fields));
+  const input = () =>
+    JSON.stringify(session.payload(event, typeof fields === 'function' ? fields() : fields));
   return shellJob(session.box, session.command(event), input, rest);
 }
 
@@ -30,14 +31,19 @@ export function timeInterleaved(jobs, rounds) {
       if (round >= 0) times.get(job).push(elapsed);
     }
   }
-  return new Map([...times].map(([job, list]) => [job, { median: quantile(list, 0.5), p95: quantile(list, 0.95) }]));
+  return new Map(
+    [...times].map(([job, list]) => [job, { median: quantile(list, 0.5), p95: quantile(list, 0.95) }]),
+  );
 }
 
 /** The Node process's own peak resident size, from one more run with a preload that reports it. */
 export function peakMegabytes(job) {
   const { box } = job;
   const [preload, report] = ['peak.cjs', 'peak.txt'].map((name) => path.join(box.root, name));
-  box.write(preload, `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS)));`);
+  box.write(
+    preload,
+    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS)));`,
+  );
   const args =
     job.program === process.execPath
       ? ['--require', preload, ...job.args]
@@ -49,12 +55,19 @@ export function peakMegabytes(job) {
 
 function runOnce({ box, program, args, input, before, expect }) {
   before?.();
-  const options = { cwd: box.repo, env: box.env, input: input?.() ?? '', encoding: 'utf8', maxBuffer: 2 ** 28 };
+  const options = {
+    cwd: box.repo,
+    env: box.env,
+    input: input?.() ?? '',
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  };
   const start = performance.now();
   const result = spawnSync(program, args, options);
   const elapsed = performance.now() - start;
   const stdout = succeeded(result);
-  if (expect && !expect.test(stdout)) throw new Error(`Expected ${expect} from ${args.at(-1)}, but got: ${stdout}`);
+  if (expect && !expect.test(stdout))
+    throw new Error(`Expected ${expect} from ${args.at(-1)}, but got: ${stdout}`);
   return elapsed;
 }
 

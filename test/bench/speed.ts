@@ -8,7 +8,8 @@ const OUTPUT = `${'✓ a test that passed (3 ms)\n'.repeat(100)}Error: expected 
 let sessions = 0;
 
 const checkpoint = (session) => hookJob(session, 'PreCompact', { trigger: 'auto' });
-const briefing = (session) => hookJob(session, 'SessionStart', { source: 'compact' }, { expect: /work state saved/ });
+const briefing = (session) =>
+  hookJob(session, 'SessionStart', { source: 'compact' }, { expect: /work state saved/ });
 const prompt = (session, text = PROMPT) => hookJob(session, 'UserPromptSubmit', { prompt: text });
 const edit = (session) =>
   hookJob(session, 'PostToolUse', {
@@ -19,7 +20,10 @@ const edit = (session) =>
   });
 const quietStart = (session) => {
   const fields = () => ({ source: 'startup', session_id: `new-${sessions++}` });
-  return hookJob(session, 'SessionStart', fields, { expect: /^$/, before: () => forgetHeartbeats(session.box) });
+  return hookJob(session, 'SessionStart', fields, {
+    expect: /^$/,
+    before: () => forgetHeartbeats(session.box),
+  });
 };
 
 /** Each group gives rows of `[name, job, limit]`. A limit is a multiple of an empty start, or is made from other rows. */
@@ -34,10 +38,22 @@ export const GROUPS = {
       ['Prompt', prompt(claude), 1.3],
       ['Prompt, with a settings file', prompt(configured), 1.3],
       ['Tool: edit', edit(claude), 1.3],
-      ['Tool: failed test', hookJob(claude, 'PostToolUseFailure', { tool_name: 'Bash', tool_input: { command: 'npm test' }, error: `Exit code 1\n${OUTPUT}` }), 1.3],
+      [
+        'Tool: failed test',
+        hookJob(claude, 'PostToolUseFailure', {
+          tool_name: 'Bash',
+          tool_input: { command: 'npm test' },
+          error: `Exit code 1\n${OUTPUT}`,
+        }),
+        1.3,
+      ],
       ['Task', hookJob(claude, 'TaskCreated', { task_id: '1', task_subject: 'Wire the flags' }), 1.3],
       ['Stop', hookJob(claude, 'Stop', { last_assistant_message: PROMPT }), 1.3],
-      ['Codex model request', hookJob(codex, 'PostModelRequest', { status: 'completed', token_usage: { total_tokens: 1000 } }), 1.3],
+      [
+        'Codex model request',
+        hookJob(codex, 'PostModelRequest', { status: 'completed', token_usage: { total_tokens: 1000 } }),
+        1.3,
+      ],
       ['Quiet SessionStart, Claude Code', quietStart(new Agent(empty, 'claude-code', 'new')), 1.5],
       ['Quiet SessionStart, Codex', quietStart(new Agent(empty, 'codex', 'new')), 1.5],
     ];
@@ -67,10 +83,21 @@ export const GROUPS = {
   async aged() {
     const [fresh, aged] = [workingSession(repository()), workingSession(repository())];
     growJournal(aged, 50_000);
-    await addCheckpoints(aged.box, 2000, (index) => ({ sessionId: `old-${index}`, reason: 'session_end', author: 'hook' }));
+    await addCheckpoints(aged.box, 2000, (index) => ({
+      sessionId: `old-${index}`,
+      reason: 'session_end',
+      author: 'hook',
+    }));
     for (const { box } of [fresh, aged]) box.write('.harnery.yaml', 'sessions:\n  offer_hours: 0\n');
     const end = (session) => hookJob(session, 'SessionEnd', {}, { before: () => session.reply() });
-    const jobs = { Prompt: prompt, Tool: edit, Checkpoint: checkpoint, Briefing: briefing, SessionEnd: end, SessionStart: quietStart };
+    const jobs = {
+      Prompt: prompt,
+      Tool: edit,
+      Checkpoint: checkpoint,
+      Briefing: briefing,
+      SessionEnd: end,
+      SessionStart: quietStart,
+    };
     return Object.entries(jobs).flatMap(([name, job]) => {
       const baseline = job(fresh);
       return [
@@ -84,17 +111,26 @@ export const GROUPS = {
     const rows = [];
     for (const scale of [1, 10, 100]) {
       const dirty = workingSession(repository({ files: 2000, dirty: 20 * scale }));
-      rows.push([`Checkpoint: ${20 * scale} dirty files`, checkpoint(dirty)], [`Briefing: ${20 * scale} dirty files`, briefing(dirty)]);
+      rows.push(
+        [`Checkpoint: ${20 * scale} dirty files`, checkpoint(dirty)],
+        [`Briefing: ${20 * scale} dirty files`, briefing(dirty)],
+      );
     }
     for (const scale of [1, 10, 100]) {
       const session = workingSession(repository());
       const text = PROMPT.repeat(scale);
-      rows.push([`Prompt: ${text.length} bytes`, prompt(session, text)], [`Checkpoint: after such prompts`, checkpoint(session)]);
+      rows.push(
+        [`Prompt: ${text.length} bytes`, prompt(session, text)],
+        [`Checkpoint: after such prompts`, checkpoint(session)],
+      );
     }
     for (const amount of [20, 200, 2000]) {
       const session = workingSession(repository());
       await addCheckpoints(session.box, amount, () => ({ sessionId: session.id }));
-      rows.push([`Checkpoint: ${amount} before it`, checkpoint(session)], [`Briefing: ${amount} checkpoints`, briefing(session)]);
+      rows.push(
+        [`Checkpoint: ${amount} before it`, checkpoint(session)],
+        [`Briefing: ${amount} checkpoints`, briefing(session)],
+      );
     }
     return rows;
   },
@@ -110,7 +146,9 @@ export async function reportSpeed(groups, rounds) {
     const times = timeInterleaved([empty, ...rows.map(([, job]) => job)], rounds);
     const ratioOf = (job, statistic = 'median') => times.get(job)[statistic] / times.get(empty)[statistic];
     const emptyPeak = peakMegabytes(empty);
-    console.log(`\n${group} (empty Node: ${times.get(empty).median.toFixed(1)} ms, ${emptyPeak.toFixed(0)} MB)`);
+    console.log(
+      `\n${group} (empty Node: ${times.get(empty).median.toFixed(1)} ms, ${emptyPeak.toFixed(0)} MB)`,
+    );
     for (const [name, job, limit] of rows) {
       const most = typeof limit === 'function' ? limit(ratioOf) : limit;
       const cells = [
