@@ -16,7 +16,7 @@ export interface HostEvent {
 }
 
 export type EventDetail =
-  | { type: 'session_start'; source: 'new' | 'resume' | 'compact' | 'fork' }
+  | { type: 'session_start'; source: 'new' | 'clear' | 'resume' | 'compact' | 'fork' }
   | { type: 'session_end' }
   /** `text` is what the user typed: empty when the host sent a message of its own. */
   | { type: 'prompt'; text: string }

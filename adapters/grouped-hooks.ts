@@ -12,6 +12,6 @@ export function contextReply(hookEventName: string, { kind, text }: Reply): stri
   return JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext: text } });
 }
 
-export function startSource(source: unknown): 'new' | 'resume' | 'compact' | 'fork' {
-  return source === 'resume' || source === 'compact' || source === 'fork' ? source : 'new';
+export function startSource(source: unknown): 'new' | 'clear' | 'resume' | 'compact' | 'fork' {
+  return (['clear', 'resume', 'compact', 'fork'] as const).find((known) => known === source) ?? 'new';
 }

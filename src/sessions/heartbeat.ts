@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
-import { errorCode } from '../errors.ts';
+import { errorCode, unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { LAYOUT, sessionFiles } from '../store/layout.ts';
 import { appendRecords, readLines } from '../store/records.ts';
@@ -76,10 +77,16 @@ export function isAtWork(project: Project, heartbeat: Heartbeat | undefined): bo
 export function isHostRunning({ host_pid }: Heartbeat): boolean | undefined {
   if (!host_pid) return undefined;
   try {
-    return process.kill(host_pid, 0);
+    return process.kill(host_pid, 0) && !isZombie(host_pid);
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }
+}
+
+/** A killed process answers signals until it is reaped, which a container's init may never do. */
+function isZombie(pid: number): boolean {
+  const stat = unless(['ENOENT', 'EACCES'], () => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
+  return stat.slice(stat.lastIndexOf(')')).startsWith(') Z');
 }
 
 /** An agent's sandbox may hide all other processes. Then even the caller's own host looks gone. */

@@ -1,4 +1,5 @@
 import { checkpointAbandonedSessions } from '../../continuation/abandoned.ts';
+import { noteClearedSession } from '../../continuation/cleared.ts';
 import { offerFor } from '../../continuation/offer.ts';
 import { changesWhileAway } from '../../continuation/while-away.ts';
 import { checkpointGuidance } from '../../recovery/guidance.ts';
@@ -25,8 +26,16 @@ export async function onSessionStart(context: HookContext): Promise<void> {
   if (text) context.send({ kind: 'context', text });
 }
 
-async function greeting({ project, instance, files, attempt }: HookContext): Promise<string | undefined> {
+async function greeting({
+  event,
+  project,
+  instance,
+  files,
+  attempt,
+}: HookContext): Promise<string | undefined> {
   if (!project.store.claim(files.marker('greeted', instance.sessionId))) return undefined;
+  if (event.detail.type === 'session_start' && event.detail.source === 'clear')
+    await attempt(() => noteClearedSession(project, instance.sessionId));
   await attempt(() => checkpointAbandonedSessions(project, instance.sessionId));
   const offer = await attempt(() => offerFor(project, instance));
   return [offer, checkpointGuidance(project.settings)].filter(Boolean).join('\n\n');
