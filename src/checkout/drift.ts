@@ -62,8 +62,8 @@ export function describeStatus({ status, staged, unstaged }: ChangedFile): strin
 
 function compareFiles(saved: KnownSnapshot, live: KnownSnapshot): FileDrift[] {
   const own = new Set([...saved.files, ...live.files].filter((file) => file.own).map((file) => file.path));
-  const before = byPath(saved.files);
-  const after = byPath(live.files);
+  const before = byPath(comparableFiles(saved));
+  const after = byPath(comparableFiles(live));
   const paths = [...new Set([...after.keys(), ...before.keys()])].filter((file) => !own.has(file));
   return paths.flatMap((file): FileDrift[] => {
     const was = before.get(file);
@@ -80,6 +80,18 @@ function compareFiles(saved: KnownSnapshot, live: KnownSnapshot): FileDrift[] {
     if (!was) return [{ ...drift, change: 'new' }];
     if (drift.was !== drift.now || was.from !== now.from) return [{ ...drift, change: 'status_changed' }];
     return edited ? [{ ...drift, change: 'edited_again' }] : [];
+  });
+}
+
+/** Any jj command may turn a deletion and an addition into a rename, though no file has changed. */
+function comparableFiles({ backend, files }: KnownSnapshot): ChangedFile[] {
+  if (backend !== 'jj') return files;
+  return files.flatMap(({ from, ...file }): ChangedFile[] => {
+    if (file.status !== 'renamed') return [file];
+    const added: ChangedFile = { ...file, status: 'added' };
+    return from === undefined
+      ? [added]
+      : [added, { path: from, status: 'deleted', staged: false, unstaged: false }];
   });
 }
 

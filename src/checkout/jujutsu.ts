@@ -20,6 +20,11 @@ export function hasJujutsu({ worktree }: Project): boolean {
   return existsSync(path.join(worktree, '.jj'));
 }
 
+/** jj keeps a conflict's sides in the Git commit but never on disk, so Git sees them as deleted files. */
+export function isConflictArtifact(file: string): boolean {
+  return /^(?:\.jjconflict-(?:base|side)-\d+\/|JJ-CONFLICT-README$)/.test(file);
+}
+
 /**
  * The bookmark on the working-copy commit, else on its nearest first-parent ancestor. Git has every bookmark as a
  * branch and that commit's parent as HEAD, so only the first case needs jj.

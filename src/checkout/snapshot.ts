@@ -8,6 +8,7 @@ import { STORE_NAME } from '../store/store.ts';
 import { clip } from '../text/clip.ts';
 import { type Fingerprint, fingerprintFile } from './fingerprint.ts';
 import { git } from './git.ts';
+import { hasJujutsu, isConflictArtifact } from './jujutsu.ts';
 import { isHandoffDocument } from './own-files.ts';
 import { parseStatus, STATUS_ARGUMENTS, type StatusEntry } from './status.ts';
 
@@ -75,13 +76,13 @@ export async function takeSnapshot(project: Project): Promise<Snapshot> {
   }
 }
 
-export function backendOf({ gitDirectory, worktree }: Project): Backend {
-  if (!gitDirectory) return 'none';
-  return existsSync(path.join(worktree, '.jj')) ? 'jj' : 'git';
+export function backendOf(project: Project): Backend {
+  if (!project.gitDirectory) return 'none';
+  return hasJujutsu(project) ? 'jj' : 'git';
 }
 
 export function isRecorded({ privacy }: Project, file: string): boolean {
-  return !file.startsWith(`${STORE_NAME}/`) && !privacy.excludes(file);
+  return !file.startsWith(`${STORE_NAME}/`) && !isConflictArtifact(file) && !privacy.excludes(file);
 }
 
 /** When each changed file was last written, leaving out harn's own. */

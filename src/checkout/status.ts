@@ -30,6 +30,9 @@ export const STATUS_ARGUMENTS = [
   '--renames',
 ];
 
+/** Git prints the last two when HEAD names a ref outside refs/heads, as jj makes it before the first commit. */
+const NO_BRANCH = ['(detached)', '(null)', '(unknown)'];
+
 /** How many fields come before the path, by record type. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 };
 
@@ -40,7 +43,8 @@ export function parseStatus(output: Buffer): Status {
     const fields = record.split(' ');
     const [type = '', code = '', detail = ''] = fields;
     if (type === '#' && code === 'branch.oid' && detail !== '(initial)') status.head = detail;
-    if (type === '#' && code === 'branch.head' && detail !== '(detached)') status.branch = decodeName(detail);
+    if (type === '#' && code === 'branch.head' && !NO_BRANCH.includes(detail))
+      status.branch = decodeName(detail);
     const pathField = FIELDS_BEFORE_PATH[type];
     if (pathField === undefined) continue;
     const name = fields.slice(pathField).join(' ');
