@@ -1,4 +1,5 @@
 import { checkpointUnsavedWork } from '../capsule/automatic.ts';
+import { openJournal } from '../journal/journal.ts';
 import type { Project } from '../project/project.ts';
 import {
   type Heartbeat,
@@ -13,7 +14,7 @@ const MAX_AT_ONCE = 3;
 
 /**
  * Checkpoints, from their journals, this worktree's sessions that stopped without a word. With `onRequest`, also
- * those that are merely not known to be running: somebody has asked for their work, and a checkpoint harms nothing.
+ * those that are merely not known to be in mid-turn: somebody has asked for their work, and a checkpoint harms nothing.
  */
 export async function checkpointAbandonedSessions(
   project: Project,
@@ -21,7 +22,7 @@ export async function checkpointAbandonedSessions(
   { onRequest = false } = {},
 ): Promise<void> {
   const hasStopped = (beat: Heartbeat): boolean =>
-    !isAtWork(project, beat) || (onRequest && isHostRunning(beat) !== true);
+    !isAtWork(project, beat) || (onRequest && !isInMidTurn(project, beat));
   const stopped = listHeartbeats(project.store).filter(
     (beat) => beat.worktree === project.worktree && beat.session_id !== exceptSessionId && hasStopped(beat),
   );
@@ -34,4 +35,11 @@ export async function checkpointAbandonedSessions(
     );
     if (!isLive(project, beat)) removeHeartbeat(project.store, beat.session_id);
   }
+}
+
+function isInMidTurn({ store }: Project, beat: Heartbeat): boolean {
+  return (
+    isHostRunning(beat) === true &&
+    openJournal(store, beat.session_id).state.main.requests.at(-1)?.status === 'open'
+  );
 }

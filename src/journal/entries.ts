@@ -57,6 +57,8 @@ export const EntrySchema = v.variant('type', [
     digest: v.string(),
     written: v.optional(CarriedReportSchema),
   }),
+  /** A correction gave a report to a checkpoint that had none. */
+  entry('report', { written: CarriedReportSchema }),
   entry('capture_failed', { problem: v.string() }),
   entry('briefed', { problem: v.optional(v.string()) }),
   entry('inherited', { capsule_id: Ulid, work: WorkSchema, omitted: OmittedSchema, own: v.boolean() }),

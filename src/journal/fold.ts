@@ -91,6 +91,9 @@ function applyBookkeeping(session: SessionState, instance: InstanceState, entry:
       if (written) addReport(instance, written);
       break;
     }
+    case 'report':
+      addReport(instance, entry.written);
+      break;
     case 'pin':
       session.pins.push({ id: entry.id, at: entry.at, text: entry.text, scope: 'session' });
       break;

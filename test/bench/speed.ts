@@ -18,6 +18,22 @@ const edit = (session) =>
     tool_response: { originalFile: 'export const value = 1;\n'.repeat(400) },
     context_window: { context_window_size: 1_000_000 },
   });
+const statusLine = ({ box, id }) => {
+  box.harn(['init', '--adapter', 'claude-code', '--statusline', '--yes']);
+  const { command } = JSON.parse(box.read(HOOK_FILES['claude-code'])).statusLine;
+  let input_tokens = 1000;
+  const usage = () => ({
+    context_window_size: 1_000_000,
+    current_usage: { input_tokens: input_tokens++ },
+    used_percentage: 1,
+  });
+  return shellJob(
+    box,
+    command,
+    () => JSON.stringify({ session_id: id, cwd: box.repo, context_window: usage() }),
+    { expect: /1%/ },
+  );
+};
 const quietStart = (session) => {
   const fields = () => ({ source: 'startup', session_id: `new-${sessions++}` });
   return hookJob(session, 'SessionStart', fields, {
@@ -54,6 +70,7 @@ export const GROUPS = {
         hookJob(codex, 'PostModelRequest', { status: 'completed', token_usage: { total_tokens: 1000 } }),
         1.3,
       ],
+      ['Status line', statusLine(claude), 1.3],
       ['Quiet SessionStart, Claude Code', quietStart(new Agent(empty, 'claude-code', 'new')), 1.5],
       ['Quiet SessionStart, Codex', quietStart(new Agent(empty, 'codex', 'new')), 1.5],
     ];

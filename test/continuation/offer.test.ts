@@ -146,3 +146,12 @@ test('init --sensitivity project shares every checkpoint', () => {
   working(box).end();
   expect(box.files('.harnery/shared')).toEqual([`.harnery/shared/${box.capsules()[0].capsule_id}.json`]);
 });
+
+test('a running session is checkpointed on request between its turns, but not in the middle of one', () => {
+  const box = scratch();
+  const session = working(box, 'running', { env: { CLAUDE_PID: String(process.pid) } });
+  const resume = () => box.tryHarn(['resume'], { env: { CODEX_SESSION_ID: 'next' } }).stdout;
+  expect(resume()).not.toContain('running.ts');
+  session.reply();
+  expect(resume()).toContain('running.ts');
+});
