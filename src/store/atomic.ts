@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, openSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { unless } from '../errors.ts';
@@ -9,7 +9,9 @@ export function writeAtomically(
   data: string | Buffer,
   { mode, durable = true }: { mode?: number; durable?: boolean } = {},
 ): void {
-  writeFileAtomic.sync(file, data, { mode, fsync: durable });
+  // The library takes a short write for a whole one, and would put half a file in place on a full disk.
+  const tmpfileCreated = (temporary: string): void => writeFileSync(temporary, data);
+  writeFileAtomic.sync(file, '', { mode, fsync: durable, tmpfileCreated });
   // The rename is durable only once its directory is synced, which some systems do not offer.
   if (durable) unless(['EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP'], () => syncDirectory(path.dirname(file)));
 }

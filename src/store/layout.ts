@@ -10,6 +10,8 @@ export const LAYOUT = {
   seen: 'seen',
   events: 'events.jsonl',
   ledger: 'ledger.json',
+  pruning: 'pruning.json',
+  retired: 'retired.jsonl',
   log: 'logs/harn.log',
   previousLog: 'logs/harn.1.log',
 } as const;

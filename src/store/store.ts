@@ -3,9 +3,10 @@ import path from 'node:path';
 import { HarnError, MISSING, unless } from '../errors.ts';
 import { type ReadOptions, readRegularFile, regularFileSize } from './files.ts';
 import type { Hash } from './hash.ts';
+import { reclaim, reclaimTemporaryNames } from './planted.ts';
 
 export const STORE_NAME = '.harnery';
-const GITIGNORE = '*\n!/shared/\n!/shared/*.json\n';
+export const GITIGNORE = '*\n!/shared/\n!/shared/*.json\n';
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = fs.constants;
 
 /**
@@ -25,6 +26,7 @@ export class Store {
   }
 
   path(name: string): string {
+    if (`/${name}/`.includes('/../')) throw new HarnError('unsafe_store', 'A name leads out of the store.');
     return path.join(this.directory, name);
   }
 
@@ -54,6 +56,7 @@ export class Store {
   append(name: string, text: string): number {
     this.makeDirectory(path.posix.dirname(name));
     const file = this.path(name);
+    reclaim(file);
     const descriptor = fs.openSync(file, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
     try {
       const size = regularFileSize(descriptor, file);
@@ -70,8 +73,32 @@ export class Store {
   async write(name: string, data: string | Buffer, { durable = true } = {}): Promise<void> {
     const { writeAtomically } = await import('./atomic.ts');
     this.makeDirectory(path.posix.dirname(name));
-    if (this.stat(name)?.isFile() === false) this.remove(name);
-    writeAtomically(this.path(name), data, { mode: 0o600, durable });
+    const file = this.path(name);
+    reclaim(file);
+    reclaimTemporaryNames(file);
+    writeAtomically(file, data, { mode: 0o600, durable });
+  }
+
+  /** Replaces bytes where they stand, so that nothing appended meanwhile is lost. */
+  overwrite(name: string, offset: number, bytes: Buffer): void {
+    if (!this.stat(name)?.isFile()) return;
+    reclaim(this.path(name));
+    const descriptor = fs.openSync(this.path(name), O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
+    try {
+      fs.writeSync(descriptor, bytes, 0, bytes.length, offset);
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  /** Gives a file or folder the mode that it was made with. */
+  makePrivate(name: string): void {
+    const stats = this.stat(name);
+    if (stats?.isDirectory()) fs.chmodSync(this.path(name), 0o700);
+    if (!stats?.isFile()) return;
+    reclaim(this.path(name));
+    fs.chmodSync(this.path(name), 0o600);
   }
 
   /** Creates a file. Of several racing processes exactly one gets `true`. */
@@ -119,9 +146,10 @@ export class Store {
     }
     if (this.ignoredByGit) return;
     this.ignoredByGit = true;
-    const ignoreFile = this.stat('.gitignore');
-    if (ignoreFile?.size === 0) this.remove('.gitignore');
-    if (!ignoreFile?.size) this.claim('.gitignore', GITIGNORE);
+    // A torn or planted one would let the next `git add` take the user's prompts.
+    if (this.read('.gitignore', { maxBytes: 1024 })?.toString().replaceAll('\r', '') === GITIGNORE) return;
+    this.remove('.gitignore');
+    this.claim('.gitignore', GITIGNORE);
   }
 
   private hasParent(name: string): boolean {
