@@ -1,12 +1,28 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
+import { ADAPTER_IDS } from '../../../adapters/index.ts';
 import { HarnError } from '../../errors.ts';
+import type { ServerOptions } from '../../mcp/call.ts';
 import { runStatusLine } from '../../runner/status-line.ts';
-import { withExample } from '../options.ts';
+import { choice, wholeNumber, withExample } from '../options.ts';
 
 const GLOBAL_HELP = 'record only inside Git repositories';
 
 export function registerForHosts(program: Command): void {
+  const mcp = program
+    .command('mcp')
+    .description('serve checkpoints, pins and recall to an agent, as MCP on stdio')
+    .option('--include-private', 'let the tools read more than shared checkpoints')
+    .addOption(choice('--adapter <id>', 'the host that calls the tools', ADAPTER_IDS))
+    .option('--directory <path>', 'the project (default: the working directory)')
+    .option('--global', GLOBAL_HELP)
+    .option('--host-pid <pid>', "the host's process (default: the parent)", wholeNumber)
+    .action(async (flags: ServerOptions) => {
+      requireHost('mcp');
+      await (await import('../../mcp/server.ts')).serve(flags);
+    });
+  withExample(mcp, 'harn init --mcp', 'harn mcp --include-private');
+
   const statusline = program
     .command('statusline')
     .description("print context usage and the phase, for a host's status line")

@@ -1,0 +1,114 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { extrasOf } from '../../adapters/extras.ts';
+import { ADAPTERS } from '../../adapters/index.ts';
+import type { Fields } from '../../adapters/payload.ts';
+import { HarnError } from '../errors.ts';
+import { openJournal } from '../journal/journal.ts';
+import { locate } from '../project/locate.ts';
+import { openProject, type Project } from '../project/project.ts';
+import { listHeartbeats, readHeartbeat } from '../sessions/heartbeat.ts';
+import { type Instance, instancesInEnvironment } from '../sessions/instance.ts';
+import {
+  liveSessions,
+  operatorInstance,
+  type ResolvedInstance,
+  resolveInstance,
+} from '../sessions/resolve.ts';
+import { quoteName } from '../text/quote.ts';
+
+export interface ServerOptions {
+  includePrivate?: boolean;
+  adapter?: string;
+  directory?: string;
+  /** Wired for the user, and so started in any directory. */
+  global?: boolean;
+  hostPid?: number;
+}
+
+/** What one tool call works on. A server outlives settings, branches and sessions, so nothing is kept between calls. */
+export interface Call {
+  project: Project;
+  includePrivate: boolean;
+  /** The calling session, or the one named. Throws if it cannot be told. */
+  caller(session: string | undefined): ResolvedInstance;
+}
+
+export async function openCall(options: ServerOptions, meta: Fields): Promise<Call> {
+  const started = await startingProject(options);
+  const known = namedInCall(meta) ?? sessionOfHost(started, options);
+  const project = await inWorktreeOf(started, known);
+  if (project.settingsProblem) throw new HarnError('bad_settings', project.settingsProblem);
+  return {
+    project,
+    includePrivate: options.includePrivate ?? false,
+    caller: (session) =>
+      session !== undefined
+        ? resolveInstance(project, { session })
+        : known
+          ? { ...known, source: 'environment' }
+          : onlyLiveSession(project, options.adapter),
+  };
+}
+
+async function startingProject({ directory = '.', global }: ServerOptions): Promise<Project> {
+  if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory())
+    throw new HarnError(
+      'no_project',
+      `${quoteName(directory)} is not a directory. Correct the server's --directory.`,
+    );
+  const location = locate(path.resolve(directory));
+  if (global && !location.gitDirectory) {
+    throw new HarnError(
+      'no_project',
+      'This server is wired with --global, so it works only inside Git repositories. To use it here, run `harn init --mcp`.',
+    );
+  }
+  return openProject(location);
+}
+
+function namedInCall(meta: Fields): Instance | undefined {
+  return ADAPTERS.flatMap((adapter) => {
+    const caller = extrasOf(adapter).mcp.caller?.(meta);
+    return caller ? [{ ...caller, adapterId: adapter.id }] : [];
+  })[0];
+}
+
+/**
+ * The environment names the session that started the server, which is stale once the user clears it.
+ * The host's process stays the same, so the session last heard from in that process is the caller.
+ */
+function sessionOfHost(project: Project, { adapter, hostPid }: ServerOptions): Instance | undefined {
+  const { store } = project;
+  const first = instancesInEnvironment().find(({ adapterId }) => !adapter || adapterId === adapter);
+  if (!first) return undefined;
+  const heartbeats = listHeartbeats(store).filter((beat) => beat.adapter === first.adapterId);
+  const own = readHeartbeat(store, first.sessionId);
+  const [sameHost] = [hostPid, process.ppid, own?.host_pid].flatMap((pid) =>
+    heartbeats.filter((beat) => pid && beat.host_pid === pid),
+  );
+  if (sameHost) return { sessionId: sameHost.session_id, adapterId: first.adapterId };
+  const hasEnded = !own && openJournal(store, first.sessionId).state.identity !== null;
+  return hasEnded ? undefined : first;
+}
+
+/** Not `resolveInstance`, which would believe the environment. */
+function onlyLiveSession(project: Project, adapter: string | undefined): ResolvedInstance {
+  const live = liveSessions(project).filter((beat) => !adapter || beat.adapter === adapter);
+  const [only] = live;
+  if (!only) return operatorInstance(project);
+  if (live.length === 1) return { sessionId: only.session_id, adapterId: only.adapter, source: 'heartbeat' };
+  const ids = live.slice(0, 20).map((beat) => quoteName(beat.session_id));
+  throw new HarnError(
+    'ambiguous_session',
+    `${live.length} sessions are live here: ${ids.join(', ')}. Call again with yours as \`session\`.`,
+  );
+}
+
+/** The agent may have moved to another worktree of the project since the server started. */
+async function inWorktreeOf(project: Project, caller: Instance | undefined): Promise<Project> {
+  const worktree = caller && readHeartbeat(project.store, caller.sessionId)?.worktree;
+  if (!worktree || worktree === project.worktree) return project;
+  const location = locate(worktree);
+  return location.root === project.root ? openProject(location) : project;
+}

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { isTracked } from '../checkout/tracked.ts';
+import { describeRecall } from '../history/describe-recall.ts';
+import { DEFAULT_RECALL_LIMIT, recall } from '../history/recall.ts';
+import { trustedLedger } from '../ledger/ledger.ts';
+import type { Project } from '../project/project.ts';
+import { addPin, listPins } from '../recovery/pins.ts';
+import { renderPin } from '../recovery/words-section.ts';
+import type { Instance } from '../sessions/instance.ts';
+import { operatorInstance } from '../sessions/resolve.ts';
+import { sessionFiles } from '../store/layout.ts';
+import { TOOL_NAMES } from './names.ts';
+import { defineTool, requirePrivate, SessionInput } from './tool.ts';
+
+export const pinTool = defineTool({
+  name: TOOL_NAMES.pin,
+  description:
+    "Keep a rule in every briefing after compaction. A pin is shown as the user's own words, so pin only what the user said or asked you to pin, as they put it. Without `text`, list the pins.",
+  readOnly: false,
+  inputSchema: z.strictObject({
+    text: z.string().optional().describe('The rule, such as "Never edit vendor/".'),
+    project: z.boolean().optional().describe('Pin it for all sessions in the project, not only this one.'),
+    session: SessionInput,
+  }),
+  async run(call, { text, project: forProject, session }) {
+    const { project } = call;
+    if (text === undefined) requirePrivate(call, 'Pins are');
+    const instance = forProject ? operatorInstance(project) : call.caller(session);
+    if (text === undefined) return describePins(project, forProject ? undefined : instance);
+    await addPin(project, instance, text, forProject ? 'project' : 'session');
+    if (forProject) return 'Pinned for every session in this project.';
+    return instance.source === 'operator'
+      ? 'Pinned, but for no agent: harn does not know this session. Pin it with `project` to have it in briefings.'
+      : 'Pinned for this session.';
+  },
+});
+
+export const recallTool = defineTool({
+  name: TOOL_NAMES.recall,
+  description:
+    "Search what harn recorded (the user's prompts, replies, commands, notes and compaction summaries) for something that is no longer in your context, or that a briefing left out. A match holds every word, in any order and letter case.",
+  readOnly: true,
+  inputSchema: z.strictObject({
+    query: z.string().describe('A few distinctive words.'),
+    all_sessions: z.boolean().optional().describe("Search all of the project's sessions, not only this one."),
+    limit: z
+      .int()
+      .min(1)
+      .max(100)
+      .optional()
+      .describe(`How many matches. By default ${DEFAULT_RECALL_LIMIT}.`),
+    session: SessionInput,
+  }),
+  async run(call, { query, all_sessions: allSessions, limit, session }) {
+    requirePrivate(call, 'What recall searches is');
+    const caller = allSessions ? undefined : call.caller(session);
+    const choice =
+      caller?.source === 'operator'
+        ? {}
+        : { session: caller?.sessionId, adapter: caller?.adapterId ?? undefined };
+    return describeRecall(await recall(call.project, query, { ...choice, allSessions, limit })).join('\n');
+  },
+});
+
+/** Pins in files that came with the repository are not the user's. */
+async function describePins(project: Project, instance: Instance | undefined): Promise<string> {
+  const isOwn =
+    instance && !(await isTracked(project, [sessionFiles(project.store, instance.sessionId).directory]));
+  const ofSession = isOwn ? listPins(project, instance).filter(({ scope }) => scope === 'session') : [];
+  const pins = [...(await trustedLedger(project)).pins, ...ofSession];
+  return pins.length > 0 ? pins.map(renderPin).join('\n') : 'No pins.';
+}

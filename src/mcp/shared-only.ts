@@ -1,0 +1,57 @@
+import { listCheckpoints } from '../capsule/list.ts';
+import type { StoredCapsule } from '../capsule/read.ts';
+import { takeSnapshot } from '../checkout/snapshot.ts';
+import { currentStream } from '../checkout/stream.ts';
+import { briefFromCheckpoint, inheritCheckpoint } from '../continuation/resume.ts';
+import { HarnError } from '../errors.ts';
+import { emptyLedger } from '../ledger/state.ts';
+import type { Project } from '../project/project.ts';
+import type { Instance } from '../sessions/instance.ts';
+import { operatorInstance } from '../sessions/resolve.ts';
+import { quoteName } from '../text/quote.ts';
+import { TOOL_NAMES } from './names.ts';
+import { ONLY_SHARED } from './tool.ts';
+
+interface Wanted {
+  id?: string | undefined;
+  stream?: string | undefined;
+}
+
+/** Resumes a shared copy without the ledger, whose pins, tasks and events are private. */
+export async function loadShared(
+  project: Project,
+  reader: Instance | undefined,
+  wanted: Wanted,
+): Promise<{ text: string; warnings: string[]; takeOver(): Promise<void> }> {
+  const stored = await findShared(project, wanted);
+  const { text } = await briefFromCheckpoint(
+    project,
+    stored,
+    reader ?? operatorInstance(project),
+    project.settings.briefing.max_bytes,
+    { live: await takeSnapshot(project), ledger: emptyLedger(), task: undefined },
+  );
+  return { text, warnings: [], takeOver: async () => reader && inheritCheckpoint(project, stored, reader) };
+}
+
+/** The answer is the same whether or not a private checkpoint has the id. */
+async function findShared(project: Project, { id, stream }: Wanted): Promise<StoredCapsule> {
+  const prefix = id?.trim().toUpperCase() ?? '';
+  const inStream = prefix ? undefined : await currentStream(project, stream);
+  const [found, ...others] = listCheckpoints(project, { sharedOnly: true, stream: inStream }).filter(
+    ({ capsule }) => capsule.capsule_id.startsWith(prefix),
+  );
+  if (!found) {
+    const which = inStream ? `is in the stream ${quoteName(inStream)}` : `has the id ${quoteName(prefix)}`;
+    throw new HarnError(
+      'unknown_checkpoint',
+      `No shared checkpoint ${which}. ${ONLY_SHARED} ${TOOL_NAMES.list} shows them.`,
+    );
+  }
+  if (prefix && others.length > 0)
+    throw new HarnError(
+      'ambiguous_checkpoint',
+      `${others.length + 1} shared checkpoints start with ${prefix}. Give more of the id.`,
+    );
+  return found;
+}
