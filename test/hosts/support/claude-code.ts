@@ -86,6 +86,8 @@ export async function realClaudeCode(box) {
     model,
     env,
     tool,
+    mcp: (name, input) => tool(`mcp__harn__${name}`, input),
+    skillPrefix: '/',
     say: (text) => ({ text }),
     shell: (command) => tool('Bash', { command }),
     create: (file, content) => tool('Write', { file_path: box.path(file), content }),
@@ -119,6 +121,7 @@ export async function realClaudeCode(box) {
       return {
         prompt,
         compact: (instructions = '') => prompt(`/compact ${instructions}`.trim()),
+        clear: () => prompt('/clear'),
         close: host.close,
       };
     },

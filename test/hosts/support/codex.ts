@@ -75,6 +75,8 @@ trust_level = "trusted"
     model,
     env,
     tool,
+    mcp: (name, input) => tool(`mcp__harn__${name}`, input),
+    skillPrefix: '$',
     say: (text) => ({ text }),
     shell: (cmd) => tool('exec_command', { cmd }),
     create: (file, content) =>
@@ -126,7 +128,9 @@ trust_level = "trusted"
           reloadUserConfig: true,
         });
       }
-      const threadId = (await call('thread/start', { cwd: box.path(cwd) })).thread.id;
+      const startThread = async (params) =>
+        (await call('thread/start', { cwd: box.path(cwd), ...params })).thread.id;
+      let threadId = await startThread();
       const turn = (method, params) =>
         Promise.all([
           host.next((message) => message.method === 'turn/completed' && message.params.threadId === threadId),
@@ -136,6 +140,11 @@ trust_level = "trusted"
         listHooks,
         prompt: (text) => turn('turn/start', { input: [{ type: 'text', text }] }),
         compact: () => turn('thread/compact/start'),
+        /** What the terminal interface does for /clear. The old thread's SessionEnd comes much later. */
+        async clear() {
+          await call('thread/unsubscribe', { threadId });
+          threadId = await startThread({ sessionStartSource: 'clear' });
+        },
         close: host.close,
       };
     },

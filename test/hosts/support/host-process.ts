@@ -16,9 +16,14 @@ export function installHost(box, program) {
 }
 
 export function startHost(box, program, args, options) {
-  const started = box.start(path.join(box.bin, program), args, options);
-  onTestFinished(() => void started.child.kill());
-  return started;
+  const started = box.start(path.join(box.bin, program), args, { ...options, detached: true });
+  // A launcher may stand between us and the host, so this ends the process group that we made.
+  const kill = () => {
+    const { pid, exitCode, signalCode } = started.child;
+    if (exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
+  };
+  onTestFinished(kill);
+  return { ...started, kill };
 }
 
 /** Talks to a host that reads and writes one JSON message a line. */
