@@ -25,16 +25,7 @@ const HEADLINE_JSON_BYTES = 1200;
 /** Sheds the least valuable entries until the capsule fits, and counts them. Only a typed report is never cut. */
 export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule {
   const { work, task } = full;
-  const bare: Work = {
-    ...work,
-    objective: fitText(work.objective)(HEADLINE_JSON_BYTES).value,
-    current_request: fitText(work.current_request)(HEADLINE_JSON_BYTES).value,
-    turn_summary: null,
-    ...{ requests: [], pins: [], touched_files: [], checklist: [], commands: [], earlier_reports: [] },
-  };
-  const skeleton = { ...full, task: task && { ...task, ...NO_TASK_LISTS }, work: bare, omitted: {} };
-  const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes(skeleton);
-  if (room < 0) throw reportTooLarge(full, room);
+  const { bare, room } = assertReportFits(full);
 
   const ofKind = (...kinds: Command['kind'][]): Command[] =>
     work.commands.filter(({ kind }) => kinds.includes(kind));
@@ -72,6 +63,22 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     repo: { ...full.repo, ...files },
     omitted,
   };
+}
+
+/** Gives the work without all that can be shed, and the room that is left for that. */
+export function assertReportFits(full: Capsule): { bare: Work; room: number } {
+  const { work, task } = full;
+  const bare: Work = {
+    ...work,
+    objective: fitText(work.objective)(HEADLINE_JSON_BYTES).value,
+    current_request: fitText(work.current_request)(HEADLINE_JSON_BYTES).value,
+    turn_summary: null,
+    ...{ requests: [], pins: [], touched_files: [], checklist: [], commands: [], earlier_reports: [] },
+  };
+  const skeleton = { ...full, task: task && { ...task, ...NO_TASK_LISTS }, work: bare, omitted: {} };
+  const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes(skeleton);
+  if (room < 0) throw reportTooLarge(full, room);
+  return { bare, room };
 }
 
 function entryBytes(entry: unknown): number {

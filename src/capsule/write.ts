@@ -4,6 +4,7 @@ import { serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Diff } from './diff.ts';
 import { listGenerations, type StoredCapsule } from './read.ts';
+import { lastRetiredGeneration } from './retired.ts';
 import type { Capsule } from './schema.ts';
 
 /**
@@ -17,7 +18,8 @@ export async function writeCapsule(
   snapshot: Snapshot,
   diff?: Diff,
 ): Promise<StoredCapsule> {
-  let generation = Math.max(draft.generation, (listGenerations(store, files)[0] ?? 0) + 1);
+  const highest = Math.max(listGenerations(store, files)[0] ?? 0, lastRetiredGeneration(store, files));
+  let generation = Math.max(draft.generation, highest + 1);
   while (!store.claimDirectory(files.attachment(generation))) generation++;
   const capsule = { ...draft, generation };
   const name = files.capsule(generation);

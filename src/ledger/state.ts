@@ -3,12 +3,14 @@ import { PinSchema } from '../journal/work.ts';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
 import { ITEM_TYPES, LINK_KINDS } from './events.ts';
 
+/** A task is `active` once it has been started. */
+export const TASK_STATUSES = ['open', 'active', 'done'] as const;
+
 const TaskSchema = v.object({
   id: Ulid,
   number: Count,
   title: v.string(),
-  /** `active` once it has been started. */
-  status: v.picklist(['open', 'active', 'done']),
+  status: v.picklist(TASK_STATUSES),
   created_at: Timestamp,
   updated_at: Timestamp,
 });

@@ -29,11 +29,11 @@ export function chosenTask(
   return reference === undefined ? boundTask(project, ledger, instance) : findTask(ledger, reference);
 }
 
-export function requireTask(task: Task | undefined): Task {
+export function requireTask(task: Task | undefined, howToName = 'Name one with --task REF'): Task {
   if (task) return task;
   throw new HarnError(
     'no_task',
-    'No task specified. Name one with --task REF, or bind one with `harn task start REF`.',
+    `No task specified. ${howToName}, or bind one with \`harn task start REF\`.`,
   );
 }
 

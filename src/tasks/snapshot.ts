@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { ITEM_TYPES } from '../ledger/events.ts';
-import { type LedgerState, LedgerStateSchema, type Task } from '../ledger/state.ts';
+import { type LedgerState, TASK_STATUSES, type Task } from '../ledger/state.ts';
 import { Ulid } from '../store/fields.ts';
 import { urgentFirst } from '../text/fit.ts';
 import { decisionsFor, linkedTasks, openItemsOf } from './details.ts';
@@ -13,7 +13,7 @@ export const TaskSnapshotSchema = v.object({
   id: Ulid,
   display_id: TaskDisplayId,
   title: v.string(),
-  status: LedgerStateSchema.entries.tasks.item.entries.status,
+  status: v.picklist(TASK_STATUSES),
   /** The open items. */
   progress: v.array(
     v.object({

@@ -1,35 +1,41 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { ADAPTER_IDS } from '../../../adapters/index.ts';
-import { createCheckpoint } from '../../capsule/create.ts';
-import { SENSITIVITIES, type Sensitivity } from '../../config/schema.ts';
+import type { Checkpoint } from '../../capsule/create.ts';
+import { diffCaveat, MAX_DIFF_BYTES } from '../../capsule/diff.ts';
+import { createTypedCheckpoint, type TypedCheckpoint } from '../../capsule/typed.ts';
+import { SENSITIVITIES } from '../../config/schema.ts';
+import { HarnError } from '../../errors.ts';
 import type { Reason } from '../../journal/entries.ts';
-import { instancesInEnvironment } from '../../sessions/instance.ts';
 import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
+import { byteLength } from '../../text/clip.ts';
 import { shownPath } from '../apply-plan.ts';
-import {
-  choice,
-  currentProject,
-  type JsonOption,
-  repeatable,
-  withExample,
-  withSessionOptions,
-} from '../options.ts';
-import { printResult } from '../output.ts';
+import { mistypedName } from '../mistyped.ts';
+import { choice, currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
+import { printResult, warn } from '../output.ts';
+import { type ReportFlags, reportFrom, withReportOptions } from '../report-options.ts';
 
-interface CreateFlags extends SessionChoice, JsonOption {
-  note?: string[];
-  reason: Reason;
-  stream?: string;
-  sensitivity?: Sensitivity;
+interface CreateFlags
+  extends SessionChoice,
+    JsonOption,
+    ReportFlags,
+    Pick<TypedCheckpoint, 'reason' | 'stream' | 'sensitivity' | 'task' | 'includeDiff'> {
+  git: boolean;
 }
 
 const TYPED_REASONS: Reason[] = ['manual', 'pressure', 'pre_compact', 'session_end'];
 
 export function registerCreate(checkpoint: Command): void {
-  const create = withSessionOptions(checkpoint.command('create'))
-    .description('save a checkpoint now')
+  const create = withSessionOptions(withReportOptions(checkpoint.command('create', { isDefault: true })))
+    .description('save a checkpoint now (the default command)')
     .argument('[message]', 'what this checkpoint is')
-    .option('--note <text>', 'a note for the next briefing; repeatable', repeatable)
+    .option('--task <ref>', "its task (default: the session's, else the worktree's)")
+    .option('--no-git', 'do not record the checkout')
+    .addOption(
+      new Option(
+        '--include-diff',
+        `store the uncommitted diff, redacted, up to ${MAX_DIFF_BYTES / 1024} KiB`,
+      ).conflicts('git'),
+    )
     .addOption(choice('--reason <reason>', 'why it is made', TYPED_REASONS).default('manual'))
     .addOption(choice('--adapter <id>', 'the host of a session that is not known yet', ADAPTER_IDS))
     .option('--stream <name>', 'the line of work (default: the branch)')
@@ -38,32 +44,63 @@ export function registerCreate(checkpoint: Command): void {
     )
     .option('--json', 'print JSON')
     .action(async (message: string | undefined, flags: CreateFlags) => {
+      // Flags may come before the word.
+      if (checkpoint.args[0] !== 'create') refuseMistyped(checkpoint, message);
       const project = await currentProject();
-      const { reason, stream, sensitivity } = flags;
-      const author = instancesInEnvironment().length > 0 ? 'agent' : 'operator';
-      const request = {
-        reason,
-        author,
+      const { reason, stream, sensitivity, task, includeDiff } = flags;
+      const request = { reason, stream, sensitivity, task, includeDiff, skipCheckout: !flags.git };
+      const saved = await createTypedCheckpoint(project, resolveInstance(project, flags), {
+        ...request,
         message,
-        report: { notes: flags.note },
-        stream,
-        sensitivity,
-      } as const;
-      const { capsule, path, sharedPath } = await createCheckpoint(
-        project,
-        resolveInstance(project, flags),
-        request,
-      );
-      const { capsule_id, generation } = capsule;
-      printResult(
-        flags,
-        { capsule_id, generation, path, phase: 'checkpointed', shared_path: sharedPath },
-        () => [
-          `Saved checkpoint ${generation}: ${capsule_id}`,
-          shownPath(path),
-          ...(sharedPath ? [`Shared copy, for you to commit: ${shownPath(sharedPath)}`] : []),
-        ],
-      );
+        report: reportFrom(flags),
+      });
+      printSaved(saved, flags);
     });
-  withExample(create, 'harn checkpoint create --note "the flaky test is client.test.ts"');
+  // Before `create` parses, or it would complain of the flags that were meant for the other command.
+  checkpoint.hook('preSubcommand', (_, chosen) => {
+    if (chosen === create && checkpoint.args[0] !== 'create') refuseMistyped(checkpoint, checkpoint.args[0]);
+  });
+  withExample(
+    create,
+    'harn checkpoint create "Backoff is in" --done "Backoff helper" \\',
+    '  --remaining "CLI flags" --note "the flaky test is client.test.ts"',
+  );
+}
+
+function refuseMistyped(checkpoint: Command, word: string | undefined): void {
+  const meant =
+    word &&
+    mistypedName(
+      word,
+      checkpoint.commands.map((command) => command.name()),
+    );
+  if (!meant) return;
+  throw new HarnError(
+    'usage',
+    `unknown command '${word}'. Did you mean \`harn checkpoint ${meant}\`?\nTo use the word as a message: harn checkpoint create ${word}`,
+  );
+}
+
+function printSaved({ capsule, path, sharedPath, captured }: Checkpoint, flags: JsonOption): void {
+  const { capsule_id, generation, task } = capsule;
+  const diff_bytes = captured?.diff && byteLength(captured.diff.text);
+  const json = {
+    capsule_id,
+    generation,
+    path,
+    phase: 'checkpointed',
+    shared_path: sharedPath,
+    task_id: task?.id,
+    diff_bytes,
+  };
+  printResult(flags, json, () => [
+    `Saved checkpoint ${generation}${task ? ` for ${task.display_id}` : ''}: ${capsule_id}`,
+    shownPath(path),
+    ...(diff_bytes === undefined
+      ? []
+      : [`Stored the diff: ${diff_bytes} of at most ${MAX_DIFF_BYTES} bytes.`]),
+    ...(sharedPath ? [`Shared copy, for you to commit: ${shownPath(sharedPath)}`] : []),
+  ]);
+  if (captured?.problem) warn(`no diff was stored: ${captured.problem}.`);
+  for (const caveat of captured?.diff ? diffCaveat(captured.diff) : []) warn(caveat);
 }

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import { findCapsule } from '../../capsule/find.ts';
+import { readCorrections } from '../../capsule/corrections.ts';
+import { diffCaveat, readDiff } from '../../capsule/diff.ts';
+import { findCapsule, vetted } from '../../capsule/find.ts';
 import { latestCapsule, type StoredCapsule } from '../../capsule/read.ts';
 import { missingFromSummary, readSummary } from '../../capsule/summary.ts';
 import { briefFromCheckpoint } from '../../continuation/resume.ts';
@@ -9,16 +11,17 @@ import type { Project } from '../../project/project.ts';
 import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { byteLength } from '../../text/clip.ts';
+import { count } from '../../text/format.ts';
 import { quoteData, quoteInline, quoteName } from '../../text/quote.ts';
 import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
-import { block, capsuleLines } from '../views/capsule.ts';
+import { block, capsuleLines, correctionLines } from '../views/capsule.ts';
 
 type ShowFlags = SessionChoice & JsonOption & { briefing?: boolean };
 
 export function registerShow(checkpoint: Command): void {
   const show = withSessionOptions(checkpoint.command('show'))
-    .description('show a checkpoint')
+    .description('show a checkpoint, with its corrections and stored diff')
     .argument('[id]', "its id or a unique prefix (default: the session's latest)")
     .option('--briefing', 'show what would be injected now, with its size')
     .option('--json', 'print the capsule as stored')
@@ -26,10 +29,17 @@ export function registerShow(checkpoint: Command): void {
       const project = await currentProject();
       if (flags.briefing) return showBriefing(project, id, flags);
       const stored = id === undefined ? latestOfSession(project, flags) : await findCapsule(project, id);
+      const corrections = readCorrections(project.store, stored);
       printResult(flags, stored.capsule, (capsule) => [
         ...capsuleLines(capsule),
+        ...corrections.records.flatMap(correctionLines),
         ...summaryLines(project, stored),
+        ...diffLines(project, stored),
       ]);
+      if (flags.json && corrections.records.length > 0)
+        warn('this is the original, and it was corrected. Without --json the corrections follow it.');
+      const unread = corrections.damaged + corrections.newer;
+      if (unread > 0) warn(`${count(unread, 'correction')} could not be read.`);
     });
   withExample(show, 'harn checkpoint show', 'harn checkpoint show --briefing');
 }
@@ -57,7 +67,12 @@ async function showBriefing(project: Project, id: string | undefined, flags: Sho
       ? await briefAfterCompaction(project, instance, openJournal(project.store, instance.sessionId), {
           isPreview: true,
         })
-      : await briefFromCheckpoint(project, await findCapsule(project, id), instance, max_bytes);
+      : await briefFromCheckpoint(
+          project,
+          await vetted(project, await findCapsule(project, id)),
+          instance,
+          max_bytes,
+        );
   const bytes = byteLength(text);
   printResult(flags, { briefing: text, bytes, max_bytes }, () => [
     text,
@@ -78,4 +93,13 @@ function summaryLines({ store }: Project, { capsule, files }: StoredCapsule): st
     ...block("The host's summary", [quoteData(summary.text)]),
     ...block('The summary left out', names.length > 0 ? names : ['no pin and no touched file']),
   ];
+}
+
+/** Last and not indented, so that it still reads as a patch. */
+function diffLines({ store }: Project, stored: StoredCapsule): string[] {
+  const diff = readDiff(store, stored);
+  if (!diff) return [];
+  if (typeof diff === 'string') return ['', `The stored diff cannot be read (${diff}).`];
+  const heading = `Diff (redacted; ${byteLength(diff.text)} of at most ${diff.max_bytes} bytes)`;
+  return ['', heading, ...diffCaveat(diff), diff.text.replace(/\n$/, '') || 'No uncommitted changes.'];
 }

@@ -1,14 +1,13 @@
 import { type Command, Option } from 'commander';
 import { type PickUp, type PickUpRequest, pickUp } from '../../continuation/pick-up.ts';
 import { pickUpJson, pickUpText } from '../../continuation/pick-up-views.ts';
-import { errorCode, errorMessage } from '../../errors.ts';
-import type { Project } from '../../project/project.ts';
 import { hostName } from '../../sessions/instance.ts';
-import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
+import type { ResolvedInstance, SessionChoice } from '../../sessions/resolve.ts';
 import { DEFAULT_MAX_EVENTS } from '../../tasks/recent-events.ts';
 import { quoteName } from '../../text/quote.ts';
 import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
+import { resolveReader } from '../task-options.ts';
 
 interface ResumeFlags extends SessionChoice, JsonOption, Omit<PickUpRequest, 'id' | 'detail'> {
   compact?: boolean;
@@ -45,19 +44,6 @@ export function registerResume(program: Command): void {
       reportHeir(picked, flags, reader, ambiguity);
     });
   withExample(resume, 'harn resume', 'harn resume --task CTX-0001 --json');
-}
-
-/** Not knowing who asks is no reason to withhold the briefing. */
-function resolveReader(
-  project: Project,
-  flags: SessionChoice,
-): { reader?: ResolvedInstance; ambiguity?: string } {
-  try {
-    return { reader: resolveInstance(project, flags) };
-  } catch (error) {
-    if (errorCode(error) !== 'ambiguous_session') throw error;
-    return { ambiguity: errorMessage(error) };
-  }
 }
 
 function reportHeir(

@@ -1,3 +1,157 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
+import { vetted } from '../../capsule/find.ts';
+import { listCheckpoints } from '../../capsule/list.ts';
+import { LINK_KINDS, type LinkKind } from '../../ledger/events.ts';
+import { type LedgerState, TASK_STATUSES, type Task } from '../../ledger/state.ts';
+import { hostName } from '../../sessions/instance.ts';
+import { resolveInstance } from '../../sessions/resolve.ts';
+import { requireTask } from '../../tasks/binding.ts';
+import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '../../tasks/details.ts';
+import { decisionJson, itemJson, taskJson } from '../../tasks/json.ts';
+import { findTask, taskDisplayId } from '../../tasks/references.ts';
+import { snapshotTask } from '../../tasks/snapshot.ts';
+import { completeTask, createTask, linkTasks, startTask, unlinkTasks } from '../../tasks/tasks.ts';
+import { count } from '../../text/format.ts';
+import { quoteName } from '../../text/quote.ts';
+import { choice, type JsonOption, oneOf, withExample } from '../options.ts';
+import { printResult, warn, wrap } from '../output.ts';
+import { openTasks, type TaskFlags, viewedTask } from '../task-options.ts';
+import { taskLines, taskListLines, taskName } from '../views/tasks.ts';
+import { registerDecisions } from './decisions.ts';
+import { registerProgress } from './progress.ts';
 
-export function registerTasks(_program: Command): void {}
+const REFERENCE = 'CTX-0001 in any case, its number or its ULID';
+const CHECKPOINTS_SHOWN = 3;
+
+export function registerTasks(program: Command): void {
+  const task = program.command('task').description('keep tasks that outlive a session');
+  const subcommand = (name: string, description: string, example: string): Command =>
+    withExample(task.command(name).description(description), `harn task ${name} ${example}`.trim()).option(
+      '--json',
+      'print JSON',
+    );
+  const withSession = (command: Command): Command =>
+    command.option('--session <id>', 'the session (default: the one at work here)');
+
+  subcommand('create', 'create a task', '"Add retries to the HTTP client"')
+    .argument('<title...>', 'what the work is')
+    .action(create);
+  withSession(subcommand('list', 'list the tasks', '--status active'))
+    .addOption(choice('--status <status>', 'only these', TASK_STATUSES))
+    .action(list);
+  withSession(subcommand('show', 'show a task with its items, decisions and links', 'CTX-0001'))
+    .argument('[ref]', `${REFERENCE} (default: the bound task)`)
+    .action(show);
+  withSession(subcommand('start', 'bind a task to this session and worktree', '1'))
+    .argument('<ref>', REFERENCE)
+    .action(start);
+  subcommand('done', 'finish a task', 'ctx-1').argument('<ref>', REFERENCE).action(done);
+  subcommand('link', 'say that a task blocks another, or is related to it', 'CTX-0001 blocks CTX-0002')
+    .argument('<ref>', REFERENCE)
+    .addArgument(
+      new Argument('<kind>', 'how they are linked').choices(LINK_KINDS).argParser(oneOf(LINK_KINDS)),
+    )
+    .argument('<other>', 'the other task')
+    .option('--remove', 'remove the link')
+    .action(link);
+  withExample(task, 'harn task create "Add retries to the HTTP client"', 'harn task start 1');
+  registerProgress(program);
+  registerDecisions(program);
+}
+
+async function create(words: string[], flags: JsonOption): Promise<void> {
+  const { project, ledger } = await openTasks();
+  const task = createTask(project, ledger, words.join(' '));
+  printResult(flags, taskJson(task), ({ displayId }) => [
+    wrap(`Created ${taskName(task)}`),
+    `To work on it: harn task start ${displayId}`,
+  ]);
+}
+
+async function list(flags: TaskFlags & { status?: string }): Promise<void> {
+  const scope = await openTasks();
+  const { state } = scope.ledger;
+  const bound = viewedTask(scope, flags);
+  const tasks = state.tasks.filter(({ status }) => (flags.status ?? status) === status);
+  const none = flags.status ? `No task is ${flags.status}.` : 'No tasks.';
+  printResult(
+    flags,
+    tasks.map((task) => ({ ...taskJson(task), bound: task === bound })),
+    () =>
+      tasks.length > 0
+        ? taskListLines(state, tasks, bound)
+        : [`${none} Create one with: harn task create "TITLE"`],
+  );
+}
+
+async function show(reference: string | undefined, flags: TaskFlags): Promise<void> {
+  const scope = await openTasks();
+  const { project, ledger } = scope;
+  const bound = viewedTask(scope, flags);
+  const task =
+    reference === undefined ? requireTask(bound, 'Give its id') : findTask(ledger.state, reference);
+  const checkpoints = await Promise.all(
+    listCheckpoints(project, { taskId: task.id, limit: CHECKPOINTS_SHOWN }).map((stored) =>
+      vetted(project, stored),
+    ),
+  );
+  const json = {
+    ...taskJson(task),
+    bound: task === bound,
+    progress: itemsOf(ledger.state, task).map(itemJson),
+    decisions: decisionsFor(ledger.state, task).map(decisionJson),
+    links: linkedTasks(ledger.state, task).map((each) => ({
+      relation: each.relation,
+      ...taskJson(each.task),
+    })),
+    latestCheckpoints: checkpoints.map(({ capsule }) => capsule.capsule_id),
+  };
+  printResult(flags, json, () => taskLines(ledger.state, task, task === bound, checkpoints));
+}
+
+async function start(reference: string, flags: TaskFlags): Promise<void> {
+  const { project, ledger } = await openTasks();
+  const task = findTask(ledger.state, reference);
+  const instance = resolveInstance(project, flags);
+  const { sessionId, adapterId } = instance;
+  printResult(flags, { ...taskJson(startTask(project, task, instance)), sessionId }, () => [
+    wrap(`${task.status === 'done' ? 'Reopened' : 'Started'} ${taskName(task)}`),
+    wrap(
+      `It is bound to this worktree and to session ${quoteName(sessionId)}${adapterId ? ` (${hostName(adapterId)})` : ''}.`,
+    ),
+  ]);
+  warnIfBlocked(ledger.state, task);
+}
+
+async function done(reference: string, flags: JsonOption): Promise<void> {
+  const { ledger } = await openTasks();
+  const task = findTask(ledger.state, reference);
+  const verb = task.status === 'done' ? 'Already finished' : 'Finished';
+  printResult(flags, taskJson(completeTask(ledger, task)), () => [wrap(`${verb} ${taskName(task)}`)]);
+  const open = openItemsOf(ledger.state, task).filter(({ type }) => type === 'todo' || type === 'blocker');
+  if (open.length > 0)
+    warn(`it still has ${count(open.length, 'open item')}: harn progress list --task ${taskDisplayId(task)}`);
+}
+
+async function link(
+  reference: string,
+  kind: LinkKind,
+  otherReference: string,
+  flags: JsonOption & { remove?: boolean },
+): Promise<void> {
+  const { ledger } = await openTasks();
+  const task = findTask(ledger.state, reference);
+  const other = findTask(ledger.state, otherReference);
+  (flags.remove ? unlinkTasks : linkTasks)(ledger, task, kind, other);
+  const phrase = flags.remove
+    ? { blocks: 'no longer blocks', related: 'is no longer related to' }
+    : { blocks: 'blocks', related: 'is related to' };
+  printResult(flags, { task: taskJson(task), kind, other: taskJson(other), linked: !flags.remove }, () => [
+    `${taskDisplayId(task)} ${phrase[kind]} ${taskDisplayId(other)}.`,
+  ]);
+}
+
+function warnIfBlocked(ledger: LedgerState, task: Task): void {
+  const names = snapshotTask(ledger, task).blocked_by.map(({ display_id }) => display_id);
+  if (names.length > 0) warn(`${taskDisplayId(task)} is blocked by ${names.join(', ')}.`);
+}

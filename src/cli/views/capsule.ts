@@ -1,7 +1,10 @@
+import type { Correction } from '../../capsule/corrections.ts';
 import type { Capsule, Repo } from '../../capsule/schema.ts';
 import { REPORT_FIELDS, type Report } from '../../journal/work.ts';
+import { describeTaskEntry } from '../../recovery/task-section.ts';
 import { renderCheck, renderEffect } from '../../recovery/work-sections.ts';
 import { hostName } from '../../sessions/instance.ts';
+import { capitalize } from '../../tasks/json.ts';
 import { ago, count, shortCommit } from '../../text/format.ts';
 import { codeSpan, oneLine, quoteData, quoteName, quoteUser } from '../../text/quote.ts';
 import { table } from '../output.ts';
@@ -11,7 +14,8 @@ const CHECKBOX = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
 
 /** A capsule laid out for a person. */
 export function capsuleLines(capsule: Capsule): string[] {
-  const { work, repo, omitted } = capsule;
+  const { work, repo, omitted, task } = capsule;
+  const taskEntries = task ? [...task.blocked_by, ...task.progress, ...task.decisions] : [];
   const commands = work.commands.map((command) => {
     if (command.kind === 'other') return `- ${command.outcome}: ${codeSpan(command.command)}`;
     return command.kind === 'check' ? renderCheck(command) : renderEffect(command);
@@ -19,6 +23,10 @@ export function capsuleLines(capsule: Capsule): string[] {
   return [
     ...headerLines(capsule),
     ...reportLines(capsule.report),
+    ...block(
+      'The task then',
+      taskEntries.map((entry) => bullet(describeTaskEntry(entry))),
+    ),
     ...block(
       'Pins',
       work.pins.map(({ text }) => quoteUser(text)),
@@ -52,20 +60,31 @@ export function capsuleLines(capsule: Capsule): string[] {
 }
 
 export function reportLines(report: Partial<Report>): string[] {
-  const title = (field: string): string => field.charAt(0).toUpperCase() + field.slice(1);
-  const bullet = (entry: string): string => `- ${entry.replaceAll('\n', '\n  ')}`;
-  return REPORT_FIELDS.flatMap((field) => block(title(field), report[field]?.map(bullet) ?? []));
+  return REPORT_FIELDS.flatMap((field) => block(capitalize(field), report[field]?.map(bullet) ?? []));
+}
+
+export function correctionLines({ at, author, report }: Correction, index: number): string[] {
+  const lists = REPORT_FIELDS.flatMap((field) => {
+    const entries = report[field]?.map((entry) => `  ${bullet(entry).replaceAll('\n', '\n  ')}`);
+    return entries ? [`${capitalize(field)}${entries.length === 0 ? ': none' : ''}`, ...entries] : [];
+  });
+  return block(`Correction ${index + 1}, by ${author}, ${ago(at)} (${at})`, lists);
 }
 
 export function block(heading: string, lines: string[]): string[] {
   return lines.length > 0 ? ['', heading, ...lines.map((line) => `  ${line.replaceAll('\n', '\n  ')}`)] : [];
 }
 
+function bullet(entry: string): string {
+  return `- ${entry.replaceAll('\n', '\n  ')}`;
+}
+
 function headerLines(capsule: Capsule): string[] {
-  const { session, repo } = capsule;
+  const { session, repo, task } = capsule;
   const rows: [string, string | null | undefined][] = [
     ['Checkpoint', `${capsule.generation}, ${capsule.capsule_id}`],
     ['Message', capsule.message],
+    ['Task', task && `${task.display_id}: ${task.title} (${task.status})`],
     ['Created', `${ago(capsule.created_at)} (${capsule.created_at})`],
     [
       'Reason',

@@ -1,0 +1,49 @@
+import { type Command, Option } from 'commander';
+import { decisionsFor } from '../../tasks/details.ts';
+import { addDecision } from '../../tasks/entries.ts';
+import { decisionJson } from '../../tasks/json.ts';
+import { taskDisplayId } from '../../tasks/references.ts';
+import { withExample } from '../options.ts';
+import { printResult } from '../output.ts';
+import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
+import { decisionLines } from '../views/tasks.ts';
+
+const EXAMPLE = 'harn decision add "Use full jitter" --why "Equal jitter still bunched retries"';
+
+export function registerDecisions(program: Command): void {
+  const decision = program.command('decision').description('record what was decided, and why');
+  withTaskOptions(withExample(decision.command('add'), EXAMPLE))
+    .description("record a decision for a task; with no task bound, it is the project's")
+    .argument('<text...>', 'what was decided')
+    .option('--why <text>', 'the reason')
+    .addOption(new Option('--project', 'for the whole project, though a task is bound').conflicts('task'))
+    .action(add);
+  withTaskOptions(withExample(decision.command('list'), 'harn decision list --all'))
+    .description("list a task's decisions and the project's; with no task bound, all")
+    .addOption(new Option('--all', "every task's, though one is bound").conflicts('task'))
+    .action(list);
+  withExample(decision, EXAMPLE);
+}
+
+async function add(words: string[], flags: TaskFlags & { why?: string; project?: boolean }): Promise<void> {
+  const scope = await openTasks();
+  const task = flags.project ? undefined : targetTask(scope, flags);
+  const decision = addDecision(scope.project, scope.ledger, task, { text: words.join(' '), why: flags.why });
+  printResult(flags, decisionJson(decision), () => [
+    `Recorded the decision for ${task ? taskDisplayId(task) : 'the whole project'}.`,
+  ]);
+}
+
+async function list(flags: TaskFlags & { all?: boolean }): Promise<void> {
+  const scope = await openTasks();
+  const { state } = scope.ledger;
+  const task = flags.all ? undefined : viewedTask(scope, flags);
+  const decisions = task ? decisionsFor(state, task) : state.decisions;
+  printResult(flags, decisions.map(decisionJson), () =>
+    decisions.length > 0
+      ? decisionLines(state, decisions)
+      : [
+          `No decisions${task ? ` for ${taskDisplayId(task)}` : ''}. Record one with: harn decision add "TEXT" --why "TEXT"`,
+        ],
+  );
+}

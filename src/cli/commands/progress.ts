@@ -1,0 +1,79 @@
+import { Argument, type Command } from 'commander';
+import { ITEM_TYPES, type ItemType } from '../../ledger/events.ts';
+import { requireTask } from '../../tasks/binding.ts';
+import { itemsOf } from '../../tasks/details.ts';
+import { addItem, closeItems } from '../../tasks/entries.ts';
+import { itemJson } from '../../tasks/json.ts';
+import { itemDisplayId, taskDisplayId } from '../../tasks/references.ts';
+import { oneLine } from '../../text/quote.ts';
+import { type JsonOption, oneOf, withExample } from '../options.ts';
+import { printResult, warn, wrap } from '../output.ts';
+import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
+import { itemLines, taskName } from '../views/tasks.ts';
+
+const EXAMPLE = 'harn progress add todo "Wire the retry settings into the CLI"';
+
+export function registerProgress(program: Command): void {
+  const progress = program.command('progress').description("keep a task's to-dos, blockers, risks and notes");
+  withTaskOptions(withExample(progress.command('add'), EXAMPLE))
+    .description('add an item to a task')
+    .addArgument(new Argument('<type>', 'what it is').choices(ITEM_TYPES).argParser(oneOf(ITEM_TYPES)))
+    .argument('<text...>', 'the item')
+    .action(add);
+  withTaskOptions(withExample(progress.command('list'), 'harn progress list --open'))
+    .description("list a task's items; with no task bound, every task's")
+    .option('--open', 'leave out the finished ones')
+    .action(list);
+  for (const [name, status, description] of [
+    ['done', 'done', 'mark items as finished'],
+    ['remove', 'removed', 'remove items'],
+  ] as const) {
+    withExample(progress.command(name), `harn progress ${name} PX-0001`)
+      .description(description)
+      .argument('<ref...>', 'PX-0001 in any case, its number or its ULID')
+      .option('--json', 'print JSON')
+      .action((references: string[], flags: JsonOption) => close(references, status, flags));
+  }
+  withExample(progress, EXAMPLE, 'harn progress done 1');
+}
+
+async function add(type: ItemType, words: string[], flags: TaskFlags): Promise<void> {
+  const scope = await openTasks();
+  const task = requireTask(targetTask(scope, flags));
+  const item = addItem(scope.project, scope.ledger, task, type, words.join(' '));
+  printResult(flags, itemJson(item), ({ displayId }) => [
+    `Added ${type} ${displayId} to ${taskDisplayId(task)}.`,
+  ]);
+  if (task.status === 'done') warn(`${taskDisplayId(task)} is done. \`harn task start\` reopens it.`);
+}
+
+async function list(flags: TaskFlags & { open?: boolean }): Promise<void> {
+  const scope = await openTasks();
+  const { state } = scope.ledger;
+  const viewed = viewedTask(scope, flags);
+  const groups = (viewed ? [viewed] : state.tasks)
+    .map((task) => ({
+      task,
+      items: itemsOf(state, task).filter(({ status }) => !flags.open || status === 'open'),
+    }))
+    .filter(({ items }) => items.length > 0);
+  printResult(
+    flags,
+    groups.flatMap(({ items }) => items.map(itemJson)),
+    () =>
+      groups.length > 0
+        ? groups.flatMap(({ task, items }) => ['', wrap(taskName(task)), ...itemLines(items)]).slice(1)
+        : [
+            `No ${flags.open ? 'open ' : ''}items${viewed ? ` in ${taskDisplayId(viewed)}` : ''}. Add one with: harn progress add todo "TEXT"`,
+          ],
+  );
+}
+
+async function close(references: string[], status: 'done' | 'removed', flags: JsonOption): Promise<void> {
+  const items = closeItems((await openTasks()).ledger, references, status);
+  printResult(flags, items.map(itemJson), () =>
+    items.map((item) =>
+      wrap(`${status === 'done' ? 'Finished' : 'Removed'} ${itemDisplayId(item)}: ${oneLine(item.text)}`),
+    ),
+  );
+}

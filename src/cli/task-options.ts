@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { errorCode, errorMessage } from '../errors.ts';
+import { type Ledger, ownLedger } from '../ledger/ledger.ts';
+import type { Task } from '../ledger/state.ts';
+import type { Project } from '../project/project.ts';
+import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../sessions/resolve.ts';
+import { boundTask } from '../tasks/binding.ts';
+import { findTask } from '../tasks/references.ts';
+import { count } from '../text/format.ts';
+import { currentProject, type JsonOption } from './options.ts';
+import { warn } from './output.ts';
+
+export interface TaskFlags extends SessionChoice, JsonOption {
+  task?: string | undefined;
+}
+
+export interface TaskScope {
+  project: Project;
+  ledger: Ledger;
+}
+
+export function withTaskOptions(command: Command): Command {
+  return command
+    .option('--task <ref>', "the task (default: the session's, else the worktree's)")
+    .option('--session <id>', 'the session (default: the one at work here)')
+    .option('--json', 'print JSON');
+}
+
+export async function openTasks(): Promise<TaskScope> {
+  const project = await currentProject();
+  const ledger = await ownLedger(project);
+  const unread = ledger.skipped.damaged + ledger.skipped.newer;
+  if (unread > 0) warn(`${count(unread, 'line')} of the event log could not be read. See \`harn doctor\`.`);
+  return { project, ledger };
+}
+
+/** The task to write to. Where several sessions are live, one must be named rather than guessed. */
+export function targetTask({ project, ledger }: TaskScope, flags: TaskFlags): Task | undefined {
+  if (flags.task !== undefined) return findTask(ledger.state, flags.task);
+  return boundTask(project, ledger.state, resolveInstance(project, flags));
+}
+
+/** The task to read. Where several sessions are live, the worktree's will do. */
+export function viewedTask({ project, ledger }: TaskScope, flags: TaskFlags): Task | undefined {
+  if (flags.task !== undefined) return findTask(ledger.state, flags.task);
+  return boundTask(project, ledger.state, resolveReader(project, flags).reader);
+}
+
+/** For commands that can still answer when they cannot tell who asks. */
+export function resolveReader(
+  project: Project,
+  flags: SessionChoice,
+): { reader?: ResolvedInstance; ambiguity?: string } {
+  try {
+    return { reader: resolveInstance(project, flags) };
+  } catch (error) {
+    if (errorCode(error) !== 'ambiguous_session') throw error;
+    return { ambiguity: errorMessage(error) };
+  }
+}

@@ -1,0 +1,95 @@
+import type { StoredCapsule } from '../../capsule/read.ts';
+import { describeCheckpoint } from '../../continuation/describe.ts';
+import type { Decision, LedgerState, ProgressItem, Task } from '../../ledger/state.ts';
+import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '../../tasks/details.ts';
+import { itemDisplayId, taskById, taskDisplayId } from '../../tasks/references.ts';
+import { ago } from '../../text/format.ts';
+import { oneLine } from '../../text/quote.ts';
+import { table, wrap } from '../output.ts';
+import { block } from './capsule.ts';
+
+export function taskName(task: Task): string {
+  return `${taskDisplayId(task)}: ${oneLine(task.title)}`;
+}
+
+export function taskListLines(ledger: LedgerState, tasks: Task[], bound: Task | undefined): string[] {
+  const rows = tasks.map((task) => [
+    taskDisplayId(task) + (task === bound ? ' *' : ''),
+    task.status,
+    String(openItemsOf(ledger, task).length),
+    ago(task.updated_at),
+    task.title,
+  ]);
+  const legend = bound && tasks.includes(bound) ? ['', '* bound here'] : [];
+  return [...table([['TASK', 'STATUS', 'OPEN', 'UPDATED', 'TITLE'], ...rows], 4), ...legend];
+}
+
+export function taskLines(
+  ledger: LedgerState,
+  task: Task,
+  isBound: boolean,
+  checkpoints: StoredCapsule[],
+): string[] {
+  const links = linkedTasks(ledger, task).map(({ relation, task: other }) => [
+    relation.replace('_', ' '),
+    taskDisplayId(other),
+    other.status,
+    other.title,
+  ]);
+  return [
+    wrap(taskName(task)),
+    ...table([
+      ['Id', task.id],
+      ['Status', task.status + (isBound ? ', bound here' : '')],
+      ['Created', ago(task.created_at)],
+      ['Updated', ago(task.updated_at)],
+    ]),
+    ...block('Progress', itemLines(itemsOf(ledger, task), INDENT)),
+    ...block('Decisions', decisionLines(ledger, decisionsFor(ledger, task), INDENT)),
+    ...block('Links', withText(links, INDENT)),
+    ...block(
+      'Latest checkpoints',
+      checkpoints.flatMap((stored) => [
+        stored.capsule.capsule_id,
+        hanging('  ', describeCheckpoint(stored), INDENT),
+      ]),
+    ),
+  ];
+}
+
+export function itemLines(items: ProgressItem[], margin = 0): string[] {
+  return withText(
+    items.map((item) => [itemDisplayId(item), item.type, item.status, item.text]),
+    margin,
+  );
+}
+
+export function decisionLines(ledger: LedgerState, decisions: Decision[], margin = 0): string[] {
+  const rows = decisions.map(({ task_id, at, text, why }) => {
+    const task = taskById(ledger, task_id);
+    const owner = task ? taskDisplayId(task) : task_id ? 'lost task' : 'project';
+    return [owner, ago(at), why ? `${text}\nWhy: ${why}` : text];
+  });
+  return withText(rows, margin);
+}
+
+/** What `block` puts before each line. */
+const INDENT = 2;
+
+/** Aligned labels, and then each row's last cell whole, wrapped in a column of its own. */
+function withText(rows: string[][], margin: number): string[] {
+  const labels = table(rows.map((row) => row.slice(0, -1)));
+  const width = labels.reduce((widest, label) => Math.max(widest, label.length), 0) + 2;
+  return rows.map((row, index) => hanging((labels[index] ?? '').padEnd(width), row.at(-1) ?? '', margin));
+}
+
+function hanging(label: string, text: string, margin: number): string {
+  const lines = wrap(text, ' '.repeat(margin + label.length)).split('\n');
+  return (
+    label +
+    lines
+      .map((line) => line.slice(margin))
+      .join('\n')
+      .slice(label.length)
+  );
+}

@@ -1,0 +1,77 @@
+import { ulid } from 'ulid';
+import { HarnError } from '../errors.ts';
+import type { LinkKind } from '../ledger/events.ts';
+import { type Ledger, projectIdentity } from '../ledger/ledger.ts';
+import { isSameLink, type LedgerState, type Link, type Task } from '../ledger/state.ts';
+import type { Project } from '../project/project.ts';
+import type { Instance } from '../sessions/instance.ts';
+import { now } from '../text/format.ts';
+import { bindTask } from './binding.ts';
+import { entryText, MAX_TITLE_BYTES } from './entry-text.ts';
+import { appendNumbered } from './numbering.ts';
+import { taskDisplayId } from './references.ts';
+
+export function createTask(project: Project, ledger: Ledger, given: string): Task {
+  const title = entryText(project, 'title', given, MAX_TITLE_BYTES);
+  const task_id = ulid();
+  const project_id = projectIdentity(project, ledger.state).id;
+  return appendNumbered(ledger, 'tasks', task_id, (number) => ({
+    type: 'task.created',
+    at: now(),
+    task_id,
+    number,
+    title,
+    project_id,
+  }));
+}
+
+/** Binds it to the session and the worktree. A finished task is reopened. */
+export function startTask(project: Project, task: Task, instance: Instance): Task {
+  bindTask(project, task, instance, { worktree: true });
+  return { ...task, status: 'active', updated_at: now() };
+}
+
+/** Also unbinds it everywhere. Finishing it again changes nothing. */
+export function completeTask(ledger: Ledger, task: Task): Task {
+  if (task.status === 'done') return task;
+  const at = now();
+  ledger.append({ type: 'task.completed', at, task_id: task.id });
+  return { ...task, status: 'done', updated_at: at };
+}
+
+/** Linking again changes nothing. */
+export function linkTasks(ledger: Ledger, task: Task, kind: LinkKind, other: Task): void {
+  const [name, otherName] = [task, other].map(taskDisplayId);
+  if (task.id === other.id)
+    throw new HarnError('bad_link', `${name} cannot be linked to itself. Name another task.`);
+  if (kind === 'blocks' && blockedBy(ledger.state, other).has(task.id)) {
+    throw new HarnError(
+      'bad_link',
+      `${otherName} already blocks ${name}, directly or through other tasks, so neither could start. Remove that link first, with --remove.`,
+    );
+  }
+  const link = { task_id: task.id, kind, other_id: other.id };
+  if (!hasLink(ledger.state, link)) ledger.append({ type: 'task.linked', at: now(), ...link });
+}
+
+export function unlinkTasks(ledger: Ledger, task: Task, kind: LinkKind, other: Task): void {
+  const link = { task_id: task.id, kind, other_id: other.id };
+  if (!hasLink(ledger.state, link)) {
+    const name = taskDisplayId(task);
+    throw new HarnError('unknown_link', `There is no such link. \`harn task show ${name}\` lists its links.`);
+  }
+  ledger.append({ type: 'task.unlinked', at: now(), ...link });
+}
+
+function hasLink({ links }: LedgerState, link: Link): boolean {
+  return links.some((known) => isSameLink(known, link));
+}
+
+/** The task and all that wait for it. */
+function blockedBy({ links }: LedgerState, task: Task): Set<string> {
+  const reached = new Set([task.id]);
+  for (const id of reached) {
+    for (const link of links) if (link.kind === 'blocks' && link.task_id === id) reached.add(link.other_id);
+  }
+  return reached;
+}
