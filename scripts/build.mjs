@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { licenseNotices } from './license-notices.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 const dist = path.join(root, 'dist');
@@ -18,6 +19,10 @@ const COMMON = {
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };
+/** Large libraries that several bundles need are bundles themselves, to keep the package small. */
+const SHARED_LIBRARIES = /^(?:yaml|re2js)$/;
+/** Names stay, so that a stack trace in the log can be read. */
+const COMPACT = { minifyWhitespace: true, minifySyntax: true, lineLimit: 500, legalComments: 'none' };
 const pending = new Map();
 
 const starters = new Map([['harn.cjs', addBundle(path.join(root, 'src/cli/main.ts'))]]);
@@ -34,6 +39,8 @@ const buildId = createHash('sha256')
   .slice(0, 12);
 for (const [file, name] of starters) files.set(file, await starter(file, name));
 
+files.set('THIRD-PARTY-LICENSES.txt', licenseNotices(root, await Promise.all(pending.values())));
+
 rmSync(dist, { recursive: true, force: true });
 for (const [file, text] of files) {
   mkdirSync(path.dirname(path.join(dist, file)), { recursive: true });
@@ -42,7 +49,7 @@ for (const [file, text] of files) {
 
 function addBundle(entry) {
   const name = path
-    .relative(root, entry)
+    .relative(root, path.resolve(root, entry))
     .replace(/^src.|\.ts$/g, '')
     .replaceAll(path.sep, '-');
   if (!pending.has(name)) {
@@ -50,15 +57,28 @@ function addBundle(entry) {
       banner: { js: '(function (exports, require, module, __filename, __dirname) {"use strict";' },
       footer: { js: '})' },
     };
-    pending.set(name, build({ ...COMMON, ...wrapper, entryPoints: [entry], plugins: [splitLazyImports()] }));
+    pending.set(
+      name,
+      build({
+        ...COMMON,
+        ...wrapper,
+        ...COMPACT,
+        metafile: true,
+        entryPoints: [entry],
+        plugins: [splitBundles()],
+      }),
+    );
   }
   return name;
 }
 
-function splitLazyImports() {
+function splitBundles() {
   return {
-    name: 'split-lazy-imports',
+    name: 'split-bundles',
     setup(bundler) {
+      bundler.onResolve({ filter: SHARED_LIBRARIES }, ({ kind, path: library }) =>
+        kind === 'entry-point' ? undefined : { path: `bundle:${addBundle(library)}`, external: true },
+      );
       bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path: specifier, resolveDir }) =>
         kind === 'dynamic-import'
           ? { path: `bundle:${addBundle(path.resolve(resolveDir, specifier))}`, external: true }

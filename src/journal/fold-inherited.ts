@@ -1,3 +1,4 @@
+import { clip } from '../text/clip.ts';
 import type { EntryOf } from './entries.ts';
 import { addCommand, addEdit, addReport, changeChecklist, INHERITED_ID_PREFIX } from './fold-lists.ts';
 import { boundRequests } from './fold-requests.ts';
@@ -5,6 +6,7 @@ import type { InstanceState, SessionState } from './state.ts';
 import { countOmitted, type Request } from './work.ts';
 
 const MAX_REMEMBERED = 50;
+const MAX_TOOL_BYTES = 256;
 
 /**
  * Puts a capsule's work before the instance's own. The capsule is another session's, or with `own` this
@@ -22,7 +24,7 @@ export function applyInherited(
 
   inheritRequests(instance, entry);
   instance.turn_summary ??= work.turn_summary;
-  instance.last_tool ??= work.last_tool;
+  instance.last_tool ??= work.last_tool && clip(work.last_tool, MAX_TOOL_BYTES);
   Object.assign(instance, { edits: [], commands: [], earlier_reports: [] });
   // When each was edited is not known, so these must not look like recent edits.
   const at = new Date(0).toISOString();

@@ -151,7 +151,7 @@ test('a running session is checkpointed on request between its turns, but not in
   const box = scratch();
   const session = working(box, 'running', { env: { CLAUDE_PID: String(process.pid) } });
   const resume = () => box.tryHarn(['resume'], { env: { CODEX_SESSION_ID: 'next' } }).stdout;
-  expect(resume()).not.toContain('running.ts');
+  expect(resume()).not.toContain('Add retries');
   session.reply();
-  expect(resume()).toContain('running.ts');
+  expect(resume()).toContain('Add retries');
 });
