@@ -1,3 +1,42 @@
 import type { Command } from 'commander';
+import { ADAPTERS, findAdapter } from '../../../adapters/index.ts';
+import { HarnError } from '../../errors.ts';
+import type { SessionChoice } from '../../sessions/resolve.ts';
+import { quoteName } from '../../text/quote.ts';
+import { choice, currentProject, type JsonOption, withExample } from '../options.ts';
+import { printResult } from '../output.ts';
+import { registerList, registerLoad } from './handoff-load.ts';
+import { registerSave } from './handoff-save.ts';
 
-export function registerHandoff(_program: Command): void {}
+type HandoffFlags = SessionChoice & JsonOption & { to?: string; print?: boolean };
+
+const LAUNCHABLE = ADAPTERS.filter((adapter) => adapter.launch).map(({ id }) => id);
+const USAGE = `Give --to ${LAUNCHABLE.join('|')}, or one of save, load and list.`;
+
+export function registerHandoff(program: Command): void {
+  const handoff = program.command('handoff').description('hand the work to another agent, or write it down');
+  registerSave(handoff);
+  registerLoad(handoff);
+  registerList(handoff);
+  handoff
+    .addOption(choice('--to <host>', 'checkpoint, and start this host with the briefing', LAUNCHABLE))
+    .option('--print', 'print the briefing instead of starting the host')
+    .option('--session <id>', 'the session (default: the one at work here)')
+    .option('--json', 'print the briefing as JSON instead of starting the host')
+    .allowExcessArguments()
+    .hook('preSubcommand', () => {
+      const { to, print } = handoff.opts<HandoffFlags>();
+      if (to || print) throw new HarnError('usage', `--to and --print take no subcommand. ${USAGE}`);
+    })
+    .action(async (flags: HandoffFlags) => {
+      const [stray] = handoff.args;
+      if (stray !== undefined) throw new HarnError('usage', `Unknown command ${quoteName(stray)}. ${USAGE}`);
+      const to = findAdapter(flags.to);
+      if (!to) throw new HarnError('usage', USAGE);
+      const { launchHost, prepareHandoff } = await import('../../handoff/launch.ts');
+      const prepared = await prepareHandoff(await currentProject(), to, flags);
+      if (flags.print || flags.json) printResult(flags, prepared, ({ briefing }) => [briefing]);
+      else await launchHost(to, prepared);
+    });
+  withExample(handoff, `harn handoff --to ${LAUNCHABLE.at(-1)}`, 'harn handoff save retry-backoff');
+}

@@ -1,3 +1,4 @@
+import { readHandoffPrompt } from '../../continuation/handoff-prompt.ts';
 import { promptEntry } from '../../journal/record-text.ts';
 import type { HookContext } from '../context.ts';
 import { briefIfOwed } from './owed-briefing.ts';
@@ -7,6 +8,11 @@ export async function onPrompt(context: HookContext): Promise<void> {
   if (detail.type !== 'prompt') return;
   // First, since the briefing is about what came before this prompt.
   await briefIfOwed(context);
-  if (detail.text === '') return context.explain('not recorded: a message from the host, not the user');
-  await context.record(promptEntry(context.project, detail.text));
+  const handoff = readHandoffPrompt(detail.text);
+  if (handoff)
+    await context.attempt(async () => (await import('./take-over.ts')).takeOver(context, handoff.id));
+  const typed = handoff?.typed ?? detail.text;
+  if (typed === '')
+    return context.explain('not recorded: a message from the host or from harn, not the user');
+  await context.record(promptEntry(context.project, typed));
 }
