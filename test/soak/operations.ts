@@ -1,0 +1,61 @@
+import path from 'node:path';
+import { CLI, PACKAGE_ROOT } from '../support/scratch.ts';
+
+const FAULT_PRELOAD = path.join(import.meta.dirname, 'fault.cjs');
+/** Only catches a hang. */
+const HANG_MS = 120_000;
+
+/** What the soak does. `changes` is about how many changes each makes to the disk, so that faults reach the last. */
+export const OPERATIONS = {
+  prompt: { event: 'UserPromptSubmit', changes: 4, fields: (mark) => ({ prompt: `Work on ${mark}` }) },
+  edit: {
+    event: 'PostToolUse',
+    changes: 4,
+    fields: (mark) => ({ tool_name: 'Write', tool_input: { file_path: mark } }),
+  },
+  compaction: { event: 'PreCompact', changes: 28, fields: () => ({ trigger: 'auto' }) },
+  briefing: { event: 'SessionStart', changes: 9, fields: () => ({ source: 'compact' }) },
+  summary: { event: 'PostCompact', changes: 12, fields: (mark) => ({ compact_summary: mark }) },
+  end: { event: 'SessionEnd', changes: 30, fields: () => ({ reason: 'other' }) },
+  note: { changes: 24 },
+};
+
+/**
+ * Runs a built hook, or for `note` the built CLI, with no shell between, so that a signal is seen as one.
+ * `fault` is for fault.cjs; `killAfterMs` kills from outside instead.
+ */
+export async function perform(session, name, mark, { fault, killAfterMs } = {}) {
+  const { event, fields } = OPERATIONS[name];
+  const program = event
+    ? [hookScript(session, event), '--adapter', session.host]
+    : [CLI, 'checkpoint', 'create', '--session', session.id, '--note', mark];
+  const { child, done } = session.box.start(
+    process.execPath,
+    [...(fault ? ['--require', FAULT_PRELOAD] : []), ...program],
+    {
+      env: { FAULT: fault },
+    },
+  );
+  const started = performance.now();
+  child.stdin.end(event && JSON.stringify(session.payload(event, fields(mark))));
+  const timer = setTimeout(() => child.kill('SIGKILL'), killAfterMs ?? HANG_MS);
+  const { status, stdout, stderr } = await done;
+  clearTimeout(timer);
+  const wasKilled = child.signalCode === 'SIGKILL';
+  const metFault = stderr.includes('FAULT');
+  return {
+    status,
+    stdout,
+    stderr: stderr.replace('FAULT\n', ''),
+    wasKilled,
+    metFault,
+    tookMs: performance.now() - started,
+    // A hook exits 0 whatever happens, so only one that met no fault has vouched for its record.
+    // A command vouches by its exit code, fault or no fault.
+    isAcknowledged: status === 0 && !(event && metFault),
+  };
+}
+
+function hookScript(session, event) {
+  return path.join(PACKAGE_ROOT, /dist\/hooks\/[\w-]+\.cjs/.exec(session.command(event))[0]);
+}
