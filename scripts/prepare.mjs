@@ -6,7 +6,7 @@ import path from 'node:path';
 const root = path.resolve(import.meta.dirname, '..');
 const { npm_config_global, npm_config_global_prefix, npm_package_name, _PACOTE_NO_PREPARE_ } = process.env;
 
-// For `npm install --global GIT-URL`, npm (10 and 11) passes --global on to the install that should prepare its clone.
+// For `npm install --global GIT-URL`, npm 11 passes --global on to the install that should prepare its clone.
 // That installs no dependencies, and links the clone, which it is about to delete, where the package belongs.
 if (npm_config_global === 'true' && _PACOTE_NO_PREPARE_) {
   const target = path.join(

@@ -26,17 +26,16 @@ const npmEnvironment = {
 const npm = (box, args, cwd = '.') => succeeded(box.run('npm', args, { cwd, env: npmEnvironment }));
 
 // Packing rebuilds dist/, which other tests are running, so it happens in a copy of the working tree.
-let source;
-let tarball;
+const source = new Scratch({ commit: false });
+const tarball = {};
 beforeAll(() => {
-  source = new Scratch({ commit: false });
   for (const file of outside('git', 'ls-files', '--cached', '--others', '--exclude-standard').split('\n')) {
     if (fs.existsSync(path.join(PACKAGE_ROOT, file)))
       source.write(file, fs.readFileSync(path.join(PACKAGE_ROOT, file)));
   }
   source.commit('The working tree');
   fs.symlinkSync(path.join(PACKAGE_ROOT, 'node_modules'), source.path('node_modules'));
-  [tarball] = Object.values(JSON.parse(npm(source, ['pack', '--json'])));
+  Object.assign(tarball, ...Object.values(JSON.parse(npm(source, ['pack', '--json']))));
 }, 240_000);
 afterAll(() => source.remove());
 
