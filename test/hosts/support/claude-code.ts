@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { installHost, jsonLines, startHost } from './host-process.ts';
 import { startMockModel } from './mock-model.ts';
 
@@ -63,6 +64,7 @@ export async function realClaudeCode(box) {
     `${config}/.claude.json`,
     JSON.stringify({
       hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
       projects: { [box.repo]: { hasTrustDialogAccepted: true } },
     }),
   );
@@ -109,6 +111,25 @@ export async function realClaudeCode(box) {
       const started = start(['-p', prompt, ...args], cwd);
       started.child.stdin.end();
       return started;
+    },
+
+    /** The terminal interface, on a pseudo-terminal from util-linux.  */
+    startInTerminal(prompt) {
+      // With a default permission mode set, the host covers its status line with an offer to change it.
+      box.write(`${config}/settings.json`, '{}');
+      box.program('claude-in-terminal', `exec script -qc 'stty cols 120 rows 40; exec claude "$PROMPT"' /dev/null`);
+      const options = { env: { ...env, TERM: 'xterm-256color', PROMPT: prompt } };
+      const { child, done } = startHost(box, 'claude-in-terminal', [], options);
+      let output = '';
+      child.stdout.on('data', (text) => {
+        output += text;
+      });
+      return {
+        done,
+        type: (keys) => child.stdin.write(keys),
+        // The interface moves the cursor in place of printing spaces.
+        screen: () => stripVTControlCharacters(output).replace(/\s/g, ''),
+      };
     },
 
     async open({ cwd } = {}) {
