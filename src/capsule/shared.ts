@@ -1,4 +1,4 @@
-import { homeDirectory } from '../config/home.ts';
+import { withoutMachinePaths } from '../privacy/machine-paths.ts';
 import type { Project } from '../project/project.ts';
 import { LAYOUT } from '../store/layout.ts';
 import { readRecord } from '../store/records.ts';
@@ -6,7 +6,6 @@ import { Store } from '../store/store.ts';
 import type { StoredCapsule } from './read.ts';
 import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
 
-const ABSOLUTE_PATH = /(?<![\w.:/~<)\]-])\/[\w.@+-]+(?:\/[\w.@+-]*)+|\b[A-Z]:\\[^\s"']+|file:\/\/[^\s"']+/g;
 const MAX_READ = 200;
 
 /** Writes a copy that may be committed, and gives its path. It has no prompts, pins or absolute paths. */
@@ -14,7 +13,7 @@ export async function shareCapsule(project: Project, capsule: Capsule): Promise<
   const touched_files = capsule.work.touched_files.filter((file) => !file.startsWith('/'));
   const bare = withoutUserWords({ ...capsule, worktree: null, work: { ...capsule.work, touched_files } });
   const json = JSON.stringify(bare, (_, value) =>
-    typeof value === 'string' ? withoutAbsolutePaths(project, value) : value,
+    typeof value === 'string' ? withoutMachinePaths(project, value) : value,
   );
   const store = sharedStore(project);
   const name = `${LAYOUT.shared}/${capsule.capsule_id}.json`;
@@ -62,18 +61,4 @@ function withoutUserWords(capsule: Capsule): Capsule {
     ...capsule,
     work: { ...capsule.work, objective: null, current_request: null, requests: [], pins: [] },
   };
-}
-
-/** No replacement is longer than what it replaces, so the copy fits wherever the capsule did. */
-function withoutAbsolutePaths({ worktree, root }: Project, text: string): string {
-  const known: [string, string][] = [
-    [`${worktree}/`, ''],
-    [worktree, '.'],
-    [`${root}/`, ''],
-    [homeDirectory(), '~'],
-  ];
-  return known
-    .filter(([directory]) => directory.length > 2)
-    .reduce((result, [directory, short]) => result.replaceAll(directory, short), text)
-    .replace(ABSOLUTE_PATH, (found) => '[path]'.slice(0, found.length));
 }

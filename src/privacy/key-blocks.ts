@@ -2,10 +2,10 @@ import { matchAt, type Span } from './spans.ts';
 
 const MARKER = /-{4,5} ?(BEGIN|END) ?[A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d{1,4}/g;
 const MAX_BLOCK_LENGTH = 64 * 1024;
-/** Lines of a key may be JSON-escaped, quoted, indented or numbered. A short one can only be the last. */
+/** Lines of a key may be JSON-escaped, quoted, indented, numbered or in a diff. A short one can only be the last. */
 const NEXT_LINE =
-  /(?:\\{1,4}[nr]|[\s"',>|#→]|\d{1,6}[\t→:]){0,80}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,200}|[\w+/=]{16}[\w+/=]*|(?<=[\w+/=]{16}(?:\\{1,4}[nr]|[\s>]){1,80})[\w+/=]{1,15}(?=[\r\n"\\]|$))/y;
-const PREVIOUS_LINE = /(?<=([\w+/=]*)((?:\\{1,4}[nr]|[\s"',>|#→]){0,80}))/y;
+  /(?:\\{1,4}[nr]|[\s"',>|#→-]|\d{1,6}[\t→:]){0,80}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,200}|[\w+/=]{16}[\w+/=]*|(?<=[\w+/=]{16}(?:\\{1,4}[nr]|[\s>-]){1,80})[\w+/=]{1,15}(?=[\r\n"\\]|$))/y;
+const PREVIOUS_LINE = /(?<=([\w+/=]*)((?:\\{1,4}[nr]|[\s"',>|#→-]){0,80}))/y;
 
 /** Private keys in PEM, OpenSSH, PGP and PuTTY form, also when `head` or `tail` has cut off one end. */
 export function* findKeyBlocks(text: string): Iterable<Span> {

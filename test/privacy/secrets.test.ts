@@ -174,6 +174,7 @@ describe('key blocks', () => {
     (key) => key.replaceAll('\n', '\r\n    '),
     (key) => key.replaceAll('\n', '\n> '),
     (key) => key.replaceAll('\n', ' '),
+    (key) => key.replaceAll('\n', '\n-'),
     (key) => JSON.stringify(key),
     (key) => JSON.stringify(JSON.stringify(key)),
   ];
