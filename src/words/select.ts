@@ -1,5 +1,7 @@
 import type { Request } from '../journal/work.ts';
-import { byteLength, clipMiddle, GAP } from '../text/clip.ts';
+import type { Sentence } from './analyse.ts';
+import { Excerpt } from './excerpt.ts';
+import { type Ranking, rankSentences } from './ranking.ts';
 
 export interface Selection {
   maxBytes: number;
@@ -9,28 +11,125 @@ export interface Selection {
   skip?(request: Request): boolean;
 }
 
+/** The parts of the budget that these requests may take before any rule from another is served. */
+const SHARES = { latest: 0.25, first: 0.15, handedOver: 0.2 };
+const MAX_SENTENCE_BYTES = 420;
+const LAST_LINES = 3;
+/** Once this many sentences in a row have not fitted, the room is as good as used. */
+const MAX_MISSES = 40;
+
 /**
  * The user's words that fit in `maxBytes`: requests in their order, verbatim but for `GAP` where sentences
- * were left out. The first request, the latest and any that was handed over are served first.
+ * were left out. The first request, the latest and any that was handed over are served first, then whatever
+ * tells the agent how to work. A sentence comes with the later ones that may reverse it, or not at all.
  */
-export function selectWords(requests: Request[], { maxBytes, cost, skip }: Selection): Request[] {
+export function selectWords(requests: Request[], selection: Selection): Request[] {
+  const { maxBytes, cost, skip } = selection;
+  const total = (list: Request[]): number => list.reduce((sum, request) => sum + cost(request), 0);
   const wanted = requests.filter((request) => !skip?.(request));
-  if (wanted.reduce((sum, request) => sum + cost(request), 0) <= maxBytes) return wanted;
-  const ranked = new Set([...wanted.slice(-1), ...wanted.slice(0, 1), ...wanted.toReversed()]);
-  const kept = new Map<Request, Request>();
-  let room = maxBytes;
-  for (const request of ranked) {
-    let shortened = request;
-    const limit = Math.min(room, maxBytes / 3);
-    while (cost(shortened) > limit && shortened.text.length > 2 * GAP.length) {
-      shortened = {
-        ...request,
-        text: clipMiddle(request.text, Math.floor(byteLength(shortened.text) * 0.7)),
-      };
-    }
-    if (cost(shortened) > room) break;
-    room -= cost(shortened);
-    kept.set(request, shortened);
+  if (wanted.length === 0 || maxBytes <= 0) return [];
+  if (wanted.length === requests.length && total(wanted) <= maxBytes) return wanted;
+
+  const shares = sharesOf(wanted);
+  const ranking = rankSentences(
+    requests.map((request) => ({
+      text: request.text,
+      maxSentenceBytes: shares.has(request) ? sentenceBytesWithin(maxBytes) : MAX_SENTENCE_BYTES,
+    })),
+  );
+  // Choosing adds up the cost of pieces. Where the whole costs more than its pieces, choose again with less.
+  for (let room = maxBytes; room > 0; ) {
+    const chosen = choose(requests, ranking, shares, { ...selection, maxBytes: room });
+    const bytes = total(chosen);
+    if (bytes <= maxBytes) return chosen;
+    room = Math.floor(room * Math.min(0.97, maxBytes / bytes));
   }
-  return requests.flatMap((request) => kept.get(request) ?? []);
+  return [];
+}
+
+function sharesOf(requests: Request[]): Map<Request, number> {
+  const shares = new Map<Request, number>();
+  const give = (request: Request | undefined, share: number): unknown =>
+    request && shares.set(request, share + (shares.get(request) ?? 0));
+  give(requests.at(-1), SHARES.latest);
+  give(requests[0], SHARES.first);
+  const handedOver = requests.filter(({ status }) => status === 'handed_over').reverse();
+  for (const request of handedOver) give(request, SHARES.handedOver / handedOver.length);
+  return shares;
+}
+
+/** A small budget needs smaller pieces to show something of each request that has a share. Few sizes, for the cache. */
+function sentenceBytesWithin(maxBytes: number): number {
+  if (maxBytes >= 1200) return MAX_SENTENCE_BYTES;
+  return maxBytes >= 400 ? 130 : 40;
+}
+
+function choose(
+  requests: Request[],
+  { prompts, rules, others, pasted, reversalsOf }: Ranking,
+  shares: Map<Request, number>,
+  { maxBytes, cost, skip }: Selection,
+): Request[] {
+  const excerpts = requests.map((request, at) => new Excerpt(request, prompts[at] ?? [], cost));
+  const excerptOf = ({ request }: Sentence): Excerpt => excerpts[request] as Excerpt;
+  const skipped = requests.map((request) => skip?.(request));
+  let room = maxBytes;
+
+  /** Keeps a sentence with all its reversals, or nothing. Its own request may grow to `limit`. */
+  const keep = (first: Sentence, limit = maxBytes): boolean => {
+    const group = new Set([first]);
+    const added: Sentence[] = [];
+    // A Set's iterator also visits what is added while it runs.
+    for (const sentence of group) {
+      if (excerptOf(sentence).has(sentence)) continue;
+      room -= excerptOf(sentence).toggle(sentence);
+      added.push(sentence);
+      if (room < 0 || (added.length === 1 && excerptOf(sentence).bytes > limit)) {
+        for (const undone of added.reverse()) room -= excerptOf(undone).toggle(undone);
+        return false;
+      }
+      for (const reversal of reversalsOf(sentence)) group.add(reversal);
+    }
+    return true;
+  };
+  const keepEach = (sentences: Sentence[], limit?: number): void => {
+    let misses = 0;
+    for (const sentence of sentences) {
+      if (skipped[sentence.request]) continue;
+      misses = keep(sentence, limit) ? 0 : misses + 1;
+      if (misses === MAX_MISSES) return;
+    }
+  };
+
+  const served = [...shares].map(([request, share]) => {
+    const { sentences } = excerpts[requests.indexOf(request)] as Excerpt;
+    return { gist: gistOf(sentences, rules), limit: share * maxBytes };
+  });
+  for (const { gist } of served) gist.slice(0, MAX_MISSES).some((sentence) => keep(sentence));
+  for (const { gist, limit } of served) keepEach(gist, limit);
+  keepEach(rules);
+  for (const { gist, limit } of served) keepEach(gist, 2 * limit);
+  keepEach(others);
+  keepEach(pasted);
+  return excerpts.flatMap((excerpt) => excerpt.quote() ?? []);
+}
+
+/** What stands for a request, best first: its ask, its end, its rules, its last lines, and the rest of what was typed. */
+function gistOf(sentences: Sentence[], rules: Sentence[]): Sentence[] {
+  const typed = sentences.filter(({ pasted }) => !pasted);
+  const pasted = sentences.filter(({ pasted }) => pasted);
+  const ownRules = rules.filter(({ request }) => request === sentences[0]?.request);
+  return [
+    ...new Set([
+      ...typed.slice(0, 1),
+      ...sentences.slice(-1),
+      ...typed.slice(1, 2),
+      ...typed.slice(-2),
+      ...ownRules.slice(0, LAST_LINES),
+      ...pasted.slice(-LAST_LINES).reverse(),
+      ...ownRules,
+      ...sentences.slice(0, 1),
+      ...typed,
+    ]),
+  ];
 }

@@ -1,0 +1,64 @@
+// Trains src/words/weights.json from the model-labelled examples beside this file. The same examples give the same weights.
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { features, mix, tokenize } from '../../src/words/features.ts';
+import { type Head, scaleFor, signOf, WEIGHT_STEP } from '../../src/words/model.ts';
+
+interface Example {
+  label: string;
+  features: number[];
+}
+
+const FOLDER = path.join(import.meta.dirname, 'examples');
+/** For each head: its number of weights, and what each label teaches it (the sign is the answer, the size its weight). */
+const HEADS: Record<Head, { size: number; targets: Record<string, number> }> = {
+  rule: { size: 49_152, targets: { rule: 1, reversal: 0.4, retraction: -0.3, other: -1.1 } },
+  reversal: { size: 16_383, targets: { rule: -0.8, reversal: 2, retraction: 2, other: -0.8 } },
+};
+const SEED = 1;
+const EPOCHS = 30;
+const LEARNING_RATE = 0.6;
+/** Hiding features at random spreads the weight over many of them, as an unseen sentence has only a few. */
+const DROPOUT_PERCENT = 40;
+
+export function trainWeights(files = readdirSync(FOLDER).sort()): Record<Head, string> {
+  const examples = files.flatMap(readExamples);
+  return { rule: train('rule', examples), reversal: train('reversal', examples) };
+}
+
+function readExamples(file: string): Example[] {
+  let label = '';
+  return readFileSync(path.join(FOLDER, file), 'utf8')
+    .split(/\r?\n/)
+    .flatMap((line) => {
+      if (line.startsWith('# ')) label = line.slice(2).trim();
+      if (!(label in HEADS.rule.targets)) throw new Error(`${file}: "${label}" is not a label.`);
+      if (line.startsWith('# ') || !line.trim()) return [];
+      return line.split(' | ').map((text) => ({ label, features: features(tokenize(text)) }));
+    });
+}
+
+/** Logistic regression by stochastic gradient descent. */
+function train(head: Head, examples: Example[]): string {
+  const { size, targets } = HEADS[head];
+  const weights = new Float64Array(size);
+  let draws = 0;
+  const random = (): number => mix(mix(SEED, draws++), SEED);
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const rate = LEARNING_RATE * (1 - epoch / EPOCHS);
+    const shuffled = examples.map((example) => ({ example, key: random() })).sort((a, b) => a.key - b.key);
+    for (const { example } of shuffled) {
+      const target = targets[example.label];
+      const shown = example.features.filter(() => random() % 100 >= DROPOUT_PERCENT);
+      const scale = scaleFor(example.features) / (1 - DROPOUT_PERCENT / 100);
+      const score =
+        scale * shown.reduce((sum, feature) => sum + weights[feature % size] * signOf(feature), 0);
+      const step = (rate * scale * target) / (1 + Math.exp(Math.sign(target) * score));
+      for (const feature of shown) weights[feature % size] += step * signOf(feature);
+    }
+  }
+  const steps = Int8Array.from(weights, (weight) =>
+    Math.max(-127, Math.min(127, Math.round(weight / WEIGHT_STEP))),
+  );
+  return Buffer.from(steps.buffer).toString('base64');
+}
