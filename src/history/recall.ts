@@ -37,19 +37,6 @@ export interface Recalled {
 
 type Counted = PastRecord & { times: number };
 
-/** What stays when there are more matches than the limit; within a rank, the newest. */
-const RANK: Record<PastRecord['kind'], number> = {
-  prompt: 0,
-  pin: 0,
-  note: 1,
-  failure: 2,
-  command: 2,
-  reply: 2,
-  checklist: 2,
-  summary: 2,
-  file: 3,
-};
-
 /** The records that hold every word of `query`, in any order, letter case and script. */
 export async function recall(
   project: Project,
@@ -71,7 +58,7 @@ export async function recall(
   const shown = new Set(
     found
       .toReversed()
-      .sort((a, b) => RANK[a.kind] - RANK[b.kind])
+      .sort((a, b) => rank(a) - rank(b))
       .slice(0, options.limit ?? DEFAULT_RECALL_LIMIT),
   );
   return {
@@ -86,6 +73,13 @@ export async function recall(
     omitted: found.length - shown.size,
     ...searched,
   };
+}
+
+/** What stays when there are more matches than the limit; within a rank, the newest. */
+function rank({ from, kind }: PastRecord): number {
+  if (from === 'user') return 0;
+  if (kind === 'note') return 1;
+  return kind === 'file' ? 3 : 2;
 }
 
 async function gatherRecords(

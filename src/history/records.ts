@@ -1,8 +1,9 @@
+import { correctedReports } from '../capsule/corrections.ts';
 import { listGenerations, readCapsule } from '../capsule/read.ts';
 import { workWithReport } from '../capsule/schema.ts';
 import { readSummary } from '../capsule/summary.ts';
 import type { Entry } from '../journal/entries.ts';
-import { type CarriedReport, type Command, REPORT_FIELDS, type Work } from '../journal/work.ts';
+import { type CarriedReport, type Command, REPORT_FIELDS, type Report, type Work } from '../journal/work.ts';
 import type { Project } from '../project/project.ts';
 import { readJournal, type SessionFolder } from './sessions.ts';
 
@@ -23,6 +24,12 @@ export interface PastRecord {
 
 type Found = Omit<PastRecord, 'session_id'>;
 
+/** What was taken back after it was recorded. */
+interface Hindsight {
+  unpinned: Set<string>;
+  corrected(written: CarriedReport): Report;
+}
+
 /** All that a session recorded, oldest first, and how many journal lines could not be read. */
 export function sessionRecords(
   project: Project,
@@ -31,6 +38,10 @@ export function sessionRecords(
   const { store, privacy } = project;
   const { records: entries, damaged, newer } = readJournal(store, files);
   const unpinned = new Set(entries.flatMap((entry) => (entry.type === 'unpin' ? entry.id : [])));
+  const hindsight: Hindsight = {
+    unpinned,
+    corrected: (written) => correctedReports(store, [written])[0]?.report ?? written.report,
+  };
   const journalled = new Set(
     entries.flatMap((entry) => (entry.type === 'checkpoint' ? entry.generation : [])),
   );
@@ -48,11 +59,11 @@ export function sessionRecords(
   });
   const found = [
     ...orphans.flatMap((capsule) => {
-      const records = fromWork(workWithReport(capsule), capsule.created_at, unpinned);
+      const records = fromWork(workWithReport(capsule), capsule.created_at, hindsight);
       return capsule.session.instance_id === capsule.session.session_id ? records : records.map(ofSubagent);
     }),
     ...entries.flatMap((entry) => {
-      const records = fromEntry(entry, unpinned);
+      const records = fromEntry(entry, hindsight);
       return entry.agent === undefined ? records : records.map(ofSubagent);
     }),
     ...summaries,
@@ -84,7 +95,7 @@ export function fromPin(pin: { id: string; at: string; text: string }, unpinned:
     : [{ kind: 'pin', at: pin.at, from: 'user', label: 'pin', text: pin.text }];
 }
 
-function fromEntry(entry: Entry, unpinned: Set<string>): Found[] {
+function fromEntry(entry: Entry, hindsight: Hindsight): Found[] {
   const { at } = entry;
   switch (entry.type) {
     case 'prompt':
@@ -102,11 +113,12 @@ function fromEntry(entry: Entry, unpinned: Set<string>): Found[] {
     case 'failure':
       return data('failure', at, 'model failure', entry.cause);
     case 'pin':
-      return fromPin(entry, unpinned);
+      return fromPin(entry, hindsight.unpinned);
     case 'checkpoint':
-      return entry.written ? fromReport(entry.written) : [];
+    case 'report':
+      return entry.written ? fromReport(entry.written, hindsight) : [];
     case 'inherited':
-      return fromWork(entry.work, entry.work.last_active_at ?? at, unpinned).map((record) => ({
+      return fromWork(entry.work, entry.work.last_active_at ?? at, hindsight).map((record) => ({
         ...record,
         inherited: true,
       }));
@@ -115,15 +127,17 @@ function fromEntry(entry: Entry, unpinned: Set<string>): Found[] {
   }
 }
 
-function fromWork(work: Work, at: string, unpinned: Set<string>): Found[] {
+function fromWork(work: Work, at: string, hindsight: Hindsight): Found[] {
   return [
     ...work.requests.flatMap((request) => fromPrompt(request.at, request.text)),
-    ...work.pins.filter(({ scope }) => scope === 'session').flatMap((pin) => fromPin(pin, unpinned)),
+    ...work.pins
+      .filter(({ scope }) => scope === 'session')
+      .flatMap((pin) => fromPin(pin, hindsight.unpinned)),
     ...data('reply', at, "agent's reply", work.turn_summary),
     ...work.commands.flatMap(fromCommand),
     ...work.touched_files.flatMap((file) => data('file', at, 'edited file', file)),
     ...work.checklist.flatMap(({ text }) => data('checklist', at, 'checklist item', text)),
-    ...work.earlier_reports.flatMap(fromReport),
+    ...work.earlier_reports.flatMap((written) => fromReport(written, hindsight)),
   ];
 }
 
@@ -136,12 +150,21 @@ function fromCommand({ at, command, outcome, output }: Command): Found[] {
   return data('command', at, label, [`$ ${command}`, ...output].join('\n'));
 }
 
-function fromReport({ at, generation, message, report }: CarriedReport): Found[] {
+function fromReport(written: CarriedReport, hindsight: Hindsight): Found[] {
+  const { at, generation, message, report } = written;
+  const corrected = hindsight.corrected(written);
+  const note = (label: string, text: string | undefined): Found[] =>
+    data('note', at, `checkpoint ${generation}, ${label}`, text);
   return [
-    ...data('note', at, `checkpoint ${generation}, message`, message),
-    ...REPORT_FIELDS.flatMap((field) =>
-      report[field].flatMap((text) => data('note', at, `checkpoint ${generation}, ${field}`, text)),
-    ),
+    ...note('message', message),
+    ...REPORT_FIELDS.flatMap((field) => [
+      ...report[field].flatMap((text) =>
+        note(corrected[field].includes(text) ? field : `${field}, since withdrawn`, text),
+      ),
+      ...corrected[field].flatMap((text) =>
+        report[field].includes(text) ? [] : note(`${field}, as corrected`, text),
+      ),
+    ]),
   ];
 }
 

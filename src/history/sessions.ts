@@ -10,6 +10,8 @@ export interface SessionFolder {
   files: SessionFiles;
   /** Undefined if only its journal can say. */
   sessionId?: string;
+  /** The subagent that was named, if one was. */
+  agentId?: string | undefined;
 }
 
 /** Every session's folder, most recently written first. */
@@ -31,8 +33,8 @@ export function allSessions(store: Store): SessionFolder[] {
  */
 export function chosenSessions(project: Project, choice: SessionChoice): [SessionFolder, ...SessionFolder[]] {
   const { store, worktree } = project;
-  const { sessionId, source } = resolveInstance(project, choice);
-  const own = { files: sessionFiles(store, sessionId), sessionId };
+  const { sessionId, agentId, source } = resolveInstance(project, choice);
+  const own = { files: sessionFiles(store, sessionId), sessionId, agentId };
   if (source !== 'operator' || choice.session !== undefined) return [own];
   const lastAgent = allSessions(store).find(({ files }) => {
     const { identity } = openJournalAt(store, files).state;

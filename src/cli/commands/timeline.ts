@@ -1,3 +1,19 @@
 import type { Command } from 'commander';
+import { sessionTimeline } from '../../history/timeline.ts';
+import type { SessionChoice } from '../../sessions/resolve.ts';
+import { currentProject, type JsonOption, wholeNumber, withExample, withSessionOptions } from '../options.ts';
+import { printResult } from '../output.ts';
+import { timelineLines } from '../views/timeline.ts';
 
-export function registerTimeline(_program: Command): void {}
+const DEFAULT_LIMIT = 40;
+
+export function registerTimeline(program: Command): void {
+  const command = withSessionOptions(program.command('timeline'))
+    .description("show a session's turns, checkpoints and failures")
+    .option('--limit <number>', 'how many of the latest events to list', wholeNumber, DEFAULT_LIMIT)
+    .option('--json', 'print JSON')
+    .action(async (flags: SessionChoice & JsonOption & { limit: number }) => {
+      printResult(flags, await sessionTimeline(await currentProject(), flags, flags.limit), timelineLines);
+    });
+  withExample(command, 'harn timeline', 'harn timeline --limit 200');
+}
