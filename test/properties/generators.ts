@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { onTestFinished, vi } from 'vitest';
+import { promptEntry, replyEntry } from '../../src/journal/record-text.ts';
+import { toolEntries } from '../../src/journal/record-tool.ts';
+import { locate } from '../../src/project/locate.ts';
+import { openProject } from '../../src/project/project.ts';
+
+/** Opens a scratch repository in this process, under the scratch environment. */
+export function openInProcess(box) {
+  for (const [name, value] of Object.entries({ ...box.env, XDG_CONFIG_HOME: undefined }))
+    vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  return openProject(locate(box.repo));
+}
+
+/** Among these are the characters that grow most in JSON, in UTF-8 and in quoting. */
+const unit = fc.oneof(
+  fc.constantFrom('\x01', '"', '\\', '\n', '\u2028', '語', '🔑', '\ud83d', '`', 'Never edit vendor/. ', 'a'),
+  fc.string({ unit: 'binary', minLength: 1, maxLength: 8 }),
+  fc.lorem({ mode: 'sentences', maxCount: 2 }),
+);
+
+export const textUpTo = (length) =>
+  fc
+    .tuple(unit, fc.constantFrom(0.001, 0.02, 0.2, 1))
+    .map(([piece, share]) => piece.repeat(Math.ceil((length * share) / piece.length)).slice(0, length));
+
+/** Up to `most` distinct texts. */
+export const textsUpTo = (most, length) =>
+  fc
+    .tuple(textUpTo(length), fc.constantFrom(1, 5, most))
+    .map(([text, amount]) => Array.from({ length: amount }, (_, index) => `${index}${text}`));
+
+export const identifier = textUpTo(256).map((text) => text.toWellFormed());
+
+/** What hooks would append for one event, as lists of journal entries without their times. */
+export function recordedEvent(project, { longest, most }) {
+  const tool = (name, action) => toolEntries(project, project.worktree, name, action);
+  const status = fc.constantFrom('pending', 'in_progress', 'completed', 'deleted');
+  const program = fc.constantFrom('npm test', 'git push origin', 'cargo build', 'ls');
+  return fc.oneof(
+    textUpTo(longest).map((text) => [promptEntry(project, text)]),
+    textsUpTo(most, 300).map((texts) => texts.map((text) => promptEntry(project, text))),
+    textUpTo(longest).map((text) => [replyEntry(project, text)]),
+    fc.tuple(identifier, textsUpTo(most, 300)).map(([name, paths]) => tool(name, { type: 'edit', paths })),
+    fc
+      .tuple(program, textsUpTo(12, 400), textUpTo(2000), fc.constantFrom(0, 1, undefined), fc.boolean())
+      .map(([start, ends, output, exitCode, background]) =>
+        ends.flatMap((end) =>
+          tool('Bash', { type: 'command', command: `${start} ${end}`, output, exitCode, background }),
+        ),
+      ),
+    fc
+      .tuple(textsUpTo(most, 400), status)
+      .map(([texts, status]) =>
+        tool('Todo', { type: 'checklist', items: texts.map((text, id) => ({ id: `${id}`, text, status })) }),
+      ),
+    status.map((status) => tool('Task', { type: 'checklist_item', item: { id: '1', status } })),
+    identifier.map((cause) => [{ type: 'failure', cause, model_unavailable: true }]),
+    identifier.map((model) => [{ type: 'identity', session_id: 's', adapter: null, worktree: '/', model }]),
+    textUpTo(1000).map((text) => [{ type: 'pin', id: '0'.repeat(26), text }]),
+    fc.nat().map((used_tokens) => [{ type: 'usage', usage: { used_tokens, source: 'payload' } }]),
+    fc.constantFrom('compacting', 'compacted', 'briefed', 'session_end').map((type) => [{ type }]),
+  );
+}

@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { ADAPTERS } from '../../adapters/index.ts';
+import { parseFields } from '../../adapters/payload.ts';
+import { CapsuleSchema } from '../../src/capsule/schema.ts';
+import { resolveSettings } from '../../src/config/resolve.ts';
+import { defaultSettings } from '../../src/config/schema.ts';
+import { EntrySchema } from '../../src/journal/entries.ts';
+import { applyEntry } from '../../src/journal/fold.ts';
+import { toolEntries } from '../../src/journal/record-tool.ts';
+import { initialSessionState, SessionStateSchema } from '../../src/journal/state.ts';
+import { parseRecord, serialize } from '../../src/store/records.ts';
+import { agent, PACKAGE_ROOT, scratch } from '../support/index.ts';
+import { openInProcess } from './generators.ts';
+
+const anyJson = fc.oneof(
+  fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 }),
+  fc.constantFrom('__proto__', 'constructor', '', '\0', '\ud83d', -1, 0.5, 1e308, null, [null], {
+    toString: 1,
+  }),
+);
+
+/** Any JSON at all, or one of `samples` with any JSON in place of one of its parts, which gets further. */
+function mangled(samples) {
+  const places = (value) =>
+    value && typeof value === 'object'
+      ? Object.keys(value).flatMap((key) => [[value, key], ...places(value[key])])
+      : [];
+  const nearMiss = fc
+    .tuple(fc.constantFrom(...samples), fc.nat(), anyJson)
+    .map(([sample, pick, replacement]) => {
+      const copy = structuredClone(sample);
+      const candidates = places(copy);
+      const [parent, key] = candidates[pick % candidates.length];
+      parent[key] = replacement;
+      return copy;
+    });
+  return fc.oneof(anyJson, { arbitrary: nearMiss, weight: 9 }).map((value) => JSON.stringify(value));
+}
+
+const holdsForAll = (texts, check, numRuns = 1500) =>
+  fc.assert(fc.property(texts, check), { seed: 7, numRuns });
+
+test.each(ADAPTERS)(
+  "$id's parser survives any JSON, and what it records can be read back",
+  async (adapter) => {
+    const project = await openInProcess(scratch({ git: false }));
+    const folder = path.join(PACKAGE_ROOT, 'test/fixtures/payloads', adapter.id);
+    const payloads = fs
+      .readdirSync(folder)
+      .map((file) => JSON.parse(fs.readFileSync(path.join(folder, file), 'utf8')));
+    let recorded = 0;
+    holdsForAll(mangled(payloads), (text) => {
+      const payload = parseFields(text);
+      adapter.readCounters?.([payload], 'id');
+      const detail = adapter.parse(payload, {})?.detail;
+      if (detail?.type !== 'tool') return;
+      for (const entry of toolEntries(project, project.worktree, detail.tool, detail.action)) {
+        expect(parseRecord(serialize({ at: new Date(0), ...entry }), EntrySchema).problem).toBeUndefined();
+        recorded++;
+      }
+    });
+    expect(recorded).toBeGreaterThan(100);
+  },
+);
+
+test('a stored record of any JSON is either usable or reported', () => {
+  const box = scratch();
+  const session = agent(box);
+  session.prompt('Fix the parser');
+  session.edit('parser.ts');
+  session.shell('npm test', { exit: 1, output: 'Error: no' });
+  session.checklist({ Parse: 'pending' });
+  session.compact();
+  holdsForAll(mangled(box.capsules()), (text) => {
+    const { record, problem } = parseRecord(text, CapsuleSchema);
+    if (record) expect(new Date(record.created_at).getTime()).not.toBeNaN();
+    else expect(['damaged', 'newer']).toContain(problem);
+  });
+
+  const journal = box.read(box.files('.harnery').find((file) => file.endsWith('journal.jsonl')));
+  const entries = journal.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
+  const foldsToValidState = (lines) => {
+    const state = initialSessionState();
+    for (const { record } of lines.map((line) => parseRecord(line, EntrySchema))) {
+      if (record) applyEntry(state, record);
+    }
+    expect(parseRecord(serialize(state), SessionStateSchema).problem).toBeUndefined();
+    // Counting on from it must not stand still.
+    expect(Number.isSafeInteger((state.main.checkpoint?.generation ?? 0) + 1)).toBe(true);
+  };
+  holdsForAll(fc.array(mangled(entries), { minLength: 10, maxLength: 20 }), foldsToValidState, 300);
+  foldsToValidState(entries.map((entry) => JSON.stringify({ ...entry, generation: 1e21 })));
+});
+
+test('settings of any JSON are either in force or a problem that names the file', () => {
+  holdsForAll(
+    mangled([defaultSettings()]),
+    (text) => {
+      const source = { file: 'settings.yaml', bytes: Buffer.from(text), inode: 1 };
+      const { settings, problem } = resolveSettings([source], defaultSettings());
+      expect(problem ?? 'settings.yaml').toContain('settings.yaml');
+      expect(settings.briefing.max_bytes).toBeGreaterThanOrEqual(1000);
+    },
+    400,
+  );
+});
