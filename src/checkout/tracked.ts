@@ -1,4 +1,5 @@
 import type { Project } from '../project/project.ts';
+import { sessionFiles } from '../store/layout.ts';
 import { STORE_NAME } from '../store/store.ts';
 import { git } from './git.ts';
 
@@ -13,6 +14,10 @@ export async function isTracked(project: Project, names: string[]): Promise<bool
     // A tracked folder above it is a submodule.
     return tracked.some((other) => contains(file, other) || contains(other, file));
   });
+}
+
+export function isSessionTracked(project: Project, sessionId: string): Promise<boolean> {
+  return isTracked(project, [sessionFiles(project.store, sessionId).directory]);
 }
 
 /** Paths from the top of the main checkout, in lower case. Empty if Git cannot say. */

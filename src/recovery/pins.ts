@@ -1,10 +1,11 @@
 import { ulid } from 'ulid';
 import { openSession } from '../capsule/session.ts';
+import { isSessionTracked } from '../checkout/tracked.ts';
 import { HarnError } from '../errors.ts';
 import { stamped } from '../journal/append.ts';
 import { openJournal } from '../journal/journal.ts';
 import type { Pin } from '../journal/work.ts';
-import { appendEvent, openLedger } from '../ledger/ledger.ts';
+import { appendEvent, openLedger, ownLedger, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import type { Instance } from '../sessions/instance.ts';
 import { byteLength } from '../text/clip.ts';
@@ -17,6 +18,15 @@ const SHARE_OF_BRIEFING = 0.25;
 /** The project's pins, then the session's: the order in which they are numbered. */
 export function listPins({ store }: Project, instance: Instance): Pin[] {
   return [...openLedger(store).state.pins, ...openJournal(store, instance.sessionId).state.pins];
+}
+
+/** The same without those from files that Git tracks, which reach no briefing. */
+export async function trustedPins(project: Project, instance: Instance): Promise<Pin[]> {
+  const [ledger, isPlanted] = await Promise.all([
+    trustedLedger(project),
+    isSessionTracked(project, instance.sessionId),
+  ]);
+  return [...ledger.pins, ...(isPlanted ? [] : openJournal(project.store, instance.sessionId).state.pins)];
 }
 
 /** Pinning the same text again changes nothing. */
@@ -32,7 +42,8 @@ export async function addPin(
       'empty_pin',
       'The pin is empty. Give the text to keep: harn pin "Never edit vendor/".',
     );
-  const others = listPins(project, instance).filter((pin) => pin.scope === scope);
+  if (scope === 'project') await ownLedger(project);
+  const others = (await trustedPins(project, instance)).filter((pin) => pin.scope === scope);
   const same = others.find((pin) => pin.text === text);
   if (same) return same;
 
@@ -50,8 +61,8 @@ export async function addPin(
   return pin;
 }
 
-export function removePin(project: Project, instance: Instance, position: number): Pin {
-  const pins = listPins(project, instance);
+export async function removePin(project: Project, instance: Instance, position: number): Promise<Pin> {
+  const pins = await trustedPins(project, instance);
   const pin = pins[position - 1];
   if (!pin)
     throw new HarnError(

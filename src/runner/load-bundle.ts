@@ -36,6 +36,7 @@ function saveCache(file: string, script: Script): void {
     fs.writeFileSync(temporary, script.createCachedData(), { flush: true });
     fs.renameSync(temporary, file);
   } catch {
-    // A read-only installation only starts more slowly.
+    // A read-only installation, or a full disk, only starts more slowly.
+    if (fs.existsSync(temporary)) fs.unlinkSync(temporary);
   }
 }
