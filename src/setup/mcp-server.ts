@@ -43,7 +43,6 @@ export async function planMcpServer(
     const hadPrivate = list(existing?.args).includes(PRIVATE_FLAG);
     const sensitivity = options.sensitivity ?? (options.mcp && project.settings.checkpoints.sensitivity);
     const includePrivate = sensitivity ? sensitivity === 'private' : hadPrivate;
-    if (includePrivate && (options.mcp || !hadPrivate)) warnings.push(PRIVATE_WARNING);
     if (!existing && convention.notice) notices.push(convention.notice);
     const args = [
       // The shell's parent is the host, whose process outlasts its session ids.
@@ -53,7 +52,9 @@ export async function planMcpServer(
       ...(options.scope === 'user' ? ['--global'] : []),
       ...(includePrivate ? [PRIVATE_FLAG] : []),
     ];
-    return entry.write(text ?? '', { ...convention.entry, ...existing, command: '/bin/sh', args });
+    const edited = entry.write(text ?? '', { ...convention.entry, ...existing, command: '/bin/sh', args });
+    if (includePrivate && (options.mcp || edited !== text)) warnings.push(PRIVATE_WARNING);
+    return edited;
   });
 }
 

@@ -93,17 +93,24 @@ describe.each(REAL_HOSTS)('%s', (_, realHost) => {
   });
 });
 
-test("Codex's sandbox denies the CLI a write, the error names the MCP tool, and the tool works", async () => {
-  const box = scratch();
-  const host = await realCodex(box);
-  box.commit('Add a folder', { 'sub/file.txt': '' });
-  box.harn(['init', '--adapter', host.id, '--mcp', '--yes']);
-  const useNamedTool = (request) =>
-    host.mcp(/denied inside Codex's sandbox\. Call harn's MCP tool (\w+)/.exec(request)?.[1], {
-      message: 'By MCP',
-    });
-  host.model.script(host.shell('harn checkpoint create "By the CLI"'), { from: useNamedTool });
-  await host.startOneShot(GOAL, { cwd: 'sub' }).done;
-  expect(host.model.turns()[1]).toContain('MCP tool create_checkpoint');
-  expect(writtenByAgent(box).map(({ message }) => message)).toEqual(['By MCP']);
-});
+test.each([
+  ['a subdirectory', 'sub'],
+  ['a linked worktree', '../linked'],
+])(
+  "in %s Codex's sandbox denies the CLI a write, and the MCP tool that the error names works",
+  async (_, cwd) => {
+    const box = scratch();
+    const host = await realCodex(box);
+    box.commit('Add a folder', { 'sub/file.txt': '' });
+    box.git('worktree', 'add', '--quiet', '../linked');
+    box.harn(['init', '--adapter', host.id, '--mcp', '--yes'], { cwd });
+    const useNamedTool = (request) =>
+      host.mcp(/denied inside Codex's sandbox\. Call harn's MCP tool (\w+)/.exec(request)?.[1], {
+        message: 'By MCP',
+      });
+    host.model.script(host.shell('harn checkpoint create "By the CLI"'), { from: useNamedTool });
+    await host.startOneShot(GOAL, { cwd }).done;
+    expect(host.model.turns()[1]).toContain('MCP tool create_checkpoint');
+    expect(writtenByAgent(box).map(({ message }) => message)).toEqual(['By MCP']);
+  },
+);
