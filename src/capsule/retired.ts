@@ -1,21 +1,20 @@
 import * as v from 'valibot';
 import { Count } from '../store/fields.ts';
-import type { SessionFiles } from '../store/layout.ts';
+import { LAYOUT, type SessionFiles } from '../store/layout.ts';
 import { appendRecords, parseLines } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 
-const RETIRED = 'retired.jsonl';
 const RetiredSchema = v.object({ session: v.string(), generation: Count });
 
 /** Call before a session's highest generation is removed, so that its number is never given out again. */
 export function retireGeneration(store: Store, files: SessionFiles, generation: number): void {
   if (generation > lastRetiredGeneration(store, files))
-    appendRecords(store, RETIRED, [{ session: files.directory, generation }]);
+    appendRecords(store, LAYOUT.retired, [{ session: files.directory, generation }]);
 }
 
 /** Searches the bytes and parses one line, since every checkpoint asks. */
 export function lastRetiredGeneration(store: Store, files: SessionFiles): number {
-  const bytes = store.read(RETIRED) ?? Buffer.alloc(0);
+  const bytes = store.read(LAYOUT.retired) ?? Buffer.alloc(0);
   for (let end = bytes.length; end > 0; ) {
     const found = bytes.lastIndexOf(files.directory, end);
     if (found < 0) break;

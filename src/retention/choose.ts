@@ -1,6 +1,6 @@
 import type { Settings } from '../config/schema.ts';
 import { DAY_MS } from '../text/format.ts';
-import { type Item, isPrunable, PRUNABLE, totalBytes, type Weighed } from './items.ts';
+import { byWorth, type Item, isPrunable, totalBytes, type Weighed } from './items.ts';
 
 type Retention = Settings['retention'];
 
@@ -24,11 +24,10 @@ export function chooseFromAll(items: Item[], retention: Retention): Item[] {
 
 /** The least valuable things, oldest first within a kind, with how much of each stands over the cap. */
 export function overCap<T extends Weighed>(items: T[], retention: Retention): { item: T; bytes: number }[] {
-  const rank = ({ kind }: Weighed): number => (PRUNABLE as readonly string[]).indexOf(kind);
   let excess = totalBytes(items) - capBytes(retention);
   return items
     .filter(isPrunable)
-    .sort((a, b) => rank(a) - rank(b) || a.time - b.time)
+    .sort(byWorth)
     .map((item) => {
       const bytes = Math.min(item.bytes, excess);
       excess -= bytes;

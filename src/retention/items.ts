@@ -15,6 +15,8 @@ export const PRUNABLE = [
 
 export const KEPT = ['written', 'live', 'stream_latest', 'newer', 'tracked', 'project'] as const;
 
+export const KINDS = [...PRUNABLE, ...KEPT] as const;
+
 export type Prunable = (typeof PRUNABLE)[number];
 export type Kept = (typeof KEPT)[number];
 
@@ -51,6 +53,11 @@ export function makeItem(kind: Item['kind'], entries: StoreEntry[]): Item {
 
 export function isPrunable({ kind }: Pick<Weighed, 'kind'>): boolean {
   return PRUNABLE.some((prunable) => prunable === kind);
+}
+
+/** Sorts the least valuable first: by kind, then the oldest. */
+export function byWorth(a: Weighed, b: Weighed): number {
+  return KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.time - b.time;
 }
 
 export function totalBytes(items: { bytes: number }[]): number {

@@ -2,7 +2,16 @@ import { unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
-import { entryAt, type Item, isPrunable, makeItem, namesIn, walk, withoutTemporary } from './items.ts';
+import {
+  byWorth,
+  entryAt,
+  type Item,
+  isPrunable,
+  makeItem,
+  namesIn,
+  walk,
+  withoutTemporary,
+} from './items.ts';
 import {
   type CheckpointItem,
   checkpointItems,
@@ -56,12 +65,25 @@ export function surveyStore(project: Project, stretch?: Stretch): Survey {
     ({ capsuleId = '', ...item }): Item =>
       latest.has(capsuleId) && isPrunable(item) ? { ...item, kind: 'stream_latest' } : item,
   );
-  return { items, position: isComplete ? undefined : position };
+  return { items: withFolderBytes(items), position: isComplete ? undefined : position };
 }
 
 export function sessionHashes(store: Store): string[] {
   const names = [...namesIn(store, LAYOUT.sessions), ...namesIn(store, LAYOUT.heartbeats)];
   return [...new Set(names.flatMap((name) => SESSION_NAME.exec(name)?.[1] ?? []))].sort();
+}
+
+/** A session's folders go with the last thing in them, so that is where their size counts. */
+function withFolderBytes(items: Item[]): Item[] {
+  const isFolders = ({ kind, sessionHash }: Item): boolean => kind === 'project' && sessionHash !== undefined;
+  const contents = items.filter((item) => !isFolders(item));
+  const lastToGo = new Map(contents.toSorted(byWorth).map((item) => [item.sessionHash, item]));
+  for (const folders of items.filter(isFolders)) {
+    const item = lastToGo.get(folders.sessionHash);
+    if (item) item.bytes += folders.bytes;
+    else contents.push({ ...folders, kind: 'leftover', names: [] });
+  }
+  return contents;
 }
 
 function* stepsAfter(project: Project, after: string, quick: boolean): Generator<Step> {

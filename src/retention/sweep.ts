@@ -1,19 +1,17 @@
 import * as v from 'valibot';
 import type { Project } from '../project/project.ts';
 import { Count } from '../store/fields.ts';
+import { LAYOUT } from '../store/layout.ts';
 import { readRecord, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { HOUR_MS } from '../text/format.ts';
 import { capBytes, chooseFromAll, isExpired, overCap } from './choose.ts';
-import { type Item, isPrunable, KEPT, PRUNABLE, type Weighed } from './items.ts';
+import { type Item, isPrunable, KINDS, type Weighed } from './items.ts';
 import { removeItems, sparingTracked, streamIndexesAmong, trimStreamIndexes } from './remove.ts';
 import { surveyStore } from './survey.ts';
 
-const PRUNING = 'pruning.json';
 /** Bytes of one kind from one hour. */
-const Buckets = v.array(
-  v.object({ kind: v.picklist([...PRUNABLE, ...KEPT]), time: v.number(), bytes: v.number() }),
-);
+const Buckets = v.array(v.object({ kind: v.picklist(KINDS), time: v.number(), bytes: v.number() }));
 const SweepSchema = v.object({
   position: v.string(),
   cap_bytes: Count,
@@ -37,7 +35,7 @@ const RESERVE_MS = 600;
 export async function pruneALittle(project: Project, newCheckpoints = 0): Promise<string> {
   const { store, settings } = project;
   if (project.settingsProblem) return 'not pruning: the settings are broken';
-  const saved = readRecord(store, PRUNING, SweepSchema);
+  const saved = readRecord(store, LAYOUT.pruning, SweepSchema);
   if (saved.problem === 'newer') return 'not pruning: a newer harn prunes this store';
   const cap_bytes = capBytes(settings.retention);
   const sweep =
@@ -62,14 +60,16 @@ export async function pruneALittle(project: Project, newCheckpoints = 0): Promis
   else {
     for (const item of items)
       addTo(removed.has(item) ? sweep.quota : sweep.tally, item, removed.has(item) ? -1 : 1);
-    await store.write(PRUNING, serialize(advanced(project, sweep, survey.position)), { durable: false });
+    await store.write(LAYOUT.pruning, serialize(advanced(project, sweep, survey.position)), {
+      durable: false,
+    });
   }
   return `pruned ${removed.size} of the ${items.length} items looked at`;
 }
 
 /** What a sweep has measured no longer holds once something else has made room. */
 export function forgetSweep(store: Store): void {
-  if (readRecord(store, PRUNING, SweepSchema).problem !== 'newer') store.remove(PRUNING);
+  if (readRecord(store, LAYOUT.pruning, SweepSchema).problem !== 'newer') store.remove(LAYOUT.pruning);
 }
 
 function chooseByQuota({ settings }: Project, items: Item[], quota: Weighed[]): Item[] {
