@@ -4,6 +4,9 @@ import { byWorth, type Item, isPrunable, totalBytes, type Weighed } from './item
 
 type Retention = Settings['retention'];
 
+/** Leaves room, so that the next checkpoint does not put the store over its cap again. */
+const FILL_AFTER_PRUNING = 0.9;
+
 export function capBytes({ max_total_mb }: Retention): number {
   return max_total_mb * 1024 * 1024;
 }
@@ -22,9 +25,10 @@ export function chooseFromAll(items: Item[], retention: Retention): Item[] {
   ];
 }
 
-/** The least valuable things, oldest first within a kind, with how much of each stands over the cap. */
+/** The least valuable things, oldest first within a kind, with how much of each has to go. */
 export function overCap<T extends Weighed>(items: T[], retention: Retention): { item: T; bytes: number }[] {
-  let excess = totalBytes(items) - capBytes(retention);
+  if (totalBytes(items) <= capBytes(retention)) return [];
+  let excess = totalBytes(items) - Math.floor(capBytes(retention) * FILL_AFTER_PRUNING);
   return items
     .filter(isPrunable)
     .sort(byWorth)

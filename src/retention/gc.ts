@@ -24,17 +24,18 @@ export interface Collection {
   kept: Amount<Kept>[];
 }
 
+interface Outcome {
+  removed: Item[];
+  left: Item[];
+}
+
 /** Prunes the whole store now, or with `dryRun` only says what would go. */
 export async function collectGarbage(project: Project, { dryRun = false } = {}): Promise<Collection> {
-  const { store, settings } = project;
-  const items = store.exists() ? await sparingTracked(project, surveyStore(project).items) : [];
+  const { settings } = project;
+  const items = await survey(project);
   const chosen = chooseFromAll(items, settings.retention);
-  const removed = dryRun ? chosen : removeItems(project, chosen);
-  if (!dryRun) {
-    await trimStreamIndexes(store, items);
-    forgetSweep(store);
-  }
-  const bytes_after = totalBytes(items) - totalBytes(removed);
+  const { removed, left } = dryRun ? asIfRemoved(items, chosen) : await prune(project, items, chosen);
+  const bytes_after = totalBytes(left);
   return {
     dry_run: dryRun,
     bytes_before: totalBytes(items),
@@ -43,8 +44,28 @@ export async function collectGarbage(project: Project, { dryRun = false } = {}):
     max_age_days: settings.retention.max_age_days,
     over_cap: bytes_after > capBytes(settings.retention),
     removed: amounts(PRUNABLE, removed),
-    kept: amounts(KEPT, items),
+    kept: amounts(KEPT, left),
   };
+}
+
+async function survey(project: Project): Promise<Item[]> {
+  return project.store.exists() ? sparingTracked(project, surveyStore(project).items) : [];
+}
+
+function asIfRemoved(items: Item[], chosen: Item[]): Outcome {
+  const gone = new Set(chosen);
+  return { removed: chosen, left: items.filter((item) => !gone.has(item)) };
+}
+
+/** Measures again afterwards, since retiring generations takes a little room of its own. */
+async function prune(project: Project, items: Item[], chosen: Item[]): Promise<Outcome> {
+  const removed = removeItems(project, chosen);
+  await trimStreamIndexes(project.store, items);
+  forgetSweep(project.store);
+  if (removed.length === 0) return { removed, left: items };
+  const left = await survey(project);
+  const more = removeItems(project, chooseFromAll(left, project.settings.retention));
+  return { removed: [...removed, ...more], left: asIfRemoved(left, more).left };
 }
 
 function amounts<Kind extends Item['kind']>(kinds: readonly Kind[], items: Item[]): Amount<Kind>[] {

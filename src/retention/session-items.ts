@@ -97,12 +97,17 @@ export function journalItems(store: Store, files: SessionFiles, { isHeld = false
   const needsHeartbeat = isHeld || kind !== 'journal';
   const journal = makeItem(kind, needsHeartbeat ? [...lasting, ...heartbeat] : lasting);
   const folderEntries = folders.flatMap((name) => entryAt(store, name));
+  const isEmpty = lasting.length === 0 && generationsOf(store, files).length === 0;
   return [
     { ...journal, time: store.stat(files.journal)?.mtimeMs ?? journal.time },
     ...(needsHeartbeat ? [] : [makeItem('leftover', heartbeat)]),
     ...temporary,
-    makeItem('project', folderEntries),
-  ].filter((item) => item.names.length > 0);
+    // Nameless, since a folder is removed only when it is found empty.
+    {
+      ...makeItem(isEmpty && folderEntries.every(isAbandoned) ? 'leftover' : 'project', folderEntries),
+      names: [],
+    },
+  ].filter((item) => item.names.length > 0 || item.bytes > 0);
 }
 
 function journalKind(

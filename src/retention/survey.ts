@@ -81,7 +81,7 @@ function withFolderBytes(items: Item[]): Item[] {
   for (const folders of items.filter(isFolders)) {
     const item = lastToGo.get(folders.sessionHash);
     if (item) item.bytes += folders.bytes;
-    else contents.push({ ...folders, kind: 'leftover', names: [] });
+    else contents.push(folders);
   }
   return contents;
 }
@@ -126,6 +126,7 @@ function otherNames(store: Store): string[] {
   const inside = (folder: string): string[] => namesIn(store, folder).map((name) => `${folder}/${name}`);
   const isOfSession = (name: string): boolean => SESSION_NAME.test(name.slice(name.indexOf('/') + 1));
   return [
+    '.',
     ...namesIn(store, '.'),
     ...inside(LAYOUT.streams),
     ...[...inside(LAYOUT.sessions), ...inside(LAYOUT.heartbeats)].filter((name) => !isOfSession(name)),
@@ -133,7 +134,7 @@ function otherNames(store: Store): string[] {
 }
 
 function otherItems(store: Store, name: string): Item[] {
-  const isSplit = [LAYOUT.sessions, LAYOUT.heartbeats, LAYOUT.streams].some((folder) => folder === name);
+  const isSplit = ['.', LAYOUT.sessions, LAYOUT.heartbeats, LAYOUT.streams].some((folder) => folder === name);
   const { lasting, temporary } = withoutTemporary(isSplit ? entryAt(store, name) : walk(store, name));
   const isLog = (file: string): boolean => file === LAYOUT.log || file === LAYOUT.previousLog;
   return [...lasting.map((entry) => makeItem(isLog(entry.name) ? 'log' : 'project', [entry])), ...temporary];

@@ -16,7 +16,7 @@ function work(session, word) {
     'checkpoint',
     'create',
     `${word} so far`,
-    '--done',
+    '--note',
     `${word} parser`,
     '--sensitivity',
     'project',

@@ -40,7 +40,7 @@ test('old automatic records go; written checkpoints, live sessions and each stre
   const planned = box.json(['gc', '--dry-run']);
   expect(box.harn(['gc', '--dry-run'])).toMatch(/^Would remove \d+ KB:.*nothing was removed/s);
   expect(box.storedText()).toBe(before);
-  expect(box.json(['gc'])).toEqual({ ...planned, dry_run: false });
+  expect(box.json(['gc'])).toMatchObject({ dry_run: false, removed: planned.removed });
 
   expect(box.exists(folderOf('plain'))).toBe(false);
   expect(box.files(folderOf('author'))).toEqual([

@@ -1,0 +1,109 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { parse } from 'smol-toml';
+import type { Finding, Health, PlacedHook, Site } from '../health.ts';
+import { type Fields, fields, list } from '../payload.ts';
+
+type HookFile = Site['files'][number];
+type Approval = 'approved' | 'missing' | 'changed' | 'disabled';
+
+const HOW_TO_APPROVE =
+  'Start `codex` here and approve the hooks on the "Hooks need review" screen or in /hooks.';
+
+export const codexHealth: Health = {
+  async inspect(site) {
+    const wired = site.files.filter(({ hooks }) => hooks.length > 0);
+    const file = path.join(site.env.CODEX_HOME || path.join(site.home, '.codex'), 'config.toml');
+    let config: Fields;
+    try {
+      config = parse(site.read(file) ?? '');
+    } catch {
+      // The parser's message quotes the file, which may hold keys.
+      const message = `Approval is unknown: ${file} cannot be read as TOML.`;
+      return [
+        ...wired.flatMap(strayKeys),
+        { id: 'approval', status: 'problem', message, remedy: 'Correct that file.' },
+      ];
+    }
+    return [
+      ...wired.flatMap(strayKeys),
+      ...featureOff(config, file),
+      ...(wired.some(({ scope }) => scope === 'project') ? folderTrust(config, file, site.checkouts) : []),
+      ...wired.flatMap((hookFile) => hookTrust(config, file, hookFile)),
+    ];
+  },
+};
+
+function strayKeys({ file, settings }: HookFile): Finding[] {
+  const stray = Object.keys(settings).filter((key) => key !== 'hooks' && key !== 'description');
+  if (stray.length === 0) return [];
+  const message = `Codex ignores all of ${file}, because of its top-level key ${JSON.stringify(stray[0])}.`;
+  return [
+    { id: 'host_settings', status: 'problem', message, remedy: 'Leave only "hooks" and "description".' },
+  ];
+}
+
+function featureOff(config: Fields, file: string): Finding[] {
+  if (fields(config.features).hooks !== false) return [];
+  const message = `All hooks are switched off by features.hooks in ${file}.`;
+  return [{ id: 'host_settings', status: 'problem', message, remedy: 'Remove that key.' }];
+}
+
+function folderTrust(config: Fields, file: string, checkouts: string[]): Finding[] {
+  const levels = checkouts.map((checkout) => fields(fields(config.projects)[checkout]).trust_level);
+  if (levels.includes('trusted')) return [];
+  const isRefused = levels.includes('untrusted');
+  return [
+    {
+      id: 'approval',
+      status: isRefused ? 'problem' : 'pending',
+      message: `${file} ${isRefused ? 'marks this folder as untrusted' : 'records no trust in this folder'}. Codex runs a project's hooks only in a trusted one.`,
+      remedy: isRefused
+        ? 'Set its trust_level to "trusted" there.'
+        : 'Start `codex` here and trust this folder.',
+    },
+  ];
+}
+
+function hookTrust(config: Fields, file: string, hookFile: HookFile): Finding[] {
+  const state = fields(fields(config.hooks).state);
+  const having = (approval: Approval): PlacedHook[] =>
+    hookFile.hooks.filter((hook) => approvalOf(state, hookFile, hook) === approval);
+  const finding = (status: Finding['status'], hooks: PlacedHook[], fact: string): Finding[] => {
+    const names =
+      hooks.length === hookFile.hooks.length ? 'the hooks' : hooks.map(({ event }) => event).join(', ');
+    const message = `${file} ${fact.replace('%', () => names)}.`;
+    return hooks.length > 0 ? [{ id: 'approval', status, message, remedy: HOW_TO_APPROVE }] : [];
+  };
+  const changed = having('changed');
+  // Another release of Codex may hash differently, and then the hooks fire all the same.
+  const firesAnyway = changed.some((hook) => hook.hasFiredSinceEdit);
+  const findings = [
+    ...finding(
+      'pending',
+      having('missing'),
+      'records no approval of %. Codex skips an unapproved hook silently',
+    ),
+    ...finding(
+      firesAnyway ? 'warning' : 'problem',
+      changed,
+      'records an approval of % that does not match the entry as it is now',
+    ),
+    ...finding('problem', having('disabled'), 'switches off %'),
+  ];
+  const message = `${file} records an approval of each hook as it is now.`;
+  return findings.length > 0 ? findings : [{ id: 'approval', status: 'ok', message }];
+}
+
+function approvalOf(state: Fields, { file, settings }: HookFile, { event, position }: PlacedHook): Approval {
+  const event_name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+  const recorded = fields(state[[file, event_name, ...position].join(':')]);
+  if (recorded.enabled === false) return 'disabled';
+  if (recorded.trusted_hash === undefined) return 'missing';
+  const entry = fields(list(fields(settings.hooks)[event])[position[0]]);
+  const { command, timeout, type } = fields(list(entry.hooks)[position[1]]);
+  // Codex hashes this JSON, with its keys in order.
+  const identity = { event_name, hooks: [{ async: false, command, timeout, type }], matcher: entry.matcher };
+  const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
+  return recorded.trusted_hash === `sha256:${hash}` ? 'approved' : 'changed';
+}

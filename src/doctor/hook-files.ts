@@ -1,0 +1,109 @@
+import { realpathSync } from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Adapter } from '../../adapters/adapter.ts';
+import { healthOf } from '../../adapters/health.ts';
+import { type Fields, fields } from '../../adapters/payload.ts';
+import { errorMessage, HarnError, MISSING, unless } from '../errors.ts';
+import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
+import type { Location } from '../project/locate.ts';
+import { hookCommand, pinnedNode } from '../setup/hook-command.ts';
+import { type InstalledHook, installedHooks, withHooks } from '../setup/hook-entries.ts';
+import { JsonText } from '../setup/json-edit.ts';
+import { Plan } from '../setup/plan.ts';
+import { decodeText, readRegularFile } from '../store/files.ts';
+import { quoteName } from '../text/quote.ts';
+
+/** One of a host's settings files that exists. */
+export interface HookFile {
+  file: string;
+  scope: Scope;
+  settings: Fields;
+  hooks: InstalledHook[];
+  /** Our entries as this harn would write them; undefined where there are none. */
+  wanted?: { hooks: InstalledHook[]; isSame: boolean };
+  /** Why neither the host nor harn can load it. */
+  unreadable?: string;
+  mentionsHarn?: boolean;
+}
+
+const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
+
+/** In the order in which the host lets them win. */
+export function readHookFiles(location: Location, adapter: Adapter): HookFile[] {
+  const userFile = hookSettingsFile(adapter, 'user', location);
+  const others = (healthOf(adapter).otherProjectFiles ?? []).map((file) =>
+    path.join(location.worktree, file),
+  );
+  // In a home directory, the project's file may be the user's.
+  const files = new Set([hookSettingsFile(adapter, 'project', location), ...others, userFile]);
+  return [...files].flatMap((file) =>
+    readHookFile(location, adapter, file, file === userFile ? 'user' : 'project'),
+  );
+}
+
+export function readText(file: string): string | undefined {
+  const bytes = readRegularFile(file, { followLinks: true, maxBytes: MAX_SETTINGS_BYTES });
+  return bytes && decodeText(bytes, file);
+}
+
+/** Brings our entries up to date where they stand. A file that a link sends out of the project is `init`'s to ask about. */
+export function rewire(location: Location, adapter: Adapter, { file, scope }: HookFile): string {
+  const plan = new Plan();
+  plan.edit(file, 'rewire', (text) => upToDate(location, adapter, text ?? '', file, scope));
+  if (scope === 'project' && plan.escaping([location.worktree, location.root]).length > 0) {
+    throw new HarnError(
+      'link_outside_project',
+      `${quoteName(file)} links outside the project. Run \`harn init\` in a terminal, which asks before it edits that.`,
+    );
+  }
+  plan.apply();
+  return `Rewired ${adapter.label} in ${quoteName(file)}. Sessions that start from now on have the change.`;
+}
+
+export function isInsideProject({ root, worktree }: Location, file: string): boolean {
+  const real = unless([...MISSING, 'EACCES', 'ELOOP'], () => realpathSync(file)) ?? file;
+  return [path.resolve(file), real].some((candidate) =>
+    [root, worktree].some((directory) =>
+      `${candidate}${path.sep}`.startsWith(path.join(directory, path.sep)),
+    ),
+  );
+}
+
+function readHookFile(location: Location, adapter: Adapter, file: string, place: Scope): HookFile[] {
+  let text: string | undefined;
+  try {
+    text = readText(file);
+    if (text === undefined) return [];
+    const json = new JsonText(text, file);
+    const hooks = installedHooks(json);
+    const settings = fields(json.get([]));
+    if (hooks.length === 0) return [{ file, scope: place, settings, hooks }];
+    const isAlsoProjects = file === hookSettingsFile(adapter, 'project', location);
+    const scope =
+      isAlsoProjects && !hooks.some(({ command }) => command.includes(' --global')) ? 'project' : place;
+    const wanted = new JsonText(upToDate(location, adapter, text, file, scope), file);
+    const isSame = isDeepStrictEqual(wanted.get([]), settings);
+    return [{ file, scope, settings, hooks, wanted: { hooks: installedHooks(wanted), isSame } }];
+  } catch (error) {
+    const mentionsHarn = text?.includes('harn_node=') ?? false;
+    return [{ file, scope: place, settings: {}, hooks: [], unreadable: errorMessage(error), mentionsHarn }];
+  }
+}
+
+/** What `init` would write, except that a pinned program that a clone may have chosen is not kept. */
+function upToDate(location: Location, adapter: Adapter, text: string, file: string, scope: Scope): string {
+  const json = new JsonText(withHooks(text, file, adapter, scope), file);
+  for (const { event, command, path: place } of installedHooks(json)) {
+    const hook = adapter.events.find(({ name }) => name === event)?.hook;
+    if (!hook || isTrustedNode(location, pinnedNode(command) ?? '')) continue;
+    const handler = json.get([...place, 'hooks']) ? [...place, 'hooks', 0] : place;
+    json.set([...handler, 'command'], hookCommand(adapter, hook, scope, process.execPath));
+  }
+  return json.text;
+}
+
+function isTrustedNode(location: Location, node: string): boolean {
+  const looksLikeNode = path.isAbsolute(node) && /^node(?:js)?[\d.-]*$/.test(path.basename(node));
+  return node === process.execPath || (looksLikeNode && !isInsideProject(location, node));
+}
