@@ -1,7 +1,9 @@
 import { listCheckpoints } from '../capsule/list.ts';
-import { type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
+import { readCapsule, type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
 import { type FileLists, fileLists } from '../capsule/repo.ts';
+import { eventsNewestFirst, openLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
+import { sessionFilesByHash } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 
 export interface Change {
@@ -13,7 +15,7 @@ export interface Change {
 /** The files that were modified or staged in a task's checkpoints, the latest checkpoint's first. */
 export function changedFiles(project: Project, taskId: string): Map<string, Change> {
   const changes = new Map<string, Change>();
-  for (const stored of listCheckpoints(project, { taskId })) {
+  for (const stored of dirtyCheckpoints(project, taskId)) {
     for (const file of modifiedOrStaged(project.store, stored)) {
       const change = changes.get(file) ?? { checkpoints: 0, lastCheckpointId: stored.capsule.capsule_id };
       change.checkpoints++;
@@ -21,6 +23,17 @@ export function changedFiles(project: Project, taskId: string): Map<string, Chan
     }
   }
   return changes;
+}
+
+/** Only the task's own lines of the event log are parsed, unless damage may have hidden one. */
+function dirtyCheckpoints(project: Project, taskId: string): StoredCapsule[] {
+  const { store } = project;
+  if (openLedger(store).skipped.damaged > 0) return listCheckpoints(project, { taskId });
+  return [...eventsNewestFirst(store, taskId)].flatMap((event) => {
+    if (event?.type !== 'checkpoint.created' || event.task_id !== taskId || !event.dirty) return [];
+    const stored = readCapsule(store, sessionFilesByHash(store, event.session_hash), event.generation);
+    return typeof stored !== 'string' && stored.capsule.capsule_id === event.id ? [stored] : [];
+  });
 }
 
 function modifiedOrStaged(store: Store, stored: StoredCapsule): Set<string> {

@@ -199,6 +199,19 @@ test('files that a capsule had no room for count, up to the limit of the graph',
   expect([graph.edges.length, graph.omittedFiles]).toEqual([500, 20]);
 });
 
+test('a checkpoint counts though its line in the event log is damaged', () => {
+  const own = scratch();
+  own.write('README.md', 'changed\n');
+  own.harn(['task', 'create', 'Work']);
+  own.harn(['checkpoint', 'create', '--task', '1']);
+  own.write(
+    '.harnery/events.jsonl',
+    own.read('.harnery/events.jsonl').replace(/"checkpoint\.created".*/, ''),
+  );
+  const result = own.json(['context', '--task', '1', '--include-graph']);
+  expect(edgesOf(result)).toEqual(['task:CTX-0001 changed file:README.md']);
+});
+
 test('under jj every changed file counts', (testContext) => {
   requireJujutsu(testContext);
   const own = scratch();

@@ -48,12 +48,16 @@ import 'react'; import 'node:fs'; import './missing'; import(\`./no\${h}\`);
 // import './no';
 const text = "import './no'", pattern = /require('.\\/no')/;`,
       'src/b/view.jsx': `const a = require('../a.js'); export default () => <p>it's import '../no' {require('.')}</p>;`,
-      'src/broken.ts': "import './a'; function {",
+      'src/broken.ts': "function {\nimport './a';",
+      'src/unfinished.ts': "import './a';\nfunction {",
+      'src/unindented.js': "function late() {\nrequire('./d');\nreturn;\n}\n/*\nimport './no';\nend */",
     },
     [...targets, 'a.js', 'no.ts', 'b.ts.bak', 'react.ts'].map((file) => `src/${file}`),
   );
   expect(importsOf('src/main.ts')).toEqual(targets.map((file) => `src/${file}`));
   expect(importsOf('src/b/view.jsx')).toEqual(['src/a.js', 'src/b/index.tsx']);
+  expect(importsOf('src/unfinished.ts')).toEqual(['src/a.ts']);
+  expect(importsOf('src/unindented.js')).toEqual(['src/d.js']);
   expect(graph.unread).toEqual([{ path: 'src/broken.ts', reason: 'syntax error' }]);
 });
 

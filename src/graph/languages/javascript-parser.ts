@@ -14,9 +14,13 @@ interface SyntaxNode {
   quasis?: { value: { cooked?: string | null } }[];
 }
 
+/** Matches wherever a module is named, and in some comments and strings too. */
+const MAY_NAME_MODULE = /\b(?:from|import|require)\s*(?:["']|\/[*/]|\(\s*["'`/])/g;
+const TOP_LEVEL_LINE = /\n(?=[\w@/])/;
+
 /** Every module that the text names with a literal, in order; undefined if it does not parse. */
 export function parseSpecifiers(file: string, text: string): string[] | undefined {
-  const pending: unknown[] = [parseProgram(file, text)];
+  const pending: unknown[] = [parseProgram(file, throughLastImport(text)) ?? parseProgram(file, text)];
   if (!pending[0]) return undefined;
   const named: SyntaxNode[] = [];
   // Not recursive: generated code nests deeper than the stack allows.
@@ -29,6 +33,15 @@ export function parseSpecifiers(file: string, text: string): string[] | undefine
     for (const child of Object.values(value)) if (typeof child === 'object') pending.push(child);
   }
   return named.sort((a, b) => a.start - b.start).flatMap((node) => literalText(node) ?? []);
+}
+
+/** Parsing is most of the graph's cost, and imports mostly come first. A cut inside a statement fails to parse. */
+function throughLastImport(text: string): string {
+  const last = [...text.matchAll(MAY_NAME_MODULE)].at(-1);
+  if (!last) return '';
+  const end = last.index + last[0].length;
+  const rest = text.slice(end).search(TOP_LEVEL_LINE);
+  return rest < 0 ? text : text.slice(0, end + rest);
 }
 
 function parseProgram(file: string, text: string): object | undefined {
