@@ -55,7 +55,7 @@ export interface TaskContext extends Position {
   graph?: Graph;
 }
 
-/** What a prompt needs to know of the project and the task. It changes nothing. */
+/** What a prompt needs to know of the project and the task. */
 export async function gatherContext(
   project: Project,
   reader: Instance | undefined,

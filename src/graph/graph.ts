@@ -7,6 +7,7 @@ import { focusedFile } from './focus.ts';
 import { languageOf } from './languages/index.ts';
 import type { ImportReader, Language } from './languages/language.ts';
 import { MAX_SOURCE_BYTES, Sources } from './sources.ts';
+import { SpecifierCache } from './specifier-cache.ts';
 
 export const MAX_CHANGED_FILES = 500;
 
@@ -47,7 +48,9 @@ export async function buildGraph(project: Project, task: Task | undefined, focus
   const changed = [...changes.keys()].filter((file) => sources.allows(file));
   const centre = focus === undefined ? undefined : focusedFile(project, sources, focus, changes);
   const shown = [...new Set([...(centre ? [centre] : []), ...changed.slice(0, MAX_CHANGED_FILES)])];
-  const { imports, unread } = await readImports(sources, shown);
+  const cache = await SpecifierCache.open(project);
+  const { imports, unread } = await readImports(sources, cache, shown);
+  await cache.save();
 
   const near = (...files: string[]): boolean => centre === undefined || files.includes(centre);
   const changedHere = shown.filter((file) => changes.has(file) && near(file));
@@ -113,6 +116,7 @@ function taskNode(task: Task): GraphNode {
 
 async function readImports(
   sources: Sources,
+  cache: SpecifierCache,
   importers: string[],
 ): Promise<{
   imports: { importer: string; file: string; specifier: string }[];
@@ -124,7 +128,7 @@ async function readImports(
   for (const importer of importers) {
     const language = languageOf(importer);
     if (!language || !sources.isFile(importer)) continue;
-    const read = readers.get(language) ?? language.reader(sources);
+    const read = readers.get(language) ?? language.reader(sources, cache);
     readers.set(language, read);
     const text = sources.read(importer);
     const found = text === undefined ? undefined : await read(importer, text);

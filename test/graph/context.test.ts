@@ -212,6 +212,22 @@ test('a checkpoint counts though its line in the event log is damaged', () => {
   expect(edgesOf(result)).toEqual(['task:CTX-0001 changed file:README.md']);
 });
 
+test('imports are remembered until the text changes, but not from a cache that Git tracks', () => {
+  const own = scratch();
+  own.commit('Add', { 'main.ts': "import './a';", 'a.ts': '', 'b.ts': '' });
+  own.harn(['task', 'create', 'Work']);
+  const imported = () => own.json(['context', '--file', 'main.ts']).graph.edges.map(({ dst }) => dst);
+  const swapInCache = (from, to) =>
+    own.write('.harnery/imports.json', own.read('.harnery/imports.json').replaceAll(from, to));
+  expect(imported()).toEqual(['file:a.ts']);
+  own.write('main.ts', "import './b';");
+  expect(imported()).toEqual(['file:b.ts']);
+  swapInCache('./b', './a');
+  expect(imported()).toEqual(['file:a.ts']);
+  own.git('add', '--force', '.harnery/imports.json');
+  expect(imported()).toEqual(['file:b.ts']);
+});
+
 test('under jj every changed file counts', (testContext) => {
   requireJujutsu(testContext);
   const own = scratch();

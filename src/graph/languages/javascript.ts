@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Sources } from '../sources.ts';
+import type { SpecifierCache } from '../specifier-cache.ts';
 import type { ImportReader, Language } from './language.ts';
 import { aliasResolver } from './tsconfig.ts';
 
@@ -17,12 +18,14 @@ const COMPILED_FROM: Record<string, string[]> = {
   '.cjs': ['.cts'],
 };
 
-function reader(sources: Sources): ImportReader {
+function reader(sources: Sources, cache: SpecifierCache): ImportReader {
   const aliasTargets = aliasResolver(sources);
   return async (importer, text) => {
-    const { parseSpecifiers } = await import('./javascript-parser.ts');
+    const specifiers = await cache.specifiers(importer, text, async () =>
+      (await import('./javascript-parser.ts')).parseSpecifiers(importer, text),
+    );
     const directory = posix.dirname(importer);
-    return parseSpecifiers(importer, text)?.flatMap((specifier) => {
+    return specifiers?.flatMap((specifier) => {
       // Bundlers take a query, as in `./logo.svg?url`.
       const [name = ''] = specifier.split('?');
       const targets = /^\.\.?(?:\/|$)/.test(name)

@@ -1,4 +1,5 @@
 import type { Sources } from '../sources.ts';
+import type { SpecifierCache } from '../specifier-cache.ts';
 
 export interface Import {
   /** The imported file, from the top of the worktree. */
@@ -14,7 +15,7 @@ export interface Language {
   name: string;
   files: RegExp;
   /** One reader serves one graph, so it may remember the settings files that it has read. */
-  reader(sources: Sources): ImportReader;
+  reader(sources: Sources, cache: SpecifierCache): ImportReader;
 }
 
 /** The candidate, if there is just one. Anything else would be a guess. */
