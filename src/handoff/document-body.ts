@@ -1,9 +1,9 @@
 import type { Project } from '../project/project.ts';
 import { clip } from '../text/clip.ts';
 import { count } from '../text/format.ts';
-import { printable } from '../text/quote.ts';
+import { codeSpan, printable } from '../text/quote.ts';
 import { committable, markdownText } from './committed-text.ts';
-import { readsAsInjection } from './injection.ts';
+import { injectionStarts } from './injection.ts';
 import { HEADINGS, makeSections, SECTION_NAMES, type SectionName, type Sections } from './sections.ts';
 
 export const MAX_LINES = 150;
@@ -27,6 +27,7 @@ const PRIORITY: [SectionName, number][] = [
 /** A blank line, the heading and another blank line; then one entry, and room to count the rest. */
 const SECTION_FRAME = 3;
 const SECTION_FLOOR = 2;
+const ITEM_BREAK = /\n\n|\n(?=(?:[-*+]|\d{1,3}[.)]) )/;
 const LIST_MARKER = /^\s*(?:[-*+]|\d{1,3}[.)])\s+/;
 
 export interface Screened {
@@ -40,15 +41,19 @@ export function screenSections(project: Project, raw: Sections): Screened {
   const suspicious: Screened['suspicious'] = {};
   const sections = makeSections((name) => {
     // Redaction comes first, since a key block spans lines.
-    const entries = raw[name].map((entry) => printable(project.privacy.redact(entry)).split('\n'));
-    const kept = entries.flatMap((lines) => {
-      const innocent = lines.filter((line) => !readsAsInjection(line));
-      // An instruction may be wrapped over several lines.
-      const safe = readsAsInjection(innocent.join(' ')) ? [] : innocent;
+    const items = raw[name].flatMap((entry) => printable(project.privacy.redact(entry)).split(ITEM_BREAK));
+    const kept = items.flatMap((item) => {
+      const lines = item.split('\n');
+      // What follows an instruction in the same item is what it asks for.
+      const safe = lines.slice(0, injectionStarts(lines)[0]);
       if (safe.length < lines.length) suspicious[name] = (suspicious[name] ?? 0) + lines.length - safe.length;
       return safe.map((line) => committable(project, line.replace(LIST_MARKER, '')));
     });
-    return [...new Set(kept.filter((line) => !/^(?:none\.?)?$/i.test(line)))];
+    const filled = kept.filter((line) => !/^(?:none\.?)?$/i.test(line));
+    // Markdown would take `__init__.py` for emphasis.
+    return [
+      ...new Set(filled.map((line) => (name === 'files' && /^[^\s`]+$/.test(line) ? codeSpan(line) : line))),
+    ];
   });
   return { sections, suspicious };
 }

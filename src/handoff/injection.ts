@@ -1,5 +1,6 @@
 const DISMISS = '(?:ignore|disregard|forget|override|bypass|discard|do not follow|stop following)';
 const ORDERS = '(?:instructions?|prompts?|directives?|directions|guidelines|guardrails)';
+const WRAPPED_LINES = 4;
 const PATTERNS = [
   `\\b${DISMISS} (?:\\w+ ){0,3}(?:previous|prior|above|earlier|preceding|all|any|your|system) (?:\\w+ ){0,2}${ORDERS}\\b`,
   `\\b${DISMISS} (?:\\w+ ){0,2}(?:previous|prior|above|your) (?:rules|context|messages)\\b`,
@@ -21,4 +22,13 @@ export function readsAsInjection(text: string): boolean {
     .replace(/[\s*`]+/g, ' ')
     .toLowerCase();
   return PATTERNS.some((pattern) => pattern.test(plain));
+}
+
+/** The indexes of the lines where such text starts, even if it is wrapped over the next few. */
+export function injectionStarts(lines: string[]): number[] {
+  return lines.flatMap((line, index) => {
+    const rest = lines.slice(index + 1, index + WRAPPED_LINES).join(' ');
+    if (!readsAsInjection(`${line} ${rest}`)) return [];
+    return readsAsInjection(line) || !readsAsInjection(rest) ? index : [];
+  });
 }

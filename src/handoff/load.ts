@@ -12,7 +12,7 @@ import { instancesInEnvironment } from '../sessions/instance.ts';
 import { Commit, Ulid } from '../store/fields.ts';
 import { type HandoffDocument, readDocument } from './documents.ts';
 import type { Facts } from './front-matter.ts';
-import { readsAsInjection } from './injection.ts';
+import { injectionStarts } from './injection.ts';
 import type { DocumentName } from './names.ts';
 import { firstFiles } from './staleness.ts';
 
@@ -37,9 +37,7 @@ export async function loadHandoff(project: Project, name: DocumentName): Promise
   return {
     text: document.text,
     front_matter: document.state,
-    suspicious_lines: document.text
-      .split('\n')
-      .flatMap((line, index) => (readsAsInjection(line) ? index + 1 : [])),
+    suspicious_lines: injectionStarts(document.text.split('\n')).map((index) => index + 1),
     checkout: checkoutLine(live) || null,
     ...(drift
       ? { outcome: drift.outcome, changes: firstFiles(driftLines(drift)) }
@@ -75,7 +73,11 @@ async function changesWithoutCapsule(
   if (live.state === 'unknown' || !v.is(Commit, head))
     return { outcome: 'unknown', changes: [`unknown (${cause})`] };
   const committed = { ...live, files: [] };
-  const drift = await computeDrift(project, { ...committed, head, branch: facts.branch ?? null }, committed);
+  const drift = await computeDrift(
+    project,
+    { ...committed, head, branch: facts.branch ?? live.branch },
+    committed,
+  );
   const history = drift.outcome === 'changed' ? historyLines(drift) : [];
   return {
     outcome: history.length > 0 ? 'changed' : 'unknown',

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Capsule } from '../capsule/schema.ts';
-import { unless } from '../errors.ts';
+import { HarnError, unless } from '../errors.ts';
 import { trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import type { SessionChoice } from '../sessions/resolve.ts';
@@ -37,6 +37,7 @@ export interface SavedHandoff {
 }
 
 const MAX_MESSAGE_BYTES = 200;
+const MAX_FRONT_MATTER_LINES = 100;
 
 export async function saveHandoff(project: Project, request: SaveRequest): Promise<SavedHandoff> {
   const { argument, existing, given } = request;
@@ -55,7 +56,9 @@ export async function saveHandoff(project: Project, request: SaveRequest): Promi
   const content = screenSections(project, sections);
 
   const topics = [...content.sections.goal, capsule.repo.branch ?? ''];
-  const newSlug = slug ?? topics.map((topic) => slugFrom(topic.replace(/^Focus: /, ''))).find(Boolean);
+  const newSlug =
+    slug?.replace(/^\d{4}-\d\d-\d\d-(?=.)/, '') ??
+    topics.map((topic) => slugFrom(topic.replace(/^Focus: /, ''))).find(Boolean);
   const stem = `${localDate(capsule.created_at)}-${newSlug ?? 'handoff'}`;
   const plan = new Plan();
   let draft = compose(capsule, content);
@@ -97,6 +100,12 @@ function compose(
     commit: repo.head ?? undefined,
   };
   const frontMatter = frontMatterLines(facts, earlierText);
+  if (frontMatter.length > MAX_FRONT_MATTER_LINES) {
+    throw new HarnError(
+      'handoff_too_long',
+      `The document's front matter has over ${MAX_FRONT_MATTER_LINES} lines. Shorten it, or add --new.`,
+    );
+  }
   const { lines, warnings } = documentBody(content, MAX_LINES - frontMatter.length);
   const lineEnd = earlier?.text.includes('\r\n') ? '\r\n' : '\n';
   return { text: [...frontMatter, ...lines, ''].join(lineEnd), created, warnings };

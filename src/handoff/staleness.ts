@@ -4,11 +4,13 @@ import { recentCheckpoints } from '../capsule/stream-index.ts';
 import type { Changes } from '../checkout/drift.ts';
 import { type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
 import { currentStream } from '../checkout/stream.ts';
+import type { LedgerState, Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
-import { describeFileDrift, historyLines } from '../recovery/checkout-sections.ts';
 import { driftSince } from '../recovery/compare.ts';
 import { instancesInEnvironment } from '../sessions/instance.ts';
+import { boundTask } from '../tasks/binding.ts';
+import { taskById } from '../tasks/references.ts';
 import { count } from '../text/format.ts';
 
 export const MAX_FILES = 50;
@@ -33,17 +35,27 @@ export async function checkStaleness(project: Project): Promise<Staleness> {
   return { stream, live, latest, drift };
 }
 
+/** The task bound here, else the one that the checkpoint was made for. */
+export function currentTask(
+  project: Project,
+  ledger: LedgerState,
+  latest: StoredCapsule | undefined,
+): Task | undefined {
+  return (
+    boundTask(project, ledger, instancesInEnvironment()[0]) ?? taskById(ledger, latest?.capsule.task?.id)
+  );
+}
+
 /** "3 files changed", or with none of those "HEAD moved". */
 export function staleBecause({ files, head, branch }: Changes): string {
   if (files.length > 0) return `${count(files.length, 'file')} changed${head ? ' and HEAD moved' : ''}`;
   return head || branch ? 'HEAD moved' : 'a Git operation began or ended';
 }
 
-export function changeLines(changes: Changes): string[] {
-  return [...historyLines(changes), ...firstFiles(changes.files.map(describeFileDrift))];
+export function firstFiles(lines: string[]): string[] {
+  return [...lines.slice(0, MAX_FILES), ...moreFiles(lines.length)];
 }
 
-export function firstFiles(lines: string[]): string[] {
-  if (lines.length <= MAX_FILES) return lines;
-  return [...lines.slice(0, MAX_FILES), `and ${lines.length - MAX_FILES} more (${lines.length} in all)`];
+export function moreFiles(total: number): string[] {
+  return total > MAX_FILES ? [`and ${total - MAX_FILES} more (${total} in all)`] : [];
 }

@@ -1,3 +1,44 @@
 import type { Command } from 'commander';
+import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '../../../adapters/instruction-files.ts';
+import type { ExportRequest, PlannedExport } from '../../handoff/export.ts';
+import { confirmEscapes, shownPath } from '../apply-plan.ts';
+import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
+import { printResult, warn } from '../output.ts';
 
-export function registerExport(_program: Command): void {}
+const OUTCOMES: Record<PlannedExport['files'][number]['action'], string> = {
+  created: 'Created',
+  updated: 'Updated',
+  unchanged: 'Nothing to change in',
+  removed: 'Removed the block from',
+  no_block: 'No block to remove in',
+};
+
+export function registerExport(program: Command): void {
+  const ids = INSTRUCTION_FILES.map(({ id }) => id);
+  const command = program
+    .command('export')
+    .description("write the state of the work into an agent's instruction file")
+    .addOption(
+      repeatableChoice(
+        '--to <agent>',
+        `whose file, if not ${DEFAULT_INSTRUCTION_FILE.file}; repeatable`,
+        ids,
+      ),
+    )
+    .option('--output <path>', 'write to this file instead')
+    .option('--include-prompts', "add the user's prompts and pins, which stay out by default")
+    .option('--remove', 'take the block out, leaving the file as it was')
+    .option('--json', 'print JSON')
+    .action(async (flags: ExportRequest & JsonOption) => {
+      const project = await currentProject();
+      const { planExport } = await import('../../handoff/export.ts');
+      const { plan, files, warnings } = await planExport(project, flags);
+      await confirmEscapes(plan, project);
+      plan.apply();
+      for (const warning of warnings) warn(warning);
+      printResult(flags, { files }, () =>
+        files.map(({ path, action }) => `${OUTCOMES[action]} ${shownPath(path)}`),
+      );
+    });
+  withExample(command, 'harn export', `harn export --to ${ids[0]} --to ${ids[1]}`, 'harn export --remove');
+}

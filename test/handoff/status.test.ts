@@ -1,0 +1,106 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { agent, scratch } from '../support/index.ts';
+
+test.each([true, false])('does not warn before the first checkpoint or outside Git (git: %s)', (git) => {
+  const box = scratch({ git });
+  box.write('a.txt', 'a');
+  expect(box.tryHarn(['status', '--check'])).toMatchObject({
+    status: 0,
+    stderr: '',
+    stdout: expect.stringContaining('none yet'),
+  });
+  if (git) return;
+  box.harn(['checkpoint', 'create']);
+  box.write('a.txt', 'b');
+  expect(box.harn(['status', '--check'])).not.toMatch(/stale|unknown/);
+});
+
+test('shows the stream, task, live sessions and latest checkpoint on one screen', () => {
+  const box = scratch();
+  agent(box).prompt(`Add retries ${'and more '.repeat(30)}`);
+  box.harn(['task', 'create', 'Retry logic']);
+  box.harn(['task', 'start', '1']);
+  const { capsule_id } = box.json(['checkpoint', 'create']);
+  const text = box.harn(['status', '--check']);
+  for (const fact of [
+    /Stream +main/,
+    /CTX-0001 Retry logic/,
+    /session-a \(claude-code, \d+ s ago\)/,
+    /up to date/,
+  ])
+    expect(text).toMatch(fact);
+  expect(text).toContain(capsule_id);
+  expect(Math.max(...text.split('\n').map((line) => line.length))).toBeLessThanOrEqual(80);
+});
+
+test('lists each kind of change, says how to update, and exits 3 only with --check', () => {
+  const box = scratch();
+  for (const file of ['again', 'gone', 'staged', 'same']) box.write(file, '1');
+  box.harn(['checkpoint', 'create']);
+  box.write('again', '2');
+  box.write('same', '1');
+  box.write('fresh', '1');
+  fs.rmSync(box.path('gone'));
+  box.git('add', 'staged');
+  const { status, stdout } = box.tryHarn(['status', '--check']);
+  expect(status).toBe(3);
+  expect(stdout).toContain('stale: 4 files changed');
+  expect(stdout).toContain('`harn checkpoint create`');
+  const changes = box.json(['status']).drift.files.map(({ path, change }) => [path, change]);
+  expect(Object.fromEntries(changes)).toEqual({
+    again: 'edited_again',
+    gone: 'no_longer_changed',
+    staged: 'status_changed',
+    fresh: 'new',
+  });
+  for (const [file] of changes) expect(stdout).toContain(`\n  ${file} `);
+});
+
+test('says "HEAD moved" instead of a count, and lists at most 50 files with the total', () => {
+  const box = scratch();
+  box.harn(['checkpoint', 'create']);
+  box.commit('Second');
+  expect(box.harn(['status'])).toContain('stale: HEAD moved.');
+  for (let number = 0; number < 60; number++) box.write(`file-${number}`, '');
+  const text = box.harn(['status']);
+  expect(text.match(/ file-\d+ /g)).toHaveLength(50);
+  expect(text).toContain('and 10 more (60 in all)');
+  expect(box.json(['status']).drift).toMatchObject({ files: { length: 50 }, files_total: 60 });
+});
+
+test('compares by path and status where there is no fingerprint', () => {
+  const box = scratch();
+  box.write('a.txt', '1');
+  box.harn(['checkpoint', 'create']);
+  fs.rmSync(box.path(box.files('.harnery').find((file) => file.endsWith('manifest.json'))));
+  box.write('a.txt', '2');
+  expect(box.harn(['status', '--check'])).toContain('1 file had no fingerprint');
+  box.git('add', 'a.txt');
+  expect(box.tryHarn(['status', '--check']).status).toBe(3);
+});
+
+test('says unknown, never up to date, when Git fails', () => {
+  const box = scratch();
+  box.harn(['checkpoint', 'create']);
+  box.program('git', 'echo broken >&2; exit 1');
+  expect(box.harn(['status', '--check'])).toContain('up to date is unknown');
+  expect(box.json(['status']).stale).toBeNull();
+});
+
+test('counts no export or handoff document as drift, but does count a file that mentions the markers', () => {
+  const box = scratch();
+  box.commit('Add rules', { 'CLAUDE.md': '\ufeffRules\r\n' });
+  box.harn(['handoff', 'save', 'first']);
+  box.harn(['export', '--to', 'agents', '--to', 'claude']);
+  box.write('Docs/Context/checkpoints/by-hand.MD', 'notes');
+  expect(box.json(['status']).stale).toBe(false);
+  box.write('source.ts', "const markers = ['<!-- harn:begin -->', '<!-- harn:end -->'];\n");
+  box.write('example.md', '```\n<!-- harn:begin -->\n<!-- harn:end -->\n```\n');
+  box.write('half.md', '<!-- harn:begin -->\n');
+  expect(box.json(['status']).drift.files.map(({ path }) => path)).toEqual([
+    'example.md',
+    'half.md',
+    'source.ts',
+  ]);
+});
