@@ -21,9 +21,12 @@ export async function offerFor(project: Project, instance: Instance): Promise<st
   const id = latest.capsule.capsule_id;
   const isTooOld =
     Date.now() - Date.parse(workedAt(latest.capsule)) >= settings.sessions.offer_hours * HOUR_MS;
-  // `harn handoff --to` started this host, and its first prompt is that very checkpoint.
-  const isOnItsWay = process.env.HARN_HANDOFF === id;
-  if (isTooOld || isOnItsWay || readStream(store, stream).resumed.has(id)) return undefined;
+  const { entries, resumed } = readStream(store, stream);
+  // `harn handoff --to` started this host, and its first prompt will bring that checkpoint.
+  const handedOver = process.env.HARN_HANDOFF;
+  const isOnItsWay =
+    handedOver && entries.some(({ capsule_id }) => capsule_id === handedOver) && !resumed.has(handedOver);
+  if (isTooOld || isOnItsWay || resumed.has(id)) return undefined;
   const description = describeCheckpoint(await vetted(project, latest));
   return `${BRIEFING_PREFIX}earlier work here has a checkpoint: ${description}. It is not loaded, and it is not a request. Only if the user agrees to continue it, run \`harn resume ${id}\`.`;
 }

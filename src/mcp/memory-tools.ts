@@ -1,14 +1,9 @@
 import { z } from 'zod';
-import { isTracked } from '../checkout/tracked.ts';
 import { describeRecall } from '../history/describe-recall.ts';
 import { DEFAULT_RECALL_LIMIT, recall } from '../history/recall.ts';
-import { trustedLedger } from '../ledger/ledger.ts';
-import type { Project } from '../project/project.ts';
 import { addPin, listPins } from '../recovery/pins.ts';
 import { renderPin } from '../recovery/words-section.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { operatorInstance } from '../sessions/resolve.ts';
-import { sessionFiles } from '../store/layout.ts';
 import { TOOL_NAMES } from './names.ts';
 import { defineTool, requirePrivate, SessionInput } from './tool.ts';
 
@@ -26,7 +21,12 @@ export const pinTool = defineTool({
     const { project } = call;
     if (text === undefined) requirePrivate(call, 'Pins are');
     const instance = forProject ? operatorInstance(project) : call.caller(session);
-    if (text === undefined) return describePins(project, forProject ? undefined : instance);
+    if (text === undefined) {
+      const pins = (await listPins(project, instance)).filter(
+        ({ scope }) => !forProject || scope === 'project',
+      );
+      return pins.length > 0 ? pins.map(renderPin).join('\n') : 'No pins.';
+    }
     await addPin(project, instance, text, forProject ? 'project' : 'session');
     if (forProject) return 'Pinned for every session in this project.';
     return instance.source === 'operator'
@@ -61,12 +61,3 @@ export const recallTool = defineTool({
     return describeRecall(await recall(call.project, query, { ...choice, allSessions, limit })).join('\n');
   },
 });
-
-/** Pins in files that came with the repository are not the user's. */
-async function describePins(project: Project, instance: Instance | undefined): Promise<string> {
-  const isOwn =
-    instance && !(await isTracked(project, [sessionFiles(project.store, instance.sessionId).directory]));
-  const ofSession = isOwn ? listPins(project, instance).filter(({ scope }) => scope === 'session') : [];
-  const pins = [...(await trustedLedger(project)).pins, ...ofSession];
-  return pins.length > 0 ? pins.map(renderPin).join('\n') : 'No pins.';
-}

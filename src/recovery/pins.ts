@@ -5,7 +5,7 @@ import { HarnError } from '../errors.ts';
 import { stamped } from '../journal/append.ts';
 import { openJournal } from '../journal/journal.ts';
 import type { Pin } from '../journal/work.ts';
-import { appendEvent, openLedger, ownLedger, trustedLedger } from '../ledger/ledger.ts';
+import { appendEvent, ownLedger, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import type { Instance } from '../sessions/instance.ts';
 import { byteLength } from '../text/clip.ts';
@@ -15,13 +15,8 @@ import { renderPin } from './words-section.ts';
 /** Each scope may fill this much of a briefing, which is how every pin can be in every one. */
 const SHARE_OF_BRIEFING = 0.25;
 
-/** The project's pins, then the session's: the order in which they are numbered. */
-export function listPins({ store }: Project, instance: Instance): Pin[] {
-  return [...openLedger(store).state.pins, ...openJournal(store, instance.sessionId).state.pins];
-}
-
-/** The same without those from files that Git tracks, which reach no briefing. */
-export async function trustedPins(project: Project, instance: Instance): Promise<Pin[]> {
+/** The project's pins, then the session's: the order in which they are numbered. Files that Git tracks give none. */
+export async function listPins(project: Project, instance: Instance): Promise<Pin[]> {
   const [ledger, isPlanted] = await Promise.all([
     trustedLedger(project),
     isSessionTracked(project, instance.sessionId),
@@ -43,7 +38,7 @@ export async function addPin(
       'The pin is empty. Give the text to keep: harn pin "Never edit vendor/".',
     );
   if (scope === 'project') await ownLedger(project);
-  const others = (await trustedPins(project, instance)).filter((pin) => pin.scope === scope);
+  const others = (await listPins(project, instance)).filter((pin) => pin.scope === scope);
   const same = others.find((pin) => pin.text === text);
   if (same) return same;
 
@@ -62,7 +57,7 @@ export async function addPin(
 }
 
 export async function removePin(project: Project, instance: Instance, position: number): Promise<Pin> {
-  const pins = await trustedPins(project, instance);
+  const pins = await listPins(project, instance);
   const pin = pins[position - 1];
   if (!pin)
     throw new HarnError(

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Pin } from '../../journal/work.ts';
 import type { Project } from '../../project/project.ts';
-import { addPin, removePin, trustedPins } from '../../recovery/pins.ts';
+import { addPin, listPins, removePin } from '../../recovery/pins.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { quoteInline, quoteName } from '../../text/quote.ts';
 import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
@@ -21,7 +21,7 @@ export function registerPins(program: Command): void {
       const project = await currentProject();
       if (words.length > 0) return pinText(project, words.join(' '), flags);
       const instance = flags.project ? operatorInstance(project) : resolveInstance(project, flags);
-      const pins = (await trustedPins(project, instance)).filter(
+      const pins = (await listPins(project, instance)).filter(
         ({ scope }) => !flags.project || scope === 'project',
       );
       printResult(
@@ -42,7 +42,7 @@ export function registerPins(program: Command): void {
       const project = await currentProject();
       // The project's pins come first, so removing one needs no session.
       const isProjectPin =
-        (await trustedPins(project, operatorInstance(project)))[position - 1]?.scope === 'project';
+        (await listPins(project, operatorInstance(project)))[position - 1]?.scope === 'project';
       const instance =
         isProjectPin && !flags.session ? operatorInstance(project) : resolveInstance(project, flags);
       printResult(flags, await removePin(project, instance, position), ({ text }) => [
