@@ -6,6 +6,7 @@ type Retention = Settings['retention'];
 
 /** Leaves room, so that the next checkpoint does not put the store over its cap again. */
 const FILL_AFTER_PRUNING = 0.9;
+const RECENT_MS = 3 * DAY_MS;
 
 export function capBytes({ max_total_mb }: Retention): number {
   return max_total_mb * 1024 * 1024;
@@ -27,15 +28,21 @@ export function chooseFromAll(items: Item[], retention: Retention): Item[] {
 
 /** The least valuable things, oldest first within a kind, with how much of each has to go. */
 export function overCap<T extends Weighed>(items: T[], retention: Retention): { item: T; bytes: number }[] {
-  if (totalBytes(items) <= capBytes(retention)) return [];
-  let excess = totalBytes(items) - Math.floor(capBytes(retention) * FILL_AFTER_PRUNING);
-  return items
-    .filter(isPrunable)
-    .sort(byWorth)
-    .map((item) => {
-      const bytes = Math.min(item.bytes, excess);
-      excess -= bytes;
-      return { item, bytes };
-    })
-    .filter(({ bytes }) => bytes > 0);
+  const cap = capBytes(retention);
+  let total = totalBytes(items);
+  if (total <= cap) return [];
+  const prunable = items.filter(isPrunable).sort(byWorth);
+  const canReachCap = total - totalBytes(prunable) <= cap;
+  return prunable.flatMap((item) => {
+    // Recent work is given up for the cap itself, never for spare room or in vain.
+    const target = isRecentWork(item) ? (canReachCap ? cap : total) : Math.floor(cap * FILL_AFTER_PRUNING);
+    const bytes = Math.min(item.bytes, total - target);
+    if (bytes <= 0) return [];
+    total -= item.bytes;
+    return [{ item, bytes }];
+  });
+}
+
+function isRecentWork({ kind, time }: Weighed): boolean {
+  return (kind === 'last_checkpoint' || kind === 'unsaved_journal') && Date.now() - time < RECENT_MS;
 }

@@ -7,7 +7,7 @@ import { LAYOUT } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import { quoteName } from '../text/quote.ts';
 import { disinherit, findHeirs, legacyOf } from './heirs.ts';
-import { allStores, readHoldings, sharedCopies, sharedNames } from './holdings.ts';
+import { allStores, type Holdings, readHoldings, sharedCopies, sharedNames } from './holdings.ts';
 import { namesIn } from './items.ts';
 import { generationsOf } from './session-items.ts';
 import { trimStreamIndex } from './stream-indexes.ts';
@@ -45,7 +45,7 @@ export async function forgetSession(project: Project, sessionId: string): Promis
   const source = readHoldings(store, hash, shared);
   const others = [...hashes]
     .filter((other) => other !== hash)
-    .map((other) => readHoldings(store, other, shared));
+    .map((other) => lightened(readHoldings(store, other, shared)));
   const logged = readEvents(store).flatMap((event) =>
     event.type === 'checkpoint.created' && event.session_hash === hash ? event.id : [],
   );
@@ -104,4 +104,9 @@ function removeShared(store: Store, readable: Set<string>, capsuleIds: Set<strin
   return sharedNames(store).filter(
     (name) => (readable.has(name) || capsuleIds.has(idOf(name))) && store.remove(name),
   ).length;
+}
+
+/** Only an heir's journal is needed again, and all of them together could fill memory. */
+function lightened(holdings: Holdings): Holdings {
+  return holdings.entries.some(({ type }) => type === 'inherited') ? holdings : { ...holdings, entries: [] };
 }

@@ -101,8 +101,10 @@ test('over the cap, unsaved work outlasts everything that was saved, and then go
   expect(box.files('.harnery/live')).toEqual([]);
 });
 
-test('gc says when what it keeps is over the cap by itself', () => {
+test('gc says when what it keeps is over the cap by itself, and gives up no recent work in vain', () => {
   const box = scratch();
+  agent(box, 'claude-code', 'killed').prompt('only the journal has this');
+  backdate(box, '.harnery', DAY);
   agent(box).prompt('a long session');
   pad(box, `${folderOf('session-a')}/journal.jsonl`, 1100);
   box.write('.harnery.yaml', 'retention:\n  max_total_mb: 1\n');
@@ -110,6 +112,7 @@ test('gc says when what it keeps is over the cap by itself', () => {
   expect(status).toBe(0);
   expect(stdout).toMatch(/records of live sessions +1 +1.1 MB/);
   expect(stderr).toContain('retention.max_total_mb');
+  expect(box.storedText()).toContain('only the journal has this');
 });
 
 test('what killed processes left goes, and what a running writer holds stays', () => {
