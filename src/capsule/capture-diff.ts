@@ -3,7 +3,7 @@ import path from 'node:path';
 import { git, gitText, PLAIN_DIFF } from '../checkout/git.ts';
 import type { ChangedFile, KnownSnapshot, Snapshot } from '../checkout/snapshot.ts';
 import { decodeName, splitRecords } from '../checkout/status.ts';
-import { errorMessage, unless } from '../errors.ts';
+import { errorMessage, MISSING, unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { readRegularFile } from '../store/files.ts';
 import { byteLength, clip } from '../text/clip.ts';
@@ -19,7 +19,10 @@ export type CapturedDiff = { diff: Diff; problem?: undefined } | { diff?: undefi
 
 interface Patch {
   file: string;
-  text: string;
+  /** An estimate, so that a file with no chance of fitting is not read. */
+  bytes: number;
+  /** Undefined if the file cannot be read. */
+  read(): string | undefined;
 }
 
 /** The uncommitted changes to the snapshot's files, new ones included. Excluded paths are not among those. */
@@ -30,27 +33,24 @@ export async function captureDiff(project: Project, snapshot: Snapshot): Promise
     const unread = snapshot.files.filter((file) => !readable.has(file)).map((file) => file.path);
     const [changed, added] = await Promise.all([
       trackedPatches(project, snapshot, [...readable]),
-      untrackedFiles(project, [...readable]),
+      untrackedPatches(project, [...readable]),
     ]);
-    const patches = function* (): Generator<Patch> {
-      yield* changed;
-      for (const file of added) yield { file, text: newFilePatch(project, file) };
-    };
-    return { diff: fitPatches(project, patches(), unread) };
+    return { diff: fitPatches(project, [...changed, ...added], unread) };
   } catch (error) {
     return { problem: clip(project.privacy.redact(errorMessage(error)), 200) };
   }
 }
 
 /** Whole patches first, so that one huge file does not crowd out the rest; then the start of one that did not fit. */
-function fitPatches({ privacy }: Project, patches: Iterable<Patch>, unread: string[]): Diff {
+function fitPatches({ privacy }: Project, patches: Patch[], unread: string[]): Diff {
   const incomplete: string[] = [];
   let text = '';
   let room = MAX_DIFF_BYTES;
   let firstCut: string | undefined;
   for (const patch of patches) {
-    const redacted = privacy.redact(patch.text).replace(/(?<!\n)$/, '\n');
-    if (byteLength(redacted) <= room) {
+    const raw = firstCut && patch.bytes > room ? undefined : patch.read();
+    const redacted = raw && privacy.redact(raw).replace(/(?<!\n)$/, '\n');
+    if (redacted && byteLength(redacted) <= room) {
       text += redacted;
       room -= byteLength(redacted);
     } else {
@@ -68,7 +68,7 @@ function fitPatches({ privacy }: Project, patches: Iterable<Patch>, unread: stri
 
 /** Not so for a name that was redacted or escaped, or for a folder in a deleted file's place, which may hold excluded ones. */
 function isReadable({ worktree }: Project, file: ChangedFile): boolean {
-  const stats = unless(['ENOENT', 'ENOTDIR', 'EACCES'], () => lstatSync(path.join(worktree, file.path)));
+  const stats = unless([...MISSING, 'EACCES'], () => lstatSync(path.join(worktree, file.path)));
   if (file.status === 'deleted') return !stats?.isDirectory();
   return stats !== undefined && stats.size <= MAX_FILE_BYTES && !file.path.endsWith('/');
 }
@@ -86,17 +86,28 @@ async function trackedPatches(
     .toString()
     .split(/(?<=\n)(?=diff --git )/)
     .filter(Boolean)
-    .map((text) => ({ file: /^diff --git .* "?b\/(.*?)"?\n/.exec(text)?.[1] ?? 'a file', text }));
+    .map((text) => ({
+      file: /^diff --git .* "?b\/(.*?)"?\n/.exec(text)?.[1] ?? 'a file',
+      bytes: text.length,
+      read: () => text,
+    }));
 }
 
 /** Git is asked, since under jj the snapshot does not tell untracked files from added ones. */
-async function untrackedFiles(project: Project, files: ChangedFile[]): Promise<string[]> {
+async function untrackedPatches(project: Project, files: ChangedFile[]): Promise<Patch[]> {
   const paths = files
     .filter(({ status }) => status === 'untracked' || status === 'added')
     .map((file) => file.path);
   if (paths.length === 0) return [];
   const output = await git(project, ['ls-files', '-z', '--others', '--', ...literal(paths)]);
-  return splitRecords(output).filter(Boolean).map(decodeName);
+  return splitRecords(output)
+    .filter(Boolean)
+    .map(decodeName)
+    .map((file) => ({
+      file,
+      bytes: files.find((known) => known.path === file)?.size ?? 0,
+      read: () => unless([...MISSING, 'EACCES', 'not_a_file'], () => newFilePatch(project, file)),
+    }));
 }
 
 /** `git diff` shows an untracked file only once it is in the index, which harn never writes. */

@@ -2,7 +2,7 @@ import { eventsNewestFirst } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
-import { listGenerations, readCapsule, type StoredCapsule } from './read.ts';
+import { listGenerations, type OnUnreadable, readIfThere, type StoredCapsule } from './read.ts';
 import type { Capsule } from './schema.ts';
 import { readSharedCapsules } from './shared.ts';
 
@@ -14,6 +14,7 @@ export interface CheckpointFilters {
   limit?: number | undefined;
   /** Only the copies in `.harnery/shared/`. */
   sharedOnly?: boolean | undefined;
+  onUnreadable?: OnUnreadable | undefined;
 }
 
 /** Newest first, shared ones included, as stored: neither vetted nor corrected. */
@@ -72,8 +73,8 @@ function readMatching(
   generation: number,
   filters: CheckpointFilters,
 ): StoredCapsule[] {
-  const stored = readCapsule(store, sessionFilesByHash(store, sessionHash), generation);
-  return typeof stored !== 'string' && matches(stored.capsule, filters) ? [stored] : [];
+  const stored = readIfThere(store, sessionFilesByHash(store, sessionHash), generation, filters.onUnreadable);
+  return stored && matches(stored.capsule, filters) ? [stored] : [];
 }
 
 function matches({ task, stream, session }: Capsule, filters: CheckpointFilters): boolean {

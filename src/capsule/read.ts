@@ -28,6 +28,23 @@ export function readCapsule(
   return { capsule: record, path: store.path(name), files, fromRepository: false };
 }
 
+/** Is told, in a sentence, of a checkpoint that was passed over. */
+export type OnUnreadable = (problem: string) => void;
+
+/** For a capsule that an index names. One that is missing was pruned, which is no problem. */
+export function readIfThere(
+  store: Store,
+  files: SessionFiles,
+  generation: number,
+  onUnreadable?: OnUnreadable,
+): StoredCapsule | undefined {
+  const stored = readCapsule(store, files, generation);
+  if (typeof stored !== 'string') return stored;
+  if (stored !== 'missing')
+    onUnreadable?.(`passed over ${files.capsule(generation)}: ${describeProblem(generation, stored)}.`);
+  return undefined;
+}
+
 /** Newest first. */
 export function listGenerations(store: Store, files: SessionFiles): number[] {
   return store

@@ -6,7 +6,7 @@ import { sessionFilesByHash, streamFile } from '../store/layout.ts';
 import { appendRecords, readLines } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { HOUR_MS } from '../text/format.ts';
-import { readCapsule, type StoredCapsule } from './read.ts';
+import { type OnUnreadable, readIfThere, type StoredCapsule } from './read.ts';
 import { type Capsule, isOfSubagent, workedAt } from './schema.ts';
 import { readSharedCapsules } from './shared.ts';
 
@@ -53,7 +53,11 @@ export function readStream(
 export async function recentCheckpoints(
   project: Project,
   stream: string,
-  { thorough = true, limit = 10 } = {},
+  {
+    thorough = true,
+    limit = 10,
+    onUnreadable,
+  }: { thorough?: boolean; limit?: number; onUnreadable?: OnUnreadable | undefined } = {},
 ): Promise<StoredCapsule[]> {
   const { store } = project;
   let { entries, damaged } = readStream(store, stream);
@@ -63,9 +67,8 @@ export async function recentCheckpoints(
   for (const { session_hash, generation, capsule_id } of entries) {
     if (bySession.size === limit) break;
     if (bySession.has(session_hash)) continue;
-    const stored = readCapsule(store, sessionFilesByHash(store, session_hash), generation);
-    if (typeof stored !== 'string' && stored.capsule.capsule_id === capsule_id)
-      bySession.set(session_hash, stored);
+    const stored = readIfThere(store, sessionFilesByHash(store, session_hash), generation, onUnreadable);
+    if (stored?.capsule.capsule_id === capsule_id) bySession.set(session_hash, stored);
   }
   const local = [...bySession.values()];
   const shared = readSharedCapsules(project).filter(

@@ -1,6 +1,6 @@
 import { findCapsule, vetted } from '../capsule/find.ts';
-import { listCheckpoints, localCheckpoints } from '../capsule/list.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
+import { type CheckpointFilters, listCheckpoints, localCheckpoints } from '../capsule/list.ts';
+import type { OnUnreadable, StoredCapsule } from '../capsule/read.ts';
 import { isOfSubagent, workedAt } from '../capsule/schema.ts';
 import { recentCheckpoints } from '../capsule/stream-index.ts';
 import { currentStream } from '../checkout/stream.ts';
@@ -19,6 +19,7 @@ export interface Wanted {
   stream?: string | undefined;
   /** Without an id, looks only at the copies in `.harnery/shared/`. */
   sharedOnly?: boolean | undefined;
+  onUnreadable?: OnUnreadable | undefined;
 }
 
 export interface Chosen {
@@ -36,7 +37,7 @@ export async function chooseCheckpoint(
   reader: Instance | undefined,
   wanted: Wanted,
 ): Promise<Chosen> {
-  const { id, sharedOnly } = wanted;
+  const { id, sharedOnly, onUnreadable } = wanted;
   if (id !== undefined) {
     const checkpoint = await vetted(project, typeof id === 'string' ? await findCapsule(project, id) : id);
     return {
@@ -48,10 +49,13 @@ export async function chooseCheckpoint(
   const stream = await currentStream(project, wanted.stream);
   // A stream that was asked for by name outranks a task that merely is bound.
   const task = wanted.task ?? (wanted.stream ? undefined : boundTask(project, ledger, reader));
-  const ofTask = task && !sharedOnly ? latestOfTask(project, task, wanted.stream && stream) : undefined;
+  const ofTask =
+    task && !sharedOnly
+      ? latestOf(project, { taskId: task.id, stream: wanted.stream ? stream : undefined, onUnreadable })
+      : undefined;
   const recent = sharedOnly
     ? listCheckpoints(project, { stream, sharedOnly, limit: MAX_OTHERS + 1 })
-    : await recentCheckpoints(project, stream, { limit: MAX_OTHERS + 1 });
+    : await recentCheckpoints(project, stream, { limit: MAX_OTHERS + 1, onUnreadable });
   const found = [...(ofTask ? [ofTask] : []), ...recent.filter((other) => other.path !== ofTask?.path)];
   const [checkpoint, ...others] = await Promise.all(
     found.slice(0, MAX_OTHERS + 1).map((stored) => vetted(project, stored)),
@@ -66,9 +70,9 @@ export async function chooseCheckpoint(
 }
 
 /** A checkpoint made after its session stopped may hold older work than the ones before it. */
-function latestOfTask({ store }: Project, task: Task, stream: string | undefined): StoredCapsule | undefined {
+function latestOf({ store }: Project, filters: CheckpointFilters): StoredCapsule | undefined {
   let latest: StoredCapsule | undefined;
-  for (const stored of localCheckpoints(store, { taskId: task.id, stream })) {
+  for (const stored of localCheckpoints(store, filters)) {
     if (isOfSubagent(stored.capsule)) continue;
     if (!latest || workedAt(stored.capsule) > workedAt(latest.capsule)) latest = stored;
     if (!stored.capsule.late) break;

@@ -9,25 +9,19 @@ import type { Project } from '../project/project.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
 import type { Instance } from '../sessions/instance.ts';
 import { operatorInstance, type ResolvedInstance } from '../sessions/resolve.ts';
-import { bindTask, requireTask } from '../tasks/binding.ts';
+import { bindTask, carryOnTask, requireTask } from '../tasks/binding.ts';
 import { DEFAULT_MAX_EVENTS, type RecentEvent, recentEvents } from '../tasks/recent-events.ts';
 import { findTask, taskDisplayId } from '../tasks/references.ts';
 import { checkpointAbandonedSessions } from './abandoned.ts';
 import { type Chosen, chooseCheckpoint, type Wanted } from './choose.ts';
-import {
-  briefFromCheckpoint,
-  briefWithoutCheckpoint,
-  carryOnTask,
-  inheritWork,
-  type Present,
-} from './resume.ts';
+import { briefFromCheckpoint, briefWithoutCheckpoint, inheritWork, type Present } from './resume.ts';
 
 const COMPACT_BYTES = 2000;
 const COMPACT_EVENTS = 3;
 /** More than a capsule and a task can fill. */
 const FULL_BYTES = 16 * 1024 * 1024;
 
-export interface PickUpRequest extends Omit<Wanted, 'task'> {
+export interface PickUpRequest extends Omit<Wanted, 'task' | 'onUnreadable'> {
   /** A reference to a task; by default the bound one. */
   task?: string | undefined;
   detail?: 'compact' | 'full' | undefined;
@@ -72,7 +66,11 @@ export async function pickUp(
       warnings.push('a session that stopped could not be checkpointed, so its latest work may be missing.'),
     );
   }
-  const chosen = await chooseCheckpoint(project, ledger, reader, { ...request, task: named });
+  const chosen = await chooseCheckpoint(project, ledger, reader, {
+    ...request,
+    task: named,
+    onUnreadable: (problem) => warnings.push(problem),
+  });
   const { task, checkpoint } = chosen;
   const opened = request.startSession ? sessionFor(requireTask(task)) : undefined;
   const heir = opened ?? reader;
@@ -99,7 +97,7 @@ export async function pickUp(
     drift: briefed?.drift ?? { outcome: 'unknown', reason: 'there is no checkpoint to compare with' },
     events,
     ...(diff && { diff }),
-    warnings,
+    warnings: [...new Set(warnings)],
     async takeOver() {
       if (!heir) return;
       if (opened) await openSession(project, opened);

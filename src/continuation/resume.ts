@@ -15,7 +15,7 @@ import { renderBriefing } from '../recovery/briefing.ts';
 import { driftSince } from '../recovery/compare.ts';
 import { liveTaskFacts, savedTaskFacts } from '../recovery/task-section.ts';
 import type { Instance } from '../sessions/instance.ts';
-import { bindTask, boundTask } from '../tasks/binding.ts';
+import { boundTask, carryOnTask } from '../tasks/binding.ts';
 import { taskById } from '../tasks/references.ts';
 import { describeCheckpoint } from './describe.ts';
 
@@ -119,17 +119,6 @@ export async function inheritCheckpoint(
   await inheritWork(project, stored, heir);
   const ledger = await trustedLedger(project);
   carryOnTask(project, ledger, taskById(ledger, stored.capsule.task?.id), heir);
-}
-
-/** Reading up on a finished task does not reopen it. */
-export function carryOnTask(
-  project: Project,
-  ledger: LedgerState,
-  task: Task | undefined,
-  heir: Instance,
-): void {
-  if (task && task.status !== 'done' && boundTask(project, ledger, heir)?.id !== task.id)
-    bindTask(project, task, heir, { worktree: false });
 }
 
 async function presentFor(project: Project, stored: StoredCapsule, reader: Instance): Promise<Present> {

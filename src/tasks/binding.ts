@@ -15,8 +15,10 @@ export function boundTask(project: Project, ledger: LedgerState, instance?: Inst
   const latestOf = (...holders: (string | undefined)[]): string | undefined =>
     ledger.bindings.findLast(({ holder }) => holders.includes(holder))?.task_id;
   // The operator's session never ends, so its old task must not hide one that was started here since.
-  const isOperator = instance?.sessionId === operatorInstance(project).sessionId;
-  return taskById(ledger, isOperator ? latestOf(own, here) : (latestOf(own) ?? latestOf(here)));
+  return taskById(
+    ledger,
+    isOperator(project, instance) ? latestOf(own, here) : (latestOf(own) ?? latestOf(here)),
+  );
 }
 
 /** The task that `--task` names, else the bound one. */
@@ -52,4 +54,22 @@ export function bindTask(
     ...(instance && { session_hash: store.hash(instance.sessionId) }),
     ...(worktree && { worktree_hash: store.hash(project.worktree) }),
   });
+}
+
+/** Binds the session alone, so that others here keep their task. Reading up on a finished task does not reopen it. */
+export function carryOnTask(
+  project: Project,
+  ledger: LedgerState,
+  task: Task | undefined,
+  heir: Instance,
+): void {
+  if (!task || task.status === 'done') return;
+  const own = project.store.hash(heir.sessionId);
+  const hasOwn = isOperator(project, heir) || ledger.bindings.some(({ holder }) => holder === own);
+  if (!hasOwn || boundTask(project, ledger, heir) !== task)
+    bindTask(project, task, heir, { worktree: false });
+}
+
+function isOperator(project: Project, instance: Instance | undefined): boolean {
+  return instance?.sessionId === operatorInstance(project).sessionId;
 }

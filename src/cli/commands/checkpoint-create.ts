@@ -75,9 +75,10 @@ function refuseMistyped(checkpoint: Command, word: string | undefined): void {
       checkpoint.commands.map((command) => command.name()),
     );
   if (!meant) return;
+  const cause = word === meant ? `flags go after '${word}'` : `unknown command '${word}'`;
   throw new HarnError(
     'usage',
-    `unknown command '${word}'. Did you mean \`harn checkpoint ${meant}\`?\nTo use the word as a message: harn checkpoint create ${word}`,
+    `${cause}. Did you mean \`harn checkpoint ${meant}\`?\nTo use the word as a message: harn checkpoint create ${word}`,
   );
 }
 

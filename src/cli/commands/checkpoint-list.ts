@@ -30,7 +30,7 @@ export function registerList(checkpoint: Command): void {
     .action(async (flags: ListFlags) => {
       const project = await currentProject();
       const filters = await filtersFrom(project, flags);
-      const found = listCheckpoints(project, { ...filters, limit: flags.limit + 1 });
+      const found = listCheckpoints(project, { ...filters, limit: flags.limit + 1, onUnreadable: warn });
       const shown = await Promise.all(found.slice(0, flags.limit).map((stored) => vetted(project, stored)));
       const rows = shown.map((stored) => checkpointRow(project.store, stored));
       if (flags.json || flags.format === 'json') printJson(rows);

@@ -18,7 +18,7 @@ export function registerCheckpoint(program: Command): void {
   registerCorrect(checkpoint);
   withExample(
     checkpoint,
-    'harn checkpoint "Backoff is in" --done "Backoff helper" --next "Wire the flags"',
+    'harn checkpoint "Backoff is in" --done "Backoff helper" --next "Add flags"',
     'harn checkpoint create --help',
   );
 }

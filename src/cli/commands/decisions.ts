@@ -8,7 +8,7 @@ import { printResult } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
 import { decisionLines } from '../views/tasks.ts';
 
-const EXAMPLE = 'harn decision add "Use full jitter" --why "Equal jitter still bunched retries"';
+const EXAMPLE = 'harn decision add "Use full jitter" --why "Equal jitter bunched retries"';
 
 export function registerDecisions(program: Command): void {
   const decision = program.command('decision').description('record what was decided, and why');

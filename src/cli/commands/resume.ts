@@ -28,7 +28,7 @@ export function registerResume(program: Command): void {
       wholeNumber,
     )
     .addOption(new Option('--compact', 'a short briefing and few events').conflicts('full'))
-    .option('--full', 'leave nothing out, and add finished items')
+    .option('--full', 'lift the size limit, and add finished items')
     .option('--include-diff', "add the checkpoint's stored diff, else the uncommitted one")
     .option('--start-session', 'then open a new session, bound to the task')
     .option('--json', 'print JSON')
