@@ -7,6 +7,7 @@ import { missingFromSummary, readSummary } from '../../capsule/summary.ts';
 import { briefFromCheckpoint } from '../../continuation/resume.ts';
 import { HarnError } from '../../errors.ts';
 import { openJournal } from '../../journal/journal.ts';
+import { instanceState } from '../../journal/state.ts';
 import type { Project } from '../../project/project.ts';
 import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
@@ -28,7 +29,10 @@ export function registerShow(checkpoint: Command): void {
     .action(async (id: string | undefined, flags: ShowFlags) => {
       const project = await currentProject();
       if (flags.briefing) return showBriefing(project, id, flags);
-      const stored = id === undefined ? latestOfSession(project, flags) : await findCapsule(project, id);
+      const stored = await vetted(
+        project,
+        id === undefined ? latestOfSession(project, flags) : await findCapsule(project, id),
+      );
       const corrections = readCorrections(project.store, stored);
       printResult(flags, stored.capsule, (capsule) => [
         ...capsuleLines(capsule),
@@ -46,7 +50,11 @@ export function registerShow(checkpoint: Command): void {
 
 function latestOfSession(project: Project, flags: ShowFlags): StoredCapsule {
   const instance = resolveInstance(project, flags);
-  const { stored, problem } = latestCapsule(project.store, instance);
+  const { checkpoint } = instanceState(
+    openJournal(project.store, instance.sessionId).state,
+    instance.agentId,
+  );
+  const { stored, problem } = latestCapsule(project.store, instance, checkpoint?.generation);
   if (!stored) {
     const advice =
       '`harn checkpoint create` makes one, and `harn checkpoint list` shows those of other sessions.';
@@ -81,8 +89,8 @@ async function showBriefing(project: Project, id: string | undefined, flags: Sho
   ]);
 }
 
-function summaryLines({ store }: Project, { capsule, files }: StoredCapsule): string[] {
-  const summary = files && readSummary(store, files, capsule.generation);
+function summaryLines({ store }: Project, { capsule, files, fromRepository }: StoredCapsule): string[] {
+  const summary = files && !fromRepository && readSummary(store, files, capsule.generation);
   if (!summary) return [];
   const missing = missingFromSummary(capsule, summary.text);
   const names = [
