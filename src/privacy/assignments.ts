@@ -9,6 +9,7 @@ interface Assignment {
   operator: string;
   value: string;
   isQuoted: boolean;
+  startsLine: boolean;
   /** The few characters after the value. */
   after: string;
 }
@@ -18,15 +19,20 @@ const OPERATORS = [
   String.raw`,?\s{1,40}"?value"?: ?`,
   // `password: str = "…"`
   String.raw`: ?[\w&]{1,20} ?= ?(?=["'])`,
-  String.raw`[ \t]{0,40}(?:=>(?= ?["'])|[:?]=|=(?![=>~])|:(?!:|//))[ \t]{0,40}`,
+  // A YAML block scalar.
+  String.raw`: [|>][-+]?\r?\n[-+]? {1,40}`,
+  String.raw`[ \t]{0,40}(?:=>(?= ?["'])|[:?]=|=(?![=>~])|：|:(?!:|//)(?:\*\*(?= ))?)[ \t]{0,40}`,
   ' (?:is|to) ',
   '[ \\t]{1,8}',
 ];
-const NAME_AND_OPERATOR = `(?:${NAME_HINTS.join('|')})[\\w-]{0,32}(?![\\w-])(?<=([\\w-]{1,80}))(?:\\\\?["'\`]\\]?|\\*\\*)?(${OPERATORS.join('|')})`;
+const NAME_AND_OPERATOR = `(?:${NAME_HINTS.join('|')})[\\w-]{0,32}(?![\\w-])(?<=((?:api |access |secret )?[\\w-]{1,80}))(?:\\\\?["'\`]\\]?|\\*\\*)?(${OPERATORS.join('|')})`;
 const QUOTED =
   /(?:[brf]?("""|["'`]))(?![\s,;)])((?:\\.|(?!\1)[^\\\n]){0,4096})\1|(\\+")(?![\s,;)])([^\n"]{0,4096}?)\3/y;
 /** Ends before closing punctuation, an escaped line break, or the next pair of a query or connection string. */
-const BARE = /(["']?)([^\s"'`]+?)(?=[,;.:)}\\]{0,4}(?:[\s"'`]|$)|[&;,][\w ]{1,30}[=:]|&&|\\[nr])/y;
+const BARE = /(["']?)([^\s"`]+?)(?=[,;.:)}\\]{0,4}(?:[\s"`，。]|'(?!\w)|$)|[&;,][\w ]{1,30}[=:]|&&|\\[nr])/y;
+const LINE_START = /(?<=(?:^|\n)[ \t+-]{0,40})/y;
+/** A passphrase that YAML or an INI file holds without quotes. */
+const WORDS_TO_LINE_END = /[A-Za-z]{1,30}(?: [A-Za-z0-9]{1,30}){1,12}(?=[\r\n]| #|$)/y;
 /** A longer word is a secret whatever it looks like, so that no long stretch is read twice. */
 const MAX_ORDINARY_LENGTH = 200;
 const EXPRESSION =
@@ -41,11 +47,15 @@ export function* findAssignments(text: string, lower: string): Iterable<Span> {
     const [, name = '', operator = ''] = match;
     if (!kinds.has(name)) kinds.set(name, nameKind(name));
     const kind = kinds.get(name);
-    const found = kind && readValue(text, pattern.lastIndex);
-    if (!kind || !found) continue;
+    if (!kind) continue;
+    const startsLine = matchAt(LINE_START, text, pattern.lastIndex - operator.length - name.length) !== null;
+    const mayBePhrase =
+      startsLine && kind === 'password' && /[:=] /.test(operator) && !/^(?:[A-Z][a-z]|PASS$)/.test(name);
+    const found = readValue(text, pattern.lastIndex, mayBePhrase);
+    if (!found) continue;
     const { value, end, isQuoted } = found;
-    const isOverlong = value.length > MAX_ORDINARY_LENGTH && !isQuoted;
-    if (isOverlong || isSecret({ name, kind, operator, value, isQuoted, after: text.slice(end, end + 3) })) {
+    const assignment = { name, kind, operator, value, isQuoted, startsLine, after: text.slice(end, end + 3) };
+    if ((value.length > MAX_ORDINARY_LENGTH && !isQuoted) || isSecret(assignment)) {
       yield [end - value.length, end];
       pattern.lastIndex = end;
     }
@@ -55,7 +65,10 @@ export function* findAssignments(text: string, lower: string): Iterable<Span> {
 function readValue(
   text: string,
   index: number,
+  mayBePhrase: boolean,
 ): { value: string; end: number; isQuoted: boolean } | undefined {
+  const phrase = mayBePhrase && matchAt(WORDS_TO_LINE_END, text, index)?.[0];
+  if (phrase) return { value: phrase, end: index + phrase.length, isQuoted: false };
   const quoted = matchAt(QUOTED, text, index);
   if (quoted) {
     const quote = quoted[1] ?? quoted[3] ?? '';
@@ -69,10 +82,14 @@ function isSecret(assignment: Assignment): boolean {
   const { name, kind, operator, value, isQuoted } = assignment;
   if (isStandIn(value) || isPath(value)) return false;
   const isVariable = name === name.toUpperCase() && name !== 'PASS';
-  if (kind === 'possible') return looksRandom(value) && (isVariable || !isHashOrUuid(value));
+  if (kind === 'possible') {
+    const isKeyVariable = isVariable && name.endsWith('_KEY') && /^(?=.*\d)(?=.*[a-z])\w{8,64}$/.test(value);
+    return isKeyVariable || (looksRandom(value) && (isVariable || !isHashOrUuid(value)));
+  }
   // Counts and positions: `max_token=4096`, `PASS: 12`, `token:12:3`.
-  if (/^[\d:.,_]{1,7}$/.test(value) && !/pass(?:w|c)|_pass/i.test(name)) return false;
-  if (!/[:=]/.test(operator)) return isSecretAfterSpace(assignment);
+  if (!isQuoted && /^[\d:.,_]{1,7}$/.test(value) && (value.length < 4 || !/pass(?:w|c)|_pass/i.test(name)))
+    return false;
+  if (!/[:=：]/.test(operator)) return isSecretAfterSpace(assignment);
   if (isQuoted) return name.toLowerCase() !== 'token' || !/^[a-z]{1,12}$/i.test(value);
   if (looksRandom(value) || (isVariable && operator === '=')) return true;
   // Test runners print `PASS: name`, and scripts are called `test:token:unit`.
@@ -85,19 +102,26 @@ function isSecret(assignment: Assignment): boolean {
 /** With no `=` or `:`, this is an option, SQL or prose. */
 function isSecretAfterSpace({ name, kind, operator, value, isQuoted }: Assignment): boolean {
   if (name.startsWith('--') && operator.trim() === '') return isQuoted || !/^[-<|&>]/.test(value);
-  if (looksRandom(value) && (kind === 'password' || !isHashOrUuid(value) || name.includes('_'))) return true;
+  if (looksRandom(value) && (kind === 'password' || !isHashOrUuid(value) || /[_ ]/.test(name))) return true;
   if (!/pass(?:word|phrase)$/i.test(name)) return false;
   if (isQuoted) return operator.trim() !== '' || name === 'PASSWORD';
-  return operator.trim() !== '' && /[A-Za-z]\d+[!?#@$%*]*$|\d[A-Za-z]/.test(value) && value.length >= 6;
+  const isAssigning = operator.trim() !== '' || name.endsWith('_PASSWORD');
+  return isAssigning && /[A-Za-z]\d+[!?#@$%*]*$|\d[A-Za-z]/.test(value) && value.length >= 6;
 }
 
 /** A plain word may be a password, a variable, a type or the start of a sentence. What follows it tells which. */
-function isSecretWord({ name, kind, operator, value, after }: Assignment, isVariable: boolean): boolean {
-  if (operator === '=') return !/^[,)]/.test(after);
-  if (!/^(?:[\r\n"'`]|\\n| #|$)/.test(after)) return isVariable && kind === 'password';
-  const isIdentifier = /[a-z][A-Z_]/.test(value);
+function isSecretWord(
+  { name, kind, operator, value, startsLine, after }: Assignment,
+  isVariable: boolean,
+): boolean {
+  const isIdentifier = /[a-z][A-Z]|_/.test(value);
   const letters = (word: string): string => word.replaceAll('_', '').toLowerCase();
-  if (letters(value) === letters(name)) return false;
-  if (isIdentifier && (operator.includes('=') || /^[A-Z]/.test(value)) && !isVariable) return false;
-  return name.toLowerCase() !== 'token' || value.length >= 16;
+  const isNamesake = letters(value) === letters(name);
+  // An argument, as in `connect(password=new_password)`.
+  if (operator === '=') return !(/^[,)]/.test(after) && (isIdentifier || isNamesake || after[0] === ')'));
+  if (!/^(?:[\r\n"'`，。]|\\n| #|$)/.test(after)) return isVariable && kind === 'password';
+  if (isNamesake || (isIdentifier && !isVariable && (operator.includes('=') || /^[A-Z]/.test(value))))
+    return false;
+  // Inside a sentence, as in `Unexpected token: foo`.
+  return startsLine || kind === 'password' || /[_ -]|.[A-Z]/.test(name) || value.length >= 16;
 }

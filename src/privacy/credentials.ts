@@ -14,13 +14,13 @@ export const CREDENTIAL_FINDERS: readonly Finder[] = [
   finder(
     ['authorization'],
     /authorization\\?["']?\]?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?:[\w-]{2,20} (?=[\w.~+/=:-]{16}))?([\w.~+/=:-]{8}[\w.~+/=:-]*)/gi,
-    (value) => /\d/.test(value) || looksRandom(value),
+    (value) => /\d|[a-z]{16}/i.test(value) || looksRandom(value),
   ),
   finder(['authorization'], /authorization: (?:digest|oauth|aws4-hmac-sha256) (\w{1,30}=[^\r\n']*)/gi),
   finder(
     ['bearer '],
     /bearer {1,4}([\w.~+/=-]{12}[\w.~+/=-]*)/gi,
-    (value) => looksRandom(value) || /\d\d|\d[a-z]/i.test(value),
+    (value) => looksRandom(value) || /\d\d|\d[a-z]|[a-z]{16}/i.test(value),
   ),
   finder(
     ['cookie'],
@@ -48,6 +48,7 @@ export const CREDENTIAL_FINDERS: readonly Finder[] = [
     / (?:-[a-z]{0,4}u ?|--(?:proxy-)?user[ =])(?<=\bcurl(?:[^\n|;]|\\\n){1,500})(?:"[^\s:"]{0,200}:(?=[^"\n]{1,256}")|'[^\s:']{0,200}:(?=[^'\n]{1,256}')|[^\s:"']{0,200}:)((?<="[^\s:"]{0,200}:)[^"\n]+|(?<='[^\s:']{0,200}:)[^'\n]+|[^\s"'`]+)/g,
     isLiteral,
   ),
+  finder(['machine '], /\slogin \S{1,200}\s{1,20}password (\S+)/g, isLiteral),
   finder(['curl'], / -u ?["']?(?<=\bcurl[^\n|;]{1,500})([\w-]{16,256})(?=:["']?(?:\s|$))/g, looksRandom),
   finder(
     ['mysql', 'mariadb', 'sshpass', ' login ', 'redis-cli'],

@@ -27,7 +27,8 @@ export function* findKeyBlocks(text: string): Iterable<Span> {
 function bodyAfter(text: string, begin: RegExpExecArray, next: RegExpExecArray | undefined): Span {
   let end = endOf(begin);
   const isClosed = next?.[1] === 'END' && next.index - end < MAX_BLOCK_LENGTH;
-  if (isClosed && /\n|\\n|[\w+/]{16}/.test(text.slice(end, next.index))) return [begin.index, endOf(next)];
+  if (isClosed && /\n|\\n|[\w+/]{16}|^ ?[\w+/=]{6,15} ?$/.test(text.slice(end, next.index)))
+    return [begin.index, endOf(next)];
   for (let line = matchAt(NEXT_LINE, text, end); line; line = matchAt(NEXT_LINE, text, end))
     end = endOf(line);
   return [begin.index, end];

@@ -9,7 +9,7 @@ export interface Privacy {
 
 export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['privacy']): Promise<Privacy> {
   const custom =
-    redact_patterns.length > 0 ? (await import('./custom-patterns.ts')).compileFinders(redact_patterns) : [];
+    redact_patterns.length > 0 ? [(await import('./custom-patterns.ts')).compileFinder(redact_patterns)] : [];
   const excludes =
     exclude_paths.length > 0
       ? (await import('./excluded-paths.ts')).compileExclusions(exclude_paths)

@@ -4,9 +4,9 @@ const run = (characters: string, atLeast: number): string => `[${characters}]{${
 const ALPHANUMERIC = 'A-Za-z0-9';
 const URL_SAFE = '\\w-';
 const BASE64 = '\\w+/=-';
-/** A digit or a capital early on tells a token from a name such as `sk-learn-compatible-estimators`. */
-const NOT_WORDS =
-  '(?=[\\w-]{0,40}[A-Z0-9])(?![a-z]{1,15}(?:[-_][a-z]{1,15}\\d{0,3}|[-_]\\d{1,4}){2,12}(?![\\w-]))';
+/** Tells a token from a name such as `sk-learn-compatible-estimators`. */
+const WORD = '(?:[A-Za-z][a-z]{0,14}\\d{0,2}|\\d{1,4})';
+const NOT_WORDS = `(?!${WORD}(?:[-_]{1,2}${WORD}){1,16}(?![\\w-]))`;
 
 /** Prefixes, separated by spaces, and the pattern of what follows them. */
 type Format = readonly [prefixes: string, rest: string];
@@ -27,8 +27,8 @@ const ANYWHERE: readonly Format[] = [
 
 const AT_WORD_START: readonly Format[] = [
   ['sk- xai- pplx- nvapi- tskey- figd_', NOT_WORDS + run(URL_SAFE, 20)],
-  ['sk_live_ sk_test_ rk_live_ rk_test_', NOT_WORDS + run(ALPHANUMERIC, 16)],
-  ['npm_ hf_ gsk_ r8_ sbp_ ntn_ nfp_ secret_ glc_', `${NOT_WORDS}${run(ALPHANUMERIC, 30)}\\w*`],
+  ['sk_live_ sk_test_ rk_live_ rk_test_', run(ALPHANUMERIC, 16)],
+  ['npm_ hf_ gsk_ r8_ sbp_ ntn_ nfp_ secret_ glc_', `${run(ALPHANUMERIC, 30)}\\w*`],
   ['AKIA ASIA ABIA ACCA AGPA AIDA AIPA ANPA ANVA AROA', '[A-Z0-9]{16}(?![A-Z0-9])'],
   ['SG.', `[${URL_SAFE}]{16,64}\\.${run(URL_SAFE, 16)}`],
   ['hvs. hvb. dp.pt. dp.st.', NOT_WORDS + run('\\w.-', 24)],

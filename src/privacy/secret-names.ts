@@ -5,12 +5,12 @@
 export type NameKind = 'password' | 'token' | 'possible';
 
 /** Every name that `nameKind` accepts holds one of these. */
-export const NAME_HINTS = ['pass', 'pwd', 'secret', 'token', 'key', 'credential', 'auth', 'sig'];
+export const NAME_HINTS = ['pass', 'pwd', 'secret', 'token', 'key', 'credential', 'auth', 'sig', 'jwt'];
 
 const QUALIFIER = /(?:_(?:\d+|v\d|base|value|b64|base64|prod|production|staging|dev|test|live|old|new))+$/;
 const PASSWORD = /(?:pass_?(?:word|wd|phrase|code)|(?:^|_)(?:pass|pwd)|sshpass)$/;
 const TOKEN =
-  /(?:secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|license|account|client|app|auth|subscription)_?key|^_auth|basic_auth)$/;
+  /(?:secret|token|jwt|credentials?|(?:api|access|secret|private|signing|encryption|master|license|account|client|app|auth|subscription)_?key|^_auth|basic_auth)$/;
 const POSSIBLE = /(?:^|_)(?:pass(?:word|wd)s?|secrets?|tokens?|keys?|auth|sig|signature)(?:_|$)/;
 const NOT_SECRET = /(?:^|_)(?:public|pub|no)_|_(?:id|file|path|name|url)$/;
 
@@ -18,7 +18,7 @@ export function nameKind(name: string): NameKind | undefined {
   const words = name
     .replace(/^-+/, '')
     .replace(/([a-z])([A-Z\d])/g, '$1_$2')
-    .replaceAll('-', '_')
+    .replace(/[- ]/g, '_')
     .toLowerCase()
     .replace(QUALIFIER, '');
   if (NOT_SECRET.test(words)) return undefined;

@@ -6,7 +6,7 @@ const STAND_IN =
 const ORDINARY_WORDS = new Set(
   `true false null none nil undefined yes off string str number int bool boolean any unknown bytes text object
   await new required optional missing invalid expired empty unset not the and for with from was will when that
-  flag option argument header value here token`.split(/\s+/),
+  flag option argument header value here token passed failed skipped error`.split(/\s+/),
 );
 
 export function isStandIn(value: string): boolean {
@@ -15,9 +15,9 @@ export function isStandIn(value: string): boolean {
 
 /** Long, unbroken, and changing between letters and digits or between cases more often than names do. */
 export function looksRandom(value: string): boolean {
-  if (value.length < 16 || /[^\w+/=.~%-]/.test(value)) return false;
+  if (value.length < 12 || /[^\w+/=.~%-]/.test(value)) return false;
   const changes = value.slice(0, 64).match(/[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
-  return changes >= 4;
+  return changes >= Math.max(3, Math.min(value.length, 64) / 10);
 }
 
 export function isHashOrUuid(value: string): boolean {
@@ -26,5 +26,5 @@ export function isHashOrUuid(value: string): boolean {
 
 export function isPath(value: string): boolean {
   const isBase64 = looksRandom(value) && !/[._-]/.test(value);
-  return /^(?:[.~]{0,2}\/|[A-Z]:\\)[\w./\\@ -]*$/.test(value) && !isBase64;
+  return /^(?:[.~]{1,2}\/|\/[a-z][\w.-]*(?:\/|$)|\/Users\/|[A-Z]:\\)[\w./\\@ -]*$/.test(value) && !isBase64;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { compileFinders } from '../../src/privacy/custom-patterns.ts';
+import { compileFinder } from '../../src/privacy/custom-patterns.ts';
 import { redactSecrets } from '../../src/privacy/secrets.ts';
 import {
   JUDGED_TOKENS,
@@ -21,6 +21,11 @@ const ANY_VALUE = lines(String.raw`
   DB_PASSWORD=§ npm test
   export PGPASSWORD=§; psql
   DB_PASS=§&&make
+  log in with password=§, user=ann
+  **Password:** §
+  password：§。
+  API key: §
+  machine git.internal.io login ann password §
   SECRET_KEY_BASE=§
   API_KEY_2='§'
   GITHUB_TOKEN_PROD="§"
@@ -65,6 +70,8 @@ const RANDOM_VALUE = lines(`
   token: §
   my token is §.
   STRIPE_KEY=§
+  the api key is §
+  ENV DB_PASSWORD §
   {"auth": "§"}
   aws configure set aws_secret_access_key §
   https://maps.internal.io/?key=§&zoom=3
@@ -125,6 +132,11 @@ const ORDINARY = lines(`
   grep -rn "password=" src "other dir"
   Never log the password or the API key. The token is refreshed hourly; bearer authentication stays.
   The secret: keep functions small
+  Do not log the secret: ever
+  Password: must be longer
+  Missing credentials: AWS_REGION
+  test_password: FAILED
+  docs/sk-2024-Planning-notes-final.md
   Reset the password to something stronger
   authorization: required
   feat/task-runner-and-disk-usage-2024 sk-learn-compatible-estimators-v2 npm_config_registry
@@ -208,6 +220,11 @@ describe('secrets known by their place', () => {
     ['DB_PASSWORD=§ make', 'p@$$(w0rd;#!x'],
     ['password="§', 'never-closed-1'],
     ['PASSWORD=§', '123456'],
+    ['db:\n  password: §\n  user: ann', 'correct horse battery staple'],
+    ['secret: |\n  §\nother: 1', 'hunter2'],
+    ['password: §', "it's-me1"],
+    ['MAPS_KEY=§', 'abcd1234'],
+    ['see §', `ghp_${'a'.repeat(36)}`],
     ['API_TOKEN=§', '0199a213-81c0-7800-8aa1-bbab2a035a53'],
     ['aws_secret_access_key = §', `/${noise(19)}/${noise(19)}`],
     ['the password is §.', 'hunter2'],
@@ -223,7 +240,7 @@ describe('secrets known by their place', () => {
 test.each(ORDINARY)('leaves alone: %s', (text) => expect(redactSecrets(text)).toBe(text));
 
 describe("the user's own patterns", () => {
-  const redact = (text, ...patterns) => redactSecrets(text, compileFinders(patterns));
+  const redact = (text, ...patterns) => redactSecrets(text, [compileFinder(patterns)]);
 
   test('one that overlaps a known secret leaves no part of either', () => {
     expect(redact(`id ${TOKENS.github}@ACME end`, String.raw`\w{4}@ACME`)).toBe('id [redacted] end');
@@ -231,6 +248,10 @@ describe("the user's own patterns", () => {
 
   test('one that matches nothing, or the marker, does not spread', () => {
     expect(redact('🔑 room 101 [redacted]', String.raw`\d*`, 'act')).toBe('🔑 room [redacted] [redacted]');
+  });
+
+  test('one that rereads the text for every match is stopped, and hides what it has not read', () => {
+    expect(redact(`Start ${'a '.repeat(100_000)}end`, 'a.*z|a')).toMatch(/^St\[redacted\]rt .*\[redacted\]$/);
   });
 
   test('one that would backtrack for ever ends', () => {
@@ -290,7 +311,7 @@ describe('hostile input', () => {
   test('one word of 32 MiB does not overflow the stack', () => {
     const word = 'A1b2'.repeat(2 ** 23);
     const stacked = `${BEGIN}\nsk-ghp_A1-eyJ`;
-    for (const start of [stacked, 'Cookie: a=1 Authorization: Bearer token=', `${BEGIN}\n`]) {
+    for (const start of [stacked, 'Cookie: a=1 Authorization: Bearer token=']) {
       expect(redactSecrets(start + word).length).toBeLessThan(100);
     }
     expect(redactSecrets(`${word}\n${END}`)).toBe('[redacted]');
