@@ -42,7 +42,7 @@ export interface Graph {
 
 /** The task, the files changed for it and what they import now. With `focus`, one file and its neighbours. */
 export async function buildGraph(project: Project, task: Task | undefined, focus?: string): Promise<Graph> {
-  const { redact } = project.privacy;
+  const redact = redactingOnce(project);
   const sources = new Sources(project);
   const changes = task ? changedFiles(project, task.id) : new Map<string, Change>();
   const changed = [...changes.keys()].filter((file) => sources.allows(file));
@@ -100,6 +100,16 @@ export function compactGraph(graph: Graph): Graph {
     ...graph,
     nodes: graph.nodes.map(({ id, type, name }) => ({ id, type, name })),
     edges: graph.edges.map(({ src, dst, rel }) => ({ src, dst, rel })),
+  };
+}
+
+/** A name occurs in many edges, and redaction is slow. */
+function redactingOnce({ privacy }: Project): (name: string) => string {
+  const known = new Map<string, string>();
+  return (name) => {
+    const redacted = known.get(name) ?? privacy.redact(name);
+    known.set(name, redacted);
+    return redacted;
   };
 }
 
