@@ -60,7 +60,7 @@ export async function planExport(project: Project, request: ExportRequest): Prom
 async function currentBody(project: Project, request: ExportRequest, warnings: string[]): Promise<string[]> {
   await checkpointAbandonedSessions(project, undefined);
   const staleness = await checkStaleness(project);
-  warnings.push(...stalenessWarnings(staleness));
+  warnings.push(...staleness.warnings, ...stalenessWarnings(staleness));
   return exportBody(project, staleness, request.includePrompts ?? false);
 }
 

@@ -52,6 +52,8 @@ export async function saveHandoff(project: Project, request: SaveRequest): Promi
   const { capsule } = await checkpointForHandoff(project, request.session, message);
   const fromWork = sectionsFromWork(project, capsule, await trustedLedger(project));
   const sections = makeSections((name) => given[name] ?? stressing(focus, fromWork[name]));
+  // Any other section may be empty on purpose, but work always has a goal.
+  if (!given.goal?.join('').trim()) sections.goal = fromWork.goal;
   if (focus) sections.goal = [...sections.goal, `Focus: ${focus}`];
   const content = screenSections(project, sections);
 

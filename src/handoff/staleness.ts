@@ -1,6 +1,6 @@
 import { vetted } from '../capsule/find.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { recentCheckpoints } from '../capsule/stream-index.ts';
+import { describeProblem, readCapsule, type StoredCapsule } from '../capsule/read.ts';
+import { readStream, recentCheckpoints } from '../capsule/stream-index.ts';
 import type { Changes } from '../checkout/drift.ts';
 import { type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
 import { currentStream } from '../checkout/stream.ts';
@@ -9,6 +9,7 @@ import type { Project } from '../project/project.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
 import { driftSince } from '../recovery/compare.ts';
 import { instancesInEnvironment } from '../sessions/instance.ts';
+import { sessionFilesByHash } from '../store/layout.ts';
 import { boundTask } from '../tasks/binding.ts';
 import { taskById } from '../tasks/references.ts';
 import { count } from '../text/format.ts';
@@ -22,6 +23,7 @@ export interface Staleness {
   latest: StoredCapsule | undefined;
   /** Undefined before the first checkpoint and outside Git, where there is nothing to compare. */
   drift: AttributedDrift | undefined;
+  warnings: string[];
 }
 
 /** The stream's latest checkpoint, against the live checkout. */
@@ -32,7 +34,7 @@ export async function checkStaleness(project: Project): Promise<Staleness> {
   const reader = instancesInEnvironment()[0]?.sessionId ?? '';
   const drift =
     latest && live.backend !== 'none' ? await driftSince(project, latest, live, reader) : undefined;
-  return { stream, live, latest, drift };
+  return { stream, live, latest, drift, warnings: passedOver(project, stream) };
 }
 
 /** The task bound here, else the one that the checkpoint was made for. */
@@ -58,4 +60,13 @@ export function firstFiles(lines: string[]): string[] {
 
 export function moreFiles(total: number): string[] {
   return total > MAX_FILES ? [`and ${total - MAX_FILES} more (${total} in all)`] : [];
+}
+
+function passedOver({ store }: Project, stream: string): string[] {
+  const [newest] = readStream(store, stream).entries;
+  if (!newest) return [];
+  const stored = readCapsule(store, sessionFilesByHash(store, newest.session_hash), newest.generation);
+  // A missing one was erased on purpose.
+  if (typeof stored !== 'string' || stored === 'missing') return [];
+  return [`the latest checkpoint was passed over: ${describeProblem(newest.generation, stored)}.`];
 }

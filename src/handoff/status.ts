@@ -27,11 +27,11 @@ export interface ProjectStatus {
   stale_reason: string | null;
   /** With at most 50 of `files_total`. */
   drift: (AttributedDrift & { files_total?: number }) | null;
-  settings_error: string | null;
+  warnings: string[];
 }
 
 export async function projectStatus(project: Project): Promise<ProjectStatus> {
-  const [{ stream, live, latest, drift }, ledger] = await Promise.all([
+  const [{ stream, live, latest, drift, warnings }, ledger] = await Promise.all([
     checkStaleness(project),
     trustedLedger(project),
   ]);
@@ -67,7 +67,7 @@ export async function projectStatus(project: Project): Promise<ProjectStatus> {
         }
       : null,
     ...verdict(drift),
-    settings_error: project.settingsProblem,
+    warnings: [...(project.settingsProblem ? [project.settingsProblem] : []), ...warnings],
   };
 }
 

@@ -60,7 +60,7 @@ test('takes the work of a session that has ended, or of the one that --session n
   const first = agent(box);
   first.prompt('Fix the parser');
   first.end();
-  expect(save(box).path).toMatch(/-fix-parser\.md$/);
+  expect(save(box, [], { goal: '' }).path).toMatch(/-fix-parser\.md$/);
   agent(box, 'claude-code', 'session-b').prompt('Tune the cache');
   expect(section(save(box, ['other', '--session', 'session-a']).text, 'Goal')).toBe('Fix the parser');
 });

@@ -104,3 +104,14 @@ test('counts no export or handoff document as drift, but does count a file that 
     'source.ts',
   ]);
 });
+
+test('falls back from a damaged checkpoint, and reports it and broken settings', () => {
+  const box = scratch();
+  const { capsule_id } = box.json(['checkpoint', 'create']);
+  box.write(box.json(['checkpoint', 'create']).path, '{"torn');
+  box.write('.harnery.yaml', 'broken: [');
+  expect(box.json(['status'])).toMatchObject({
+    checkpoint: { capsule_id },
+    warnings: [expect.stringContaining('.harnery.yaml'), expect.stringContaining('checkpoint 2 is damaged')],
+  });
+});

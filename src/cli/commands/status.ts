@@ -20,7 +20,7 @@ export function registerStatus(program: Command): void {
     .action(async (flags: JsonOption & { check?: boolean }) => {
       const project = await currentProject({ allowBrokenSettings: true });
       const result = await projectStatus(project);
-      if (result.settings_error) warn(result.settings_error);
+      for (const warning of result.warnings) warn(warning);
       printResult(flags, result, () => [...overview(result, project.worktree), ...stalenessLines(result)]);
       if (flags.check && result.stale) process.exitCode = STALE_EXIT_CODE;
     });
