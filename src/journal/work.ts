@@ -55,6 +55,7 @@ export const CarriedReportSchema = v.object({
   session_id: v.string(),
   generation: Count,
   at: Timestamp,
+  task_id: v.optional(Ulid),
   message: v.optional(v.string()),
   report: ReportSchema,
 });

@@ -30,7 +30,8 @@ const REPORT_LABEL: Record<ReportField, string> = {
   next: 'next',
   notes: 'note',
 };
-const MAX_REPORT_ENTRY_BYTES = 1200;
+/** A longer entry is shortened, unless the briefing has room to spare. */
+const REPORT_ENTRY_BYTES = 1200;
 
 export function replySection(heading: string, reply: string | null): Fitter<Section> {
   return (maxBytes) => {
@@ -106,14 +107,16 @@ export function reportsSection(reports: CarriedReport[], alreadyOmitted?: number
     );
     return [...(showsMessage ? [{ label: 'message', text: carried.message ?? '' }] : []), ...entries];
   });
-  return listSection({
-    heading: 'Written in checkpoints, oldest first',
-    items,
-    ranked: urgentFirst(items, ({ label }) => label !== 'note' && label !== 'done'),
-    render: ({ label, text }) => quoteData(`${label}: ${clipMiddle(text, MAX_REPORT_ENTRY_BYTES)}`),
-    noun: 'note',
-    alreadyOmitted,
-  });
+  return (maxBytes) =>
+    listSection({
+      heading: 'Written in checkpoints, oldest first',
+      items,
+      ranked: urgentFirst(items, ({ label }) => label !== 'note' && label !== 'done'),
+      render: ({ label, text }) =>
+        quoteData(`${label}: ${clipMiddle(text, Math.max(REPORT_ENTRY_BYTES, maxBytes >> 2))}`),
+      noun: 'note',
+      alreadyOmitted,
+    })(maxBytes);
 }
 
 export function currentReport(reports: CarriedReport[]): CarriedReport | undefined {
