@@ -1,8 +1,7 @@
 import * as v from 'valibot';
 import { listGenerations, readCapsule } from '../capsule/read.ts';
 import { scanCapsules } from '../capsule/scan.ts';
-import { isOfSubagent } from '../capsule/schema.ts';
-import { addToStream } from '../capsule/stream-index.ts';
+import { recentCheckpoints } from '../capsule/stream-index.ts';
 import { isTracked } from '../checkout/tracked.ts';
 import { unless } from '../errors.ts';
 import { openJournalAt } from '../journal/journal.ts';
@@ -37,7 +36,7 @@ export async function recordChecks(project: Project): Promise<Check[]> {
       (hash) => unless(['unsafe_store', 'EACCES'], () => sessionFlaws(store, hash)) ?? [],
     ),
     ...foldedFlaws(store, LAYOUT.events, LAYOUT.ledger, () => openLedger(store)),
-    ...filesIn(store, LAYOUT.streams).flatMap((name) => indexFlaws(store, name)),
+    ...filesIn(store, LAYOUT.streams).flatMap((name) => indexFlaws(project, name)),
     ...[LAYOUT.pruning, ...filesIn(store, LAYOUT.settings)].flatMap((name) =>
       asFlaw(name, readRecord(store, name, AnyRecord).problem, () => store.remove(name)),
     ),
@@ -110,14 +109,15 @@ function foldedFlaws(store: Store, log: string, cache: string, open: () => Folde
   ];
 }
 
-function indexFlaws(store: Store, name: string): Flaw[] {
+function indexFlaws(project: Project, name: string): Flaw[] {
+  const { store } = project;
   const { records, damaged, newer } = readLines(store, name, AnyRecord);
   if (newer > 0) return [{ name, kind: 'newer' }];
-  const rebuild = (): void => {
-    const capsules = scanCapsules(store).map(({ capsule }) => capsule);
+  const rebuild = async (): Promise<void> => {
     store.remove(name);
-    for (const capsule of capsules)
-      if (streamFile(store, capsule.stream) === name && !isOfSubagent(capsule)) addToStream(store, capsule);
+    const member = scanCapsules(store).find(({ capsule }) => streamFile(store, capsule.stream) === name);
+    // Asking for a stream that has no index makes one.
+    if (member) await recentCheckpoints(project, member.capsule.stream);
   };
   return damaged > 0 || records.length === 0 ? [{ name, kind: 'stale', rebuild }] : [];
 }
