@@ -11,7 +11,7 @@ import { seenFile } from '../store/layout.ts';
 import { ago } from '../text/format.ts';
 import { type Check, guarded, ok, problem, warning } from './check.ts';
 import { type HookFile, readHookFiles, readText } from './hook-files.ts';
-import { commandChecks, wiringChecks } from './wiring-checks.ts';
+import { commandChecks, extrasChecks, wiringChecks } from './wiring-checks.ts';
 
 export interface HostReport {
   id: string;
@@ -53,8 +53,10 @@ async function examineHost(project: Project, adapter: Adapter, probe: boolean): 
   });
   if (configured) {
     checks.push(...(await guarded('wiring', () => wiringChecks(project, adapter, wired))));
-    for (const hookFile of probe ? wired : [])
+    for (const hookFile of probe ? wired : []) {
       checks.push(...(await guarded('command', () => commandChecks(project, adapter, hookFile))));
+      checks.push(...(await guarded('extras', () => extrasChecks(project, adapter, hookFile))));
+    }
     const inspect = healthOf(adapter).inspect ?? (() => []);
     checks.push(...(await guarded('approval', () => inspect(siteOf(project, files, events)))));
     checks.push(firingCheck(adapter, events));

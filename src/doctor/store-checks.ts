@@ -23,12 +23,10 @@ export async function storeChecks(project: Project): Promise<Check[]> {
     ...(await guarded('gitignore', () => ignoreFile(store))),
     ...(await leftovers(project, entries)),
     ...(await guarded('disk', () => freeSpace(store))),
-  ];
-  return [
-    size(project, entries, checks.length === 0),
-    ...checks,
     ...(await permissionChecks(project, entries)),
   ];
+  const isSound = checks.every(({ status }) => status === 'ok');
+  return [size(project, entries, isSound), ...checks];
 }
 
 function size({ settings }: Project, entries: StoreEntry[], isSound: boolean): Check {

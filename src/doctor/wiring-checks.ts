@@ -6,7 +6,10 @@ import type { Project } from '../project/project.ts';
 import { pinnedNode } from '../setup/hook-command.ts';
 import type { InstalledHook } from '../setup/hook-entries.ts';
 import { findOnPath, isExecutable } from '../setup/installation.ts';
+import { planMcpServer } from '../setup/mcp-server.ts';
 import { Plan } from '../setup/plan.ts';
+import { emptySetup } from '../setup/setup.ts';
+import { planStatusLine } from '../setup/status-line.ts';
 import { count } from '../text/format.ts';
 import { quoteName } from '../text/quote.ts';
 import { type Check, ok, problem, RUN_FIX, someOf, warning } from './check.ts';
@@ -50,6 +53,21 @@ export async function commandChecks(
       "Keep Node on the host's PATH. `harn uninstall` and `harn init` pin a new one, which the host may ask you to approve.",
     ),
   ];
+}
+
+/** Left to `init`, which shows its changes first: a status line runs another command, which a clone may have chosen. */
+export async function extrasChecks(
+  project: Project,
+  adapter: Adapter,
+  { scope }: HookFile,
+): Promise<Check[]> {
+  const setup = emptySetup();
+  planStatusLine(setup, project, adapter, scope, false);
+  await planMcpServer(setup, project, adapter, { scope });
+  const remedy = `Run \`harn init --adapter ${adapter.id}${scope === 'user' ? ' --global' : ''}\`.`;
+  return setup.plan.changes.map(({ file }) =>
+    warning('extras', `harn's status line or MCP server is out of date in ${quoteName(file)}.`, remedy),
+  );
 }
 
 function entriesCheck(project: Project, adapter: Adapter, hookFile: HookFile): Check {

@@ -28,7 +28,9 @@ test('Doctor passed while nothing ran: configured and seen firing are told apart
   expect(fresh.found).toEqual(['pending approval', 'pending approval', 'pending firing']);
   expect(box.files('.harnery')).toEqual(store);
 
-  fs.writeFileSync(cli, fs.readFileSync(cli, 'utf8').replace(/version = "[\d.]+"/g, 'version = "99.0.0"'));
+  const version = run(['--version']).stdout.trim();
+  for (const file of box.files('../harn'))
+    box.write(file, box.read(file).replaceAll(`"${version}"`, '"99.0.0"'));
   expect(run(['--version']).stdout).toBe('99.0.0\n');
   run(['init', '--adapter', 'codex', '--yes']);
   expect(box.read(HOOK_FILES.codex)).toBe(entries);
@@ -184,4 +186,20 @@ test('host settings that keep the hooks from running are problems', () => {
   );
   expect(report.message('approval')).toMatch(/untrusted.*PreCompact that does not match.*switches off Stop/s);
   expect(box.read('../home/.codex/config.toml')).toBe(config);
+});
+
+test('after harn is moved, --fix rewires the hooks and leaves the status line and MCP server to init', () => {
+  const box = scratch();
+  box.run(process.execPath, [
+    installAt(box, 'old'),
+    'init',
+    '--adapter',
+    'claude-code',
+    '--statusline',
+    '--mcp',
+    '-y',
+  ]);
+  expect(doctor(box, FIX).found).toEqual(['warning extras', 'warning extras', 'pending firing']);
+  box.harn(['init', '--adapter', 'claude-code', '--yes']);
+  expect(doctor(box).found).toEqual(['pending firing']);
 });
