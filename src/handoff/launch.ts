@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import type { Adapter } from '../../adapters/adapter.ts';
 import { withoutSessionVariables } from '../../adapters/session-variables.ts';
+import { expectSession, takeExpectedSession } from '../continuation/expected-session.ts';
 import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '../continuation/handoff-prompt.ts';
 import { briefFromCheckpoint } from '../continuation/resume.ts';
 import { HarnError } from '../errors.ts';
@@ -23,12 +24,17 @@ export async function prepareHandoff(project: Project, to: Adapter, choice: Sess
 }
 
 /** Runs the host on this terminal, with no shell, until it exits. */
-export async function launchHost(to: Adapter, { capsule_id, briefing }: Handoff): Promise<void> {
+export async function launchHost(
+  project: Project,
+  to: Adapter,
+  { capsule_id, briefing }: Handoff,
+): Promise<void> {
   const saved = `The work is saved: in any session, \`harn resume ${capsule_id}\` picks it up.`;
   if (!to.launch) throw new HarnError('host_not_started', `harn cannot start ${to.label}. ${saved}`);
   const [program, ...args] = to.launch(briefing);
   // Ctrl-C reaches both processes, and is the host's to handle.
   process.on('SIGINT', () => undefined);
+  expectSession(project, to.id);
   const { failed, code, exitCode, signal } = await execa(program, args, {
     stdio: 'inherit',
     // The session starts before its first prompt arrives, and must not be offered what that prompt holds.
@@ -36,7 +42,8 @@ export async function launchHost(to: Adapter, { capsule_id, briefing }: Handoff)
     extendEnv: false,
     reject: false,
   });
-  if (!failed) return;
+  takeExpectedSession(project, to.id);
+  if (!failed || signal === 'SIGINT') return;
   if (exitCode === undefined && !signal) {
     const cause = code === 'ENOENT' ? 'is not on PATH' : `cannot be run (${code})`;
     throw new HarnError('host_not_started', `${to.label} did not start: \`${program}\` ${cause}.\n${saved}`);

@@ -129,3 +129,13 @@ test.each([[[]], [['--print']], [['--to', 'cursor']], [['sav']], [['save', '--to
     expect(box.capsules()).toEqual([]);
   },
 );
+
+test('leaves Ctrl-C to the host, and takes quitting that way for no failure', () => {
+  const box = scratch();
+  box.program('codex', 'kill -INT $PPID; echo still here; kill -INT $$');
+  expect(box.tryHarn(['handoff', '--to', 'codex'])).toEqual({
+    status: 0,
+    stdout: 'still here\n',
+    stderr: '',
+  });
+});

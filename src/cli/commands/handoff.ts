@@ -34,9 +34,10 @@ export function registerHandoff(program: Command): void {
       const to = findAdapter(flags.to);
       if (!to) throw new HarnError('usage', USAGE);
       const { launchHost, prepareHandoff } = await import('../../handoff/launch.ts');
-      const prepared = await prepareHandoff(await currentProject(), to, flags);
+      const project = await currentProject();
+      const prepared = await prepareHandoff(project, to, flags);
       if (flags.print || flags.json) printResult(flags, prepared, ({ briefing }) => [briefing]);
-      else await launchHost(to, prepared);
+      else await launchHost(project, to, prepared);
     });
   withExample(handoff, `harn handoff --to ${LAUNCHABLE.at(-1)}`, 'harn handoff save retry-backoff');
 }
