@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { features, mix, tokenize } from '../../src/words/features.ts';
-import { type Head, scaleFor, signOf, WEIGHT_STEP } from '../../src/words/model.ts';
+import { type Head, SIGN_BIT, scaleFor, WEIGHT_STEP } from '../../src/words/model.ts';
 
 interface Example {
   label: string;
@@ -13,13 +13,13 @@ const FOLDER = path.join(import.meta.dirname, 'examples');
 /** For each head: its number of weights, and what each label teaches it (the sign is the answer, the size its weight). */
 const HEADS: Record<Head, { size: number; targets: Record<string, number> }> = {
   rule: { size: 49_152, targets: { rule: 1, reversal: 0.4, retraction: -0.3, other: -1.1 } },
-  reversal: { size: 16_383, targets: { rule: -0.8, reversal: 2, retraction: 2, other: -0.8 } },
+  reversal: { size: 16_383, targets: { rule: -0.7, reversal: 3, retraction: 6, other: -0.9 } },
 };
 const SEED = 1;
 const EPOCHS = 30;
-const LEARNING_RATE = 0.6;
+const LEARNING_RATE = 0.4;
 /** Hiding features at random spreads the weight over many of them, as an unseen sentence has only a few. */
-const DROPOUT_PERCENT = 40;
+const DROPOUT_PERCENT = 25;
 
 export function trainWeights(files = readdirSync(FOLDER).sort()): Record<Head, string> {
   const examples = files.flatMap(readExamples);
@@ -61,4 +61,8 @@ function train(head: Head, examples: Example[]): string {
     Math.max(-127, Math.min(127, Math.round(weight / WEIGHT_STEP))),
   );
   return Buffer.from(steps.buffer).toString('base64');
+}
+
+function signOf(feature: number): number {
+  return feature & SIGN_BIT ? -1 : 1;
 }

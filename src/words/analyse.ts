@@ -10,9 +10,11 @@ export interface Sentence extends Span {
   index: number;
   /** Empty for a pasted line. */
   tokens: Token[];
-  /** Stems of what it is about, to compare it with others. */
-  terms: Set<string>;
-  /** The model's log-odds, from the sentence alone. */
+  /** How many, or about as many in a script without spaces. */
+  words: number;
+  /** Stems of what it is about, each with how much it says, to compare it with others. */
+  terms: Map<string, number>;
+  /** The model's log-odds, from the sentence and how deep in a document it is. */
   rule: number;
   reversal: number;
 }
@@ -22,10 +24,14 @@ export interface Prompt {
   maxSentenceBytes: number;
 }
 
-const NO_TERMS = new Set<string>();
+const NO_TERMS = new Map<string, number>();
 /** A rule is often tacked on to a request, so the end of a long sentence is also judged alone, at a discount. */
 const TAIL_TOKENS = 9;
-const TAIL_DISCOUNT = 1;
+const PART_DISCOUNT = 1;
+/** Past this many sentences a prompt is probably a pasted document, and only its two ends were typed. */
+const TYPED_SENTENCES = 6;
+const DOCUMENT_DOUBT = 1.5;
+const WORDS_PER_CHARACTER = 0.55;
 const STEM_LENGTH = 5;
 const HIRAGANA = /[\u3040-\u309f]/;
 
@@ -33,51 +39,68 @@ const HIRAGANA = /[\u3040-\u309f]/;
 export function analyse(prompts: Prompt[]): Sentence[][] {
   const known = new Map<string, Token>();
   let index = 0;
-  return prompts.map(({ text: whole, maxSentenceBytes }, request) =>
-    splitSentences(whole, maxSentenceBytes).map(({ start, end, pasted }, place, { length }): Sentence => {
+  return prompts.map(({ text: whole, maxSentenceBytes }, request) => {
+    const spans = splitSentences(whole, maxSentenceBytes);
+    const typed = spans.filter(({ pasted }) => !pasted).length;
+    const doubt = DOCUMENT_DOUBT * Math.log(Math.max(1, typed / TYPED_SENTENCES));
+    let typedBefore = 0;
+    return spans.map(({ start, end, pasted }, place): Sentence => {
       const text = whole.slice(start, end);
+      const fromEdge = Math.min(typedBefore, spans.length - 1 - place);
+      if (!pasted) typedBefore++;
       // People type straight after a paste, on its last line.
-      const tokens = pasted && place < length - 1 ? [] : tokenize(text, known);
+      const tokens = pasted && place < spans.length - 1 ? [] : tokenize(text, known);
       const terms = tokens.length > 0 ? termsOf(tokens) : NO_TERMS;
-      const { rule, reversal } = judge(tokens);
-      return { start, end, pasted, text, request, index: index++, tokens, terms, rule, reversal };
-    }),
+      const { rule, reversal } = judge(tokens, doubt * Math.min(1, fromEdge / 3));
+      const words = wordsIn(tokens);
+      return { start, end, pasted, text, request, index: index++, tokens, words, terms, rule, reversal };
+    });
+  });
+}
+
+function wordsIn(tokens: Token[]): number {
+  return tokens.reduce(
+    (sum, { kind }) => sum + (kind === 'mark' ? 0 : kind === 'character' ? WORDS_PER_CHARACTER : 1),
+    0,
   );
 }
 
-/** Too short to say what it is about, like "scratch that". */
-export function isBrief({ tokens }: Sentence): boolean {
-  let words = 0;
-  for (const { kind } of tokens) words += kind === 'mark' ? 0 : kind === 'character' ? 0.4 : 1;
-  return words <= 5;
-}
-
-function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
+function judge(tokens: Token[], doubt: number): Pick<Sentence, 'rule' | 'reversal'> {
   if (tokens.length === 0) return { rule: -10, reversal: -10 };
   const whole = features(tokens);
-  const rule = logOdds('rule', whole);
-  const reversal = logOdds('reversal', whole);
+  let rule = logOdds('rule', whole);
+  let reversal = logOdds('reversal', whole);
   const tailLength = tokens.at(-1)?.kind === 'character' ? 2 * TAIL_TOKENS : TAIL_TOKENS;
-  if (tokens.length < 2 * tailLength) return { rule, reversal };
-  const tail = features(tokens.slice(-tailLength));
-  return {
-    rule: Math.max(rule, logOdds('rule', tail) - TAIL_DISCOUNT),
-    reversal: Math.max(reversal, logOdds('reversal', tail) - TAIL_DISCOUNT),
-  };
+  if (tokens.length >= 2 * tailLength) {
+    const tail = features(tokens.slice(-tailLength));
+    rule = Math.max(rule, logOdds('rule', tail) - PART_DISCOUNT);
+    reversal = Math.max(reversal, logOdds('reversal', tail) - PART_DISCOUNT);
+  }
+  // "Scratch that, and fix the types": the opening says it all.
+  const comma = tokens.findIndex(({ kind }) => kind === 'mark');
+  if (comma > 0 && comma < tailLength) {
+    const opening = logOdds('reversal', features(tokens.slice(0, comma)));
+    if (opening > PART_DISCOUNT) reversal = Math.max(reversal, opening);
+  }
+  return { rule: rule - doubt, reversal: reversal - doubt };
 }
 
-function termsOf(tokens: Token[]): Set<string> {
-  const terms = new Set<string>();
+function termsOf(tokens: Token[]): Map<string, number> {
+  const terms = new Map<string, number>();
+  // Short words are mostly grammar, except amid a script without spaces, where they are borrowed names.
+  const isUnspaced = tokens.some(({ kind }) => kind === 'character');
   let previous = '';
-  for (const { kind, text } of tokens) {
-    // Hiragana spells grammar, not subjects.
+  for (let at = 0; at < tokens.length; at++) {
+    const { kind, text } = tokens[at] as Token;
+    // Hiragana spells grammar too.
     const character = kind === 'character' && !HIRAGANA.test(text) ? text : '';
-    if (previous && character) terms.add(previous + character);
+    if (previous && character) terms.set(previous + character, 1);
     previous = character;
     if (kind === 'name') {
-      terms.add(text.replace(/\/?$/, '/'));
-      for (const part of text.split(/[./_]/)) if (part.length > 2) terms.add(stem(part));
-    } else if (text.length > 2) terms.add(stem(text));
+      for (const part of text.split(/[./_]/)) if (part.length > 2) terms.set(stem(part), 1);
+      terms.set(text.replace(/\/?$/, '/'), 1);
+    } else if (kind === 'number' && text.length > 1) terms.set(text, 0.7);
+    else if (text.length > 2) terms.set(stem(text), isUnspaced ? 1.5 : Math.min(1, (text.length - 1) / 4));
   }
   return terms;
 }

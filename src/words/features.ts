@@ -12,32 +12,34 @@ const LETTER = 'a-z0-9_\\u00c0-\\u060b\\u0620-\\u0963\\u0966-\\u0dff\\u10a0-\\u1
 const CHARACTER = '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u9fff';
 const TOKEN = new RegExp(`[${CHARACTER}]|[${LETTER}]+(?:[./][${LETTER}]+)*/?|[?,;:]`, 'g');
 const IS_CHARACTER = new RegExp(`^[${CHARACTER}]`);
-/** People leave out accents and apostrophes as often as they type them. */
-// biome-ignore lint/suspicious/noMisleadingCharacterClass: it is the combining marks alone that are removed
-const OPTIONAL_MARKS = /[\u0300-\u036f\u064b-\u0655]|(?<=n)['’](?=t)/g;
+const IN_NAME = /[\d_./]/;
+const NOT_ASCII = /[\x80-\uffff]/;
+const ACCENTS = /[\u0300-\u036f\u064b-\u0655]/g;
+const ASCII_MARKS: Record<string, string> = { '؟': '?', '¿': '?', '،': ',', '、': ',', '’': "'" };
+const { imul } = Math;
 const START = 1;
 const END = 2;
 
 export function tokenize(sentence: string, known = new Map<string, Token>()): Token[] {
-  const folded = sentence.normalize('NFKD').toLowerCase().replace(OPTIONAL_MARKS, '');
-  const words = folded.replace(/[؟¿]/g, '?').replace(/[،、]/g, ',').match(TOKEN) ?? [];
-  return words.map((word) => {
-    const token = known.get(word) ?? describe(word);
-    known.set(word, token);
-    return token;
-  });
+  const folded = NOT_ASCII.test(sentence) ? fold(sentence) : sentence;
+  const words = folded.toLowerCase().replaceAll("n't", 'nt').match(TOKEN) ?? [];
+  return words.map((word) => known.get(word) ?? describe(word, known));
 }
 
-/** Hashes of the tokens, their n-grams, their pairs (triples, for single characters), and how the sentence starts and ends. */
+/**
+ * Hashes of the tokens, their n-grams, their pairs (triples, for single characters), and how the sentence starts
+ * and ends. The loops here are indexed because a hook ends before V8 optimises them, and iterators are slow till then.
+ */
 export function features(tokens: Token[]): number[] {
   const found: number[] = [];
   let previous = START;
   let previousPair = START;
-  for (const { id, features: own, kind } of tokens) {
+  for (let at = 0; at < tokens.length; at++) {
+    const { id, features: own, kind } = tokens[at] as Token;
     const pair = mix(previous, id);
     found.push(pair, ...own);
     if (kind === 'character') found.push(mix(previousPair, id));
-    if (previous === START) found.push(mix(pair, START), mix(own.at(-1) ?? id, START));
+    if (at === 0) found.push(mix(pair, START), mix(own.at(-1) ?? id, START));
     previous = id;
     previousPair = pair;
   }
@@ -46,34 +48,43 @@ export function features(tokens: Token[]): number[] {
 }
 
 export function mix(hash: number, value: number): number {
-  const product = Math.imul(Math.imul(hash, 31) ^ value, 0x9e3779b1);
+  const product = imul(imul(hash, 31) ^ value, 0x2c1b3c6d);
   // Thirty bits, which V8 holds without allocating.
   return (product ^ (product >>> 15)) & 0x3fffffff;
 }
 
-function describe(text: string): Token {
+/** People leave out accents as often as they type them. */
+function fold(sentence: string): string {
+  return sentence
+    .normalize('NFKD')
+    .replace(ACCENTS, '')
+    .replace(/[؟¿،、’]/g, (mark) => ASCII_MARKS[mark] ?? mark);
+}
+
+function describe(text: string, known: Map<string, Token>): Token {
   const kind = kindOf(text);
   const name = kind === 'name' || kind === 'number' ? `<${kind}>` : text;
-  const id = hash(name, 0, name.length);
-  if (kind !== 'word') return { text, id, kind, features: [id] };
-  const padded = ` ${text.slice(0, 24)} `;
-  const grams = [id, mix(id, END)];
-  if (text.length > 3) {
-    for (let at = 0; at + 4 <= padded.length; at++) grams.push(hash(padded, at, at + 4));
-    grams.push(hash(padded, padded.length - 3, padded.length));
+  let whole = 0;
+  let stem = 0;
+  for (let at = 0; at < name.length; at++) {
+    whole = (whole * 131 + name.charCodeAt(at)) % 4_194_301;
+    if (at === 3) stem = whole;
   }
-  return { text, id, kind, features: grams };
+  const id = mix(whole, name.length);
+  const own = kind === 'word' ? [id, mix(id, END)] : [id];
+  if (kind === 'word' && text.length > 3) {
+    // The stem and the endings, which in most languages tell an order from a statement.
+    const ending = mix(text.charCodeAt(text.length - 1) << 10, text.charCodeAt(text.length - 2));
+    own.push(mix(stem, START), mix(ending, text.charCodeAt(text.length - 3)), ending);
+  }
+  const token = { text, id, kind, features: own };
+  known.set(text, token);
+  return token;
 }
 
 function kindOf(text: string): Token['kind'] {
-  if (IS_CHARACTER.test(text)) return 'character';
-  if (/^[?,;:]/.test(text)) return 'mark';
-  if (/^\d/.test(text)) return 'number';
-  return /[\d_./]/.test(text) ? 'name' : 'word';
-}
-
-function hash(text: string, from: number, to: number): number {
-  let value = 7;
-  for (let at = from; at < to; at++) value = mix(value, text.charCodeAt(at));
-  return value;
+  const first = text.charAt(0);
+  if (first < 'A') return first >= '0' && first <= '9' ? 'number' : 'mark';
+  if (first > 'z' && IS_CHARACTER.test(first)) return 'character';
+  return IN_NAME.test(text) ? 'name' : 'word';
 }

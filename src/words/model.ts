@@ -4,6 +4,8 @@ import weights from './weights.json' with { type: 'json' };
 export type Head = 'rule' | 'reversal';
 
 export const WEIGHT_STEP = 1 / 16;
+/** Features that share a weight get unrelated signs, so that they cancel on average. */
+export const SIGN_BIT = 0x20000000;
 const decoded: Partial<Record<Head, Int8Array>> = {};
 
 /** The log-odds for a sentence's features. There is no bias, so a language that the model never saw scores near 0. */
@@ -11,15 +13,14 @@ export function logOdds(head: Head, features: number[]): number {
   decoded[head] ??= new Int8Array(Buffer.from(weights[head], 'base64'));
   const table = decoded[head];
   let sum = 0;
-  for (const feature of features) sum += (table[feature % table.length] ?? 0) * signOf(feature);
+  for (let at = 0; at < features.length; at++) {
+    const feature = features[at] as number;
+    const weight = table[feature % table.length] as number;
+    sum += feature & SIGN_BIT ? -weight : weight;
+  }
   return sum * WEIGHT_STEP * scaleFor(features);
 }
 
-/** Features that share a weight get unrelated signs, so that they cancel on average. */
-export function signOf(feature: number): number {
-  return feature & 0x20000000 ? -1 : 1;
-}
-
 export function scaleFor(features: number[]): number {
-  return 1 / Math.sqrt(features.length + 30);
+  return 1 / Math.sqrt(features.length + 40);
 }

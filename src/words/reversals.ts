@@ -1,17 +1,23 @@
-import { isBrief, type Sentence } from './analyse.ts';
+import type { Sentence } from './analyse.ts';
 
-/** Log-odds of being a reversal. Between the two the model cannot tell, as in a language that it does not know. */
-const LIKELY = 0.5;
-const POSSIBLE = -1.2;
+/** Log-odds of being a reversal. Between the first two the model cannot tell, as in a language that it does not know. */
+const POSSIBLE = -1.3;
+const LIKELY = 1;
 const CERTAIN = 2;
-/** How much two sentences must have in common, by how much the later one sounds like a reversal. */
-const OVERLAP = { likely: 0.1, possible: 0.2, unlikely: 0.45 };
-const MAX_DOUBTFUL = 2;
-const MAX_LIKELY = 4;
+/** A sentence with less worth than this is shown as a one-off, and followed up only by a likely reversal. */
+const MAY_BE_RULE = -1.5;
+/** In rare words shared, times the chance that the later sentence is a reversal or a new rule. */
+const MIN_STRENGTH = 0.4;
+/** Beside a much stronger link, a weak one is chance. */
+const SHARE_OF_STRONGEST = 0.7;
+const MAX_LINKS = 3;
 const MAX_UNPLACED = 3;
 /** Of the sentences that use a term, only so many of the most reversal-like are compared, which keeps this linear. */
 const MAX_USES = 24;
+const USUAL_TERMS = 8;
 const RETRACTION_REACH = 3;
+/** Too few to say what it is about, like "scratch that". */
+const BRIEF_WORDS = 4;
 
 /**
  * Gives, for a sentence, the later ones that may take it back. It errs towards too many: a wrong link costs
@@ -19,54 +25,48 @@ const RETRACTION_REACH = 3;
  */
 export function reversalFinder(prompts: Sentence[][], worth: number[]): (sentence: Sentence) => Sentence[] {
   const typed = prompts.flat().filter(({ tokens }) => tokens.length > 0);
-  const uses = new Map<string, Sentence[]>();
-  for (const sentence of typed.toSorted((a, b) => b.reversal - a.reversal || b.index - a.index)) {
-    for (const term of sentence.terms) {
-      if (!uses.get(term)?.push(sentence)) uses.set(term, [sentence]);
-    }
-  }
-  const rarity = (term: string): number =>
-    (term.endsWith('/') ? 2 : 1) * Math.log((typed.length + 20) / (uses.get(term)?.length ?? 1)) ** 2;
-  const masses = new Map(typed.map((one) => [one, [...one.terms].reduce((sum, t) => sum + rarity(t), 0)]));
-  const isRule = ({ index }: Sentence): boolean => (worth[index] ?? 0) > -1.5;
+  const mayBeRule = ({ index, rule }: Sentence): boolean => (worth[index] ?? 0) > MAY_BE_RULE || rule > 0;
+  // A reversal is about how to work, so it often reads like a rule even where its wording is new to the model.
+  const chances = prompts
+    .flat()
+    .map(({ reversal, index }) => 1 / (1 + Math.exp(-Math.max(reversal + 0.5, (worth[index] ?? 0) - 0.3))));
+  const chance = ({ index }: Sentence): number => chances[index] ?? 0;
+  const related = relatedFinder(typed.toSorted((a, b) => chance(b) - chance(a) || b.index - a.index));
 
-  /** The other sentences about the same things, with the share of the shorter one's terms that both have. */
-  const overlaps = (sentence: Sentence): [Sentence, number][] => {
-    const shared = new Map<Sentence, number>();
-    for (const term of sentence.terms) {
-      const weight = rarity(term);
-      for (const other of uses.get(term)?.slice(0, MAX_USES) ?? []) {
-        if (other.text !== sentence.text) shared.set(other, (shared.get(other) ?? 0) + weight);
-      }
-    }
-    const own = masses.get(sentence) ?? 1;
-    return [...shared].map(([other, weight]) => [other, weight / Math.min(own, masses.get(other) ?? 1)]);
-  };
-
-  // Clear reversals that share no words with any rule: there is no telling which one they lift.
+  // Clear reversals that share no rare word with a rule: there is no telling which one they lift.
+  const isPlaced = (one: Sentence): boolean =>
+    related(one).some(([it, shared]) => it.index < one.index && (worth[it.index] ?? 0) > 0 && shared > 1.5);
   const unplaced = typed
-    .filter((one) => one.reversal > CERTAIN && !isBrief(one))
+    .filter(({ reversal, words }) => reversal > CERTAIN && words > BRIEF_WORDS)
     .sort((a, b) => b.reversal - a.reversal)
     .slice(0, MAX_USES)
-    .filter((one) => !overlaps(one).some(([it, share]) => it.index < one.index && isRule(it) && share > 0.3))
+    .filter((one) => !isPlaced(one))
     .slice(0, MAX_UNPLACED);
+
+  const namesWork = (one: Sentence): boolean =>
+    related(one).some(([it, shared]) => shared > 0.6 && (worth[it.index] ?? 0) < 0);
 
   const find = (sentence: Sentence): Sentence[] => {
     if (sentence.tokens.length === 0) return [];
-    const later = overlaps(sentence)
-      .filter(([other, share]) => other.index > sentence.index && share >= overlapNeeded(other))
-      .sort(([a, first], [b, second]) => strength(b, second) - strength(a, first) || b.index - a.index)
-      .map(([other]) => other);
-    const likely = later.filter(({ reversal }) => reversal > LIKELY).slice(0, MAX_LIKELY);
+    const linked = related(sentence)
+      .filter(([other]) => other.index > sentence.index)
+      .map(([other, shared]) => ({ other, strength: shared * chance(other) * (isLikely(other) ? 3 : 1) }))
+      .filter(({ strength }) => strength >= MIN_STRENGTH)
+      .sort((a, b) => b.strength - a.strength || b.other.index - a.other.index)
+      .slice(0, MAX_LINKS)
+      .filter(
+        ({ other, strength }, _, [best]) =>
+          isLikely(other) || strength >= SHARE_OF_STRONGEST * Math.min(1, best?.strength ?? 0),
+      )
+      .map(({ other }) => other);
     const following = nextSentences(sentence, prompts);
-    if (!isRule(sentence) && sentence.rule < 0) {
-      return [...likely, ...following.filter(({ reversal }) => reversal > LIKELY)];
-    }
-    const doubtful = later.filter((it) => it.reversal <= LIKELY && (it.reversal > POSSIBLE || isRule(it)));
+    if (!mayBeRule(sentence)) return [...linked, ...following].filter(isLikely);
     return [
-      ...likely,
-      ...doubtful.slice(0, MAX_DOUBTFUL),
-      ...following.filter((it) => it.reversal > LIKELY || (it.reversal > POSSIBLE && isBrief(it))),
+      ...linked,
+      ...following.filter(
+        (next, at) =>
+          isLikely(next) || (at === 0 && next.words < sentence.words && mayRetract(next) && !namesWork(next)),
+      ),
       ...unplaced.filter(({ index }) => index > sentence.index),
     ];
   };
@@ -79,13 +79,37 @@ export function reversalFinder(prompts: Sentence[][], worth: number[]): (sentenc
   };
 }
 
-function overlapNeeded({ reversal }: Sentence): number {
-  if (reversal > LIKELY) return OVERLAP.likely;
-  return reversal > POSSIBLE ? OVERLAP.possible : OVERLAP.unlikely;
+/** Gives the sentences that have terms in common with one. A full word that only those two use counts as 1. */
+function relatedFinder(sentences: Sentence[]): (sentence: Sentence) => [Sentence, number][] {
+  const uses = new Map<string, Sentence[]>();
+  for (const sentence of sentences) {
+    for (const term of sentence.terms.keys()) {
+      if (!uses.get(term)?.push(sentence)) uses.set(term, [sentence]);
+    }
+  }
+  const total = sentences.length + 40;
+  // Long sentences share words by chance.
+  const bulk = ({ terms }: Sentence): number => Math.sqrt(Math.max(1, terms.size / USUAL_TERMS));
+  return (sentence) => {
+    const shared = new Map<Sentence, number>();
+    for (const [term, weight] of sentence.terms) {
+      const users = uses.get(term) ?? [];
+      const rarity = (Math.log(total / users.length) / Math.log(total / 2)) ** 2;
+      for (const other of users.slice(0, MAX_USES)) {
+        if (other.text !== sentence.text) shared.set(other, (shared.get(other) ?? 0) + weight * rarity);
+      }
+    }
+    return [...shared].map(([other, sum]) => [other, sum / Math.sqrt(bulk(sentence) * bulk(other))]);
+  };
 }
 
-function strength({ reversal }: Sentence, overlap: number): number {
-  return overlap / (1 + Math.exp(-reversal));
+function isLikely({ reversal }: Sentence): boolean {
+  return reversal > LIKELY;
+}
+
+/** Short, no question, and not recognised as anything else. */
+function mayRetract({ words, reversal, rule, text }: Sentence): boolean {
+  return words <= BRIEF_WORDS && Math.min(reversal, rule) > POSSIBLE && !/[?？؟:：]$/.test(text);
 }
 
 /** Where a "scratch that" could stand: just after the sentence, or at the start of the next prompt. */

@@ -15,8 +15,8 @@ export interface Selection {
 const SHARES = { latest: 0.25, first: 0.15, handedOver: 0.2 };
 const MAX_SENTENCE_BYTES = 420;
 const LAST_LINES = 3;
-/** Once this many sentences in a row have not fitted, the room is as good as used. */
-const MAX_MISSES = 40;
+/** Once this many sentences of one kind were tried in vain, the room is as good as used. */
+const MAX_MISSES = 60;
 
 /**
  * The user's words that fit in `maxBytes`: requests in their order, verbatim but for `GAP` where sentences
@@ -74,9 +74,10 @@ function choose(
   const excerptOf = ({ request }: Sentence): Excerpt => excerpts[request] as Excerpt;
   const skipped = requests.map((request) => skip?.(request));
   let room = maxBytes;
+  let misses = 0;
 
   /** Keeps a sentence with all its reversals, or nothing. Its own request may grow to `limit`. */
-  const keep = (first: Sentence, limit = maxBytes): boolean => {
+  const keep = (first: Sentence, limit: number): boolean => {
     const group = new Set([first]);
     const added: Sentence[] = [];
     // A Set's iterator also visits what is added while it runs.
@@ -86,31 +87,34 @@ function choose(
       added.push(sentence);
       if (room < 0 || (added.length === 1 && excerptOf(sentence).bytes > limit)) {
         for (const undone of added.reverse()) room -= excerptOf(undone).toggle(undone);
+        misses += added.length;
         return false;
       }
       for (const reversal of reversalsOf(sentence)) group.add(reversal);
     }
     return true;
   };
-  const keepEach = (sentences: Sentence[], limit?: number): void => {
-    let misses = 0;
+  /** Tries each in turn, or only until `enough` are kept. Tells whether none had to be left out. */
+  const keepEach = (sentences: Sentence[], limit = maxBytes, enough = sentences.length): boolean => {
+    misses = 0;
+    let kept = 0;
     for (const sentence of sentences) {
-      if (skipped[sentence.request]) continue;
-      misses = keep(sentence, limit) ? 0 : misses + 1;
-      if (misses === MAX_MISSES) return;
+      if (misses >= MAX_MISSES || kept === enough) break;
+      if (!skipped[sentence.request] && keep(sentence, limit)) kept++;
     }
+    return misses === 0;
   };
 
   const served = [...shares].map(([request, share]) => {
     const { sentences } = excerpts[requests.indexOf(request)] as Excerpt;
     return { gist: gistOf(sentences, rules), limit: share * maxBytes };
   });
-  for (const { gist } of served) gist.slice(0, MAX_MISSES).some((sentence) => keep(sentence));
+  for (const { gist } of served) keepEach(gist, maxBytes, 1);
   for (const { gist, limit } of served) keepEach(gist, limit);
   keepEach(rules);
   for (const { gist, limit } of served) keepEach(gist, 2 * limit);
-  keepEach(others);
-  keepEach(pasted);
+  // A stray line of an old log is not worth the last few bytes.
+  if (keepEach(others)) keepEach(pasted);
   return excerpts.flatMap((excerpt) => excerpt.quote() ?? []);
 }
 

@@ -11,9 +11,10 @@ export interface Span {
 const FENCE = /^\s*(?:```|~~~)[\w+-]*\s*$/;
 /** A full stop needs a space after it, unlike the marks of scripts that are written without spaces. */
 const SENTENCE_END = /[.!?]["')»”*]?(?=\s)|[。！？؟।۔።။][」』）”]?(?![。！？])/g;
-const NOT_AN_END = /(?:^\s*\d+|(?:^|[\s(.])[^\s\d]|\b(?:vs|etc|cf|ex|ej|np|bzw|ggf|ca|incl|approx)|\.)\.$/;
+const NOT_AN_END =
+  /(?:^\s*\d+|(?:^|[\s(.])[^\s\d]|\b(?:Dr|Mrs?|Ms|Sra?|vs|etc|cf|ex|ej|np|bzw|ggf|ca|incl|approx)|\.)\.$/;
 const MACHINE_LINE =
-  /^(?:\[?\d{2,4}[-/:]\d\d[-/:]\d|\[?(?:ERROR|WARN|INFO|DEBUG|TRACE|FATAL|FAIL|PASS)|[\w.]*(?:Error|Exception|Warning)(?:\[\w+\])?:|(?:error|warning|fatal|hint|panic|remote)(?:\[\w+\])?: |npm (?:ERR|WARN|warn|error)|at \S+ \(|File "|Traceback |[\w./-]+[:(]\d+[:,)]|[$✓✗×●|@<{}]|\/[/*]|\+|E {2})|[{}]$|[)\]'"];$/;
+  /^(?:\[?\d{2,4}[-/:]\d\d[-/:]\d|\[?(?:ERROR|WARN|INFO|DEBUG|TRACE|FATAL|FAIL|PASS|HINT|DETAIL)|[\w.]*(?:Error|Exception|Warning)(?:\[\w+\])?:|(?:error|warning|fatal|hint|panic|remote)(?:\[\w+\])?: |npm (?:ERR|WARN|warn|error)|at \S+(?: \(|$)|at \S+\(|File "|Traceback |[VDIWE]\/\w+: |[\w./-]+[:(]\d+[:,)]|[$✓✗×●|@<{}]|#+ |\/[/*]|\+|E {2})|[{}]$|[)\]'"];$/;
 const PLAIN_WORD = /(?<!\S)[("'¿¡«“]?[A-Za-z\u00c0-\u1fff\uac00-\ud7af'’-]+[)"»”.,;:!?]*(?!\S)/g;
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]/g;
 const CLAUSE_BREAKS = [/[,;，；、]\s*/, /\s+/];

@@ -1,15 +1,17 @@
 import { byteLength } from '../text/clip.ts';
-import { isBrief, type Sentence } from './analyse.ts';
+import type { Sentence } from './analyse.ts';
 import { mix } from './features.ts';
 
 /** What each sign adds to the model's log-odds. None of them depends on the language. */
 const QUESTION = -1;
 const LEAD_IN = -1;
 const RECURRING_SHAPE = -2.5;
-const RECURRING_OPENER = -0.45;
+const RECURRING_OPENER = -0.25;
 const REPEATED = -0.4;
-const NUMBER = -0.15;
-const BRIEF = -0.5;
+const NUMBER = -0.25;
+const WORD_SHORT = -0.22;
+/** A rule tends to come with its reason or its alternative. */
+const CLAUSES = 0.45;
 const AFTER_PASTE = 1;
 const ASIDE = 0.5;
 const INSIDE_PASTE = -1.2;
@@ -18,6 +20,7 @@ const CROWDED = -0.6;
 const LONG = -1;
 /** "Don't reset it" needs the sentence before it, so a rule lends part of its worth to its neighbours. */
 const NEIGHBOUR_SHARE = 0.3;
+const FULL_WORDS = 8;
 const USUAL_BYTES = 130;
 const LONG_PROMPT_SENTENCES = 12;
 
@@ -26,6 +29,7 @@ export const ORDINARY = -2.5;
 
 interface Habits {
   pairs: Map<number, number>;
+  pairsByText: Map<string, number[]>;
   openers: Map<number, number>;
   copies: Map<string, Sentence[]>;
 }
@@ -52,24 +56,24 @@ export function worthOf(prompts: Sentence[][]): number[] {
 }
 
 function ownWorth(sentence: Sentence): number {
-  const { text, tokens, rule, reversal, pasted } = sentence;
-  const brief = isBrief(sentence);
+  const { text, tokens, rule, reversal, pasted, words } = sentence;
   const numbers = tokens.filter(({ kind }) => kind === 'number').length;
   return (
     // A bare "scratch that" is worth nothing without what it takes back, which brings it along.
-    (brief || reversal < 1 ? rule : Math.max(rule, reversal)) +
+    (words < FULL_WORDS || reversal < 1 ? rule : Math.max(rule, reversal)) +
     (/[?？؟]$/.test(text) ? QUESTION : 0) +
     (/[:：]$/.test(text) ? LEAD_IN : 0) +
     (pasted ? PASTED : 0) +
-    (brief ? BRIEF : 0) +
+    WORD_SHORT * Math.max(0, FULL_WORDS - words) +
+    (tokens.some(({ text }) => text === ',' || text === ';') ? CLAUSES : 0) +
     NUMBER * numbers +
     LONG * Math.log(Math.max(1, byteLength(text) / USUAL_BYTES))
   );
 }
 
 /** Requests come in a few shapes that a person repeats. A rule is said once, in words of its own. */
-function unusualness(sentence: Sentence, { pairs, openers, copies }: Habits): number {
-  const own = pairsOf(sentence);
+function unusualness(sentence: Sentence, { pairs, pairsByText, openers, copies }: Habits): number {
+  const own = pairsByText.get(sentence.text) ?? [];
   const recurring = own.filter((pair) => (pairs.get(pair) ?? 0) > 2).length / Math.max(3, own.length);
   const habit =
     RECURRING_SHAPE * recurring +
@@ -83,18 +87,17 @@ function position(sentence: Sentence, place: number, all: Sentence[]): number {
   const [before, after] = [all[place - 1], all[place + 1]];
   const fromEnd = all.length - 1 - place;
   if (sentence.pasted || !before) return 0;
-  if (fromEnd > 2) {
-    const isDeep = place > 2 && all.length > LONG_PROMPT_SENTENCES;
-    return isDeep || (before.pasted && after?.pasted) ? INSIDE_PASTE : 0;
-  }
   if (after?.pasted) return before.pasted ? INSIDE_PASTE : 0;
-  const sharesTerms = [...sentence.terms].some((term) => term.length > 3 && before.terms.has(term));
-  const followsPaste = before.pasted || all[place - 2]?.pasted || all.length > LONG_PROMPT_SENTENCES;
+  if (fromEnd > 2) return 0;
+  const sharesTerms = [...sentence.terms.keys()].some((term) => term.length > 3 && before.terms.has(term));
+  const followsPaste =
+    before.pasted || all[place - 2]?.pasted || (fromEnd === 0 && all.length > LONG_PROMPT_SENTENCES);
   return (followsPaste ? AFTER_PASTE : 0) + (fromEnd === 0 && !sharesTerms ? ASIDE : 0);
 }
 
 /** A pasted document is full of "must" and "never". Its tenth best sentence should not beat another prompt's best. */
 function spreadOut(worth: number[]): number[] {
+  if (worth.length < 3) return worth;
   const places = [...worth.keys()].filter((place) => (worth[place] as number) > ORDINARY);
   const spread = [...worth];
   for (const [rank, place] of places.sort((a, b) => (worth[b] as number) - (worth[a] as number)).entries()) {
@@ -104,7 +107,7 @@ function spreadOut(worth: number[]): number[] {
 }
 
 function habitsOf(sentences: Sentence[]): Habits {
-  const habits: Habits = { pairs: new Map(), openers: new Map(), copies: new Map() };
+  const habits: Habits = { pairs: new Map(), pairsByText: new Map(), openers: new Map(), copies: new Map() };
   const count = (counts: Map<number, number>, key: number): unknown =>
     counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const sentence of sentences) {
@@ -116,7 +119,9 @@ function habitsOf(sentences: Sentence[]): Habits {
     }
     habits.copies.set(sentence.text, [sentence]);
     count(habits.openers, openerOf(sentence));
-    for (const pair of pairsOf(sentence)) count(habits.pairs, pair);
+    const pairs = pairsOf(sentence);
+    habits.pairsByText.set(sentence.text, pairs);
+    for (const pair of pairs) count(habits.pairs, pair);
   }
   return habits;
 }
@@ -125,6 +130,7 @@ function pairsOf({ tokens }: Sentence): number[] {
   return tokens.slice(1).map(({ id }, place) => mix(tokens[place]?.id ?? 0, id));
 }
 
-function openerOf({ tokens: [first, second] }: Sentence): number {
-  return mix(first?.id ?? 0, first?.kind === 'character' ? (second?.id ?? 0) : 0);
+function openerOf({ tokens }: Sentence): number {
+  const first = tokens[0];
+  return mix(first?.id ?? 0, first?.kind === 'character' ? (tokens[1]?.id ?? 0) : 0);
 }
