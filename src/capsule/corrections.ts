@@ -30,9 +30,10 @@ export function withCorrections(store: Store, stored: StoredCapsule): StoredCaps
   return { ...stored, capsule: { ...capsule, work, report: correctedReport(store, files, capsule) } };
 }
 
-/** Oldest first. Correcting twice changes nothing. */
-export function correctedReports(store: Store, reports: CarriedReport[]): CarriedReport[] {
+/** Carried reports, corrected and oldest first. Given a task, those written for another are left out. */
+export function correctedReports(store: Store, reports: CarriedReport[], taskId?: string): CarriedReport[] {
   return reports
+    .filter(({ task_id }) => !taskId || !task_id || task_id === taskId)
     .map((carried) => ({
       ...carried,
       report: correctedReport(store, sessionFiles(store, carried.session_id), carried),

@@ -108,7 +108,7 @@ export async function draftCheckpoint(
       work: {
         ...work,
         commands: withEditsSince(work.commands, editTimes(snapshot)),
-        earlier_reports: correctedReports(store, work.earlier_reports),
+        earlier_reports: correctedReports(store, work.earlier_reports, task?.id),
       },
       report: makeReport((field) => request.report?.[field]?.map(privacy.redact)),
       repo: repoSummary(snapshot, totals),

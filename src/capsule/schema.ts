@@ -69,13 +69,14 @@ export type Repo = Capsule['repo'];
 
 /** What a person or an agent typed into this capsule, if anything. */
 export function writtenReport(capsule: Capsule): CarriedReport | undefined {
-  const { capsule_id, session, generation, created_at, message, report } = capsule;
+  const { capsule_id, session, generation, created_at, message, report, task } = capsule;
   if (message === undefined && isEmptyReport(report)) return undefined;
   return {
     capsule_id,
     session_id: session.session_id,
     generation,
     at: created_at,
+    ...(task && { task_id: task.id }),
     ...(message && { message }),
     report,
   };

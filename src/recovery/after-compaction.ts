@@ -50,12 +50,13 @@ export async function briefAfterCompaction(
   // Hosts drop what hooks said before the compaction.
   const guidance = (instance.agentId ? undefined : checkpointGuidance(settings)) ?? '';
   const retained = findAdapter(instance.adapterId)?.retainedPromptBytes;
+  const task = boundTask(project, ledger, instance);
   const work = currentWork(state, [...ledger.pins, ...session.pins]);
   const text = renderBriefing(
     {
       opening: opening(latest.stored, problem),
-      work: { ...work, earlier_reports: correctedReports(store, work.earlier_reports) },
-      task: liveTaskFacts(ledger, boundTask(project, ledger, instance)),
+      work: { ...work, earlier_reports: correctedReports(store, work.earlier_reports, task?.id) },
+      task: liveTaskFacts(ledger, task),
       omitted: state.omitted,
       live,
       drift: latest.stored && (await driftSince(project, latest.stored, live, instance.sessionId)),
