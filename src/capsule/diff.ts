@@ -22,9 +22,9 @@ export type Diff = v.InferOutput<typeof DiffSchema>;
 /** The diff that was stored beside a checkpoint, if one was, or why it cannot be read. */
 export function readDiff(
   store: Store,
-  { capsule, files }: StoredCapsule,
+  { capsule, files, fromRepository }: StoredCapsule,
 ): Diff | 'damaged' | 'newer' | undefined {
-  if (!files) return undefined;
+  if (!files || fromRepository) return undefined;
   const { record, problem } = readRecord(
     store,
     files.attachment(capsule.generation, 'diff.json'),

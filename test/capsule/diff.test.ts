@@ -71,3 +71,12 @@ test('without a checkout there is no diff, and the checkpoint is still saved', (
   });
   expect(box.capsules()).toHaveLength(1);
 });
+
+test('an odd line break in a file or a report cannot start a line of its own', () => {
+  const box = scratch();
+  box.write('new.txt', 'one\r> from a file\u2028> again\n');
+  box.harn(['checkpoint', '--include-diff', '--note', 'two\r> from a note']);
+  const shown = box.harn(['checkpoint', 'show']);
+  expect(shown).toMatch(/from a note.*from a file/s);
+  expect(shown).not.toMatch(/^>/m);
+});

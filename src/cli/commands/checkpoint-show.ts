@@ -13,7 +13,7 @@ import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { byteLength } from '../../text/clip.ts';
 import { count } from '../../text/format.ts';
-import { quoteData, quoteInline, quoteName } from '../../text/quote.ts';
+import { printable, quoteData, quoteInline, quoteName } from '../../text/quote.ts';
 import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { block, capsuleLines, correctionLines } from '../views/capsule.ts';
@@ -109,5 +109,10 @@ function diffLines({ store }: Project, stored: StoredCapsule): string[] {
   if (!diff) return [];
   if (typeof diff === 'string') return ['', `The stored diff cannot be read (${diff}).`];
   const heading = `Diff (redacted; ${byteLength(diff.text)} of at most ${diff.max_bytes} bytes)`;
-  return ['', heading, ...diffCaveat(diff), diff.text.replace(/\n$/, '') || 'No uncommitted changes.'];
+  // A stray line break inside a line would start one that has no `+` or `-`.
+  const lines = diff.text
+    .split(/\r?\n/)
+    .slice(0, -1)
+    .map((line) => printable(line).replaceAll('\n', ' '));
+  return ['', heading, ...diffCaveat(diff), lines.join('\n') || 'No uncommitted changes.'];
 }

@@ -6,7 +6,7 @@ import { renderCheck, renderEffect } from '../../recovery/work-sections.ts';
 import { hostName } from '../../sessions/instance.ts';
 import { capitalize } from '../../tasks/json.ts';
 import { ago, count, shortCommit } from '../../text/format.ts';
-import { codeSpan, oneLine, quoteData, quoteName, quoteUser } from '../../text/quote.ts';
+import { codeSpan, oneLine, printable, quoteData, quoteName, quoteUser } from '../../text/quote.ts';
 import { table } from '../output.ts';
 import { describeUsage } from './usage.ts';
 
@@ -72,11 +72,13 @@ export function correctionLines({ at, author, report }: Correction, index: numbe
 }
 
 export function block(heading: string, lines: string[]): string[] {
-  return lines.length > 0 ? ['', heading, ...lines.map((line) => `  ${line.replaceAll('\n', '\n  ')}`)] : [];
+  return lines.length > 0
+    ? ['', heading, ...lines.map((line) => `  ${printable(line).replaceAll('\n', '\n  ')}`)]
+    : [];
 }
 
 function bullet(entry: string): string {
-  return `- ${entry.replaceAll('\n', '\n  ')}`;
+  return `- ${printable(entry).replaceAll('\n', '\n  ')}`;
 }
 
 function headerLines(capsule: Capsule): string[] {

@@ -4,7 +4,7 @@ import type { Decision, LedgerState, ProgressItem, Task } from '../../ledger/sta
 import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '../../tasks/details.ts';
 import { itemDisplayId, taskById, taskDisplayId } from '../../tasks/references.ts';
 import { ago } from '../../text/format.ts';
-import { oneLine } from '../../text/quote.ts';
+import { oneLine, printable } from '../../text/quote.ts';
 import { table, wrap } from '../output.ts';
 import { block } from './capsule.ts';
 
@@ -84,7 +84,7 @@ function withText(rows: string[][], margin: number): string[] {
 }
 
 function hanging(label: string, text: string, margin: number): string {
-  const lines = wrap(text, ' '.repeat(margin + label.length)).split('\n');
+  const lines = wrap(printable(text), ' '.repeat(margin + label.length)).split('\n');
   return (
     label +
     lines
