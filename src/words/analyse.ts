@@ -28,9 +28,10 @@ const NO_TERMS = new Map<string, number>();
 /** A rule is often tacked on to a request, so the end of a long sentence is also judged alone, at a discount. */
 const TAIL_TOKENS = 9;
 const PART_DISCOUNT = 1;
-/** Past this many sentences a prompt is probably a pasted document, and only its two ends were typed. */
+/** People seldom type more in one prompt. */
 const TYPED_SENTENCES = 6;
-const DOCUMENT_DOUBT = 1.5;
+const DOUBT_BY_RULES = 1.6;
+const DOUBT_BY_LENGTH = 0.3;
 const WORDS_PER_CHARACTER = 0.55;
 const STEM_LENGTH = 5;
 const HIRAGANA = /[\u3040-\u309f]/;
@@ -41,20 +42,32 @@ export function analyse(prompts: Prompt[]): Sentence[][] {
   let index = 0;
   return prompts.map(({ text: whole, maxSentenceBytes }, request) => {
     const spans = splitSentences(whole, maxSentenceBytes);
-    const typed = spans.filter(({ pasted }) => !pasted).length;
-    const doubt = DOCUMENT_DOUBT * Math.log(Math.max(1, typed / TYPED_SENTENCES));
-    let typedBefore = 0;
-    return spans.map(({ start, end, pasted }, place): Sentence => {
+    const sentences = spans.map(({ start, end, pasted }, place): Sentence => {
       const text = whole.slice(start, end);
-      const fromEdge = Math.min(typedBefore, spans.length - 1 - place);
-      if (!pasted) typedBefore++;
       // People type straight after a paste, on its last line.
       const tokens = pasted && place < spans.length - 1 ? [] : tokenize(text, known);
       const terms = tokens.length > 0 ? termsOf(tokens) : NO_TERMS;
-      const { rule, reversal } = judge(tokens, doubt * Math.min(1, fromEdge / 3));
+      const { rule, reversal } = judge(tokens);
       const words = wordsIn(tokens);
       return { start, end, pasted, text, request, index: index++, tokens, words, terms, rule, reversal };
     });
+    if (sentences.length > TYPED_SENTENCES) doubtDocument(sentences);
+    return sentences;
+  });
+}
+
+/** A pasted document is full of "must" and "never". The more a prompt has, the less each counts, but for its two ends. */
+function doubtDocument(sentences: Sentence[]): void {
+  const typed = sentences.filter(({ pasted }) => !pasted);
+  const ruleLike = typed.filter(({ rule }) => rule > 0).length;
+  const doubt =
+    DOUBT_BY_RULES * Math.log(Math.max(1, ruleLike / 2)) +
+    DOUBT_BY_LENGTH * Math.log(Math.max(1, typed.length / TYPED_SENTENCES));
+  const last = sentences.at(-1)?.index ?? 0;
+  typed.forEach((sentence, place) => {
+    const depth = Math.min(1, place / 3, (last - sentence.index) / 3);
+    sentence.rule -= doubt * depth;
+    sentence.reversal -= doubt * depth;
   });
 }
 
@@ -65,7 +78,7 @@ function wordsIn(tokens: Token[]): number {
   );
 }
 
-function judge(tokens: Token[], doubt: number): Pick<Sentence, 'rule' | 'reversal'> {
+function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
   if (tokens.length === 0) return { rule: -10, reversal: -10 };
   const whole = features(tokens);
   let rule = logOdds('rule', whole);
@@ -82,7 +95,7 @@ function judge(tokens: Token[], doubt: number): Pick<Sentence, 'rule' | 'reversa
     const opening = logOdds('reversal', features(tokens.slice(0, comma)));
     if (opening > PART_DISCOUNT) reversal = Math.max(reversal, opening);
   }
-  return { rule: rule - doubt, reversal: reversal - doubt };
+  return { rule, reversal };
 }
 
 function termsOf(tokens: Token[]): Map<string, number> {

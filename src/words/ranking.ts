@@ -15,13 +15,17 @@ export interface Ranking {
 }
 
 const PROBABLE_RULE = -1;
+const REMEMBERED = 4;
 
 /** A hook asks about the same prompts several times, with different budgets. */
-let latest: { prompts: Prompt[]; ranking: Ranking } | undefined;
+let recent: { prompts: Prompt[]; ranking: Ranking }[] = [];
 
 export function rankSentences(prompts: Prompt[]): Ranking {
-  if (!latest || !areSame(latest.prompts, prompts)) latest = { prompts, ranking: rank(analyse(prompts)) };
-  return latest.ranking;
+  const known = recent.find((entry) => areSame(entry.prompts, prompts));
+  if (known) return known.ranking;
+  const ranking = rank(analyse(prompts));
+  recent = [{ prompts, ranking }, ...recent].slice(0, REMEMBERED);
+  return ranking;
 }
 
 function rank(prompts: Sentence[][]): Ranking {

@@ -8,6 +8,10 @@ export interface Span {
   pasted: boolean;
 }
 
+type Cut = [start: number, end: number, isCode: boolean];
+
+const FLOOD = 8000;
+const FLOOD_EDGE = 200;
 const FENCE = /^\s*(?:```|~~~)[\w+-]*\s*$/;
 /** A full stop needs a space after it, unlike the marks of scripts that are written without spaces. */
 const SENTENCE_END = /[.!?]["')»”*]?(?=\s)|[。！？؟।۔።။][」』）”]?(?![。！？])/g;
@@ -21,7 +25,7 @@ const CLAUSE_BREAKS = [/[,;，；、]\s*/, /\s+/];
 
 /** Cuts a prompt at lines, sentence ends and earlier gaps, and further where a span would pass `maxBytes`. */
 export function splitSentences(text: string, maxBytes: number): Span[] {
-  const spans: Span[] = [];
+  const spans: Cut[] = [];
   let offset = 0;
   for (const part of text.split(GAP)) {
     const lines = part.split('\n');
@@ -34,16 +38,32 @@ export function splitSentences(text: string, maxBytes: number): Span[] {
       const isCode = fenced || atFence;
       let from = 0;
       for (const to of isCode ? [line.length] : sentenceEnds(line)) {
-        for (const [start, end] of pieces(text, offset + from, offset + to, maxBytes)) {
-          spans.push({ start, end, pasted: isCode || looksPasted(text.slice(start, end)) });
-        }
+        for (const [start, end] of pieces(text, offset + from, offset + to, maxBytes))
+          spans.push([start, end, isCode]);
         from = to;
       }
       offset += line.length + 1;
     }
     offset += GAP.length - 1;
   }
-  return spans;
+  return joinFlood(spans, maxBytes).map(([start, end, isCode]) => ({
+    start,
+    end,
+    pasted: isCode || looksPasted(text.slice(start, end)),
+  }));
+}
+
+/** Tens of thousands of tiny sentences are not worth judging one by one, so those in the middle are run together. */
+function joinFlood(cuts: Cut[], maxBytes: number): Cut[] {
+  if (cuts.length <= FLOOD) return cuts;
+  const joined = cuts.slice(0, FLOOD_EDGE);
+  for (const cut of cuts.slice(FLOOD_EDGE, -FLOOD_EDGE)) {
+    const last = joined.at(-1);
+    const isAdjacent = last && cut[0] - last[1] < GAP.length;
+    if (isAdjacent && cut[1] - last[0] <= maxBytes / 3) last[1] = cut[1];
+    else joined.push(cut);
+  }
+  return joined.concat(cuts.slice(-FLOOD_EDGE));
 }
 
 function isFence(line: string): boolean {

@@ -95,7 +95,7 @@ function position(sentence: Sentence, place: number, all: Sentence[]): number {
   return (followsPaste ? AFTER_PASTE : 0) + (fromEnd === 0 && !sharesTerms ? ASIDE : 0);
 }
 
-/** A pasted document is full of "must" and "never". Its tenth best sentence should not beat another prompt's best. */
+/** One prompt's tenth best sentence should not beat another's best. */
 function spreadOut(worth: number[]): number[] {
   if (worth.length < 3) return worth;
   const places = [...worth.keys()].filter((place) => (worth[place] as number) > ORDINARY);

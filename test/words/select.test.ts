@@ -110,6 +110,12 @@ test('a pasted document full of orders does not crowd out a rule', () => {
   expect(text).toContain("Don't push to main.");
 });
 
+test('a rule in the middle of pasted prose is found', () => {
+  const story = (from) => chores(150).map((_, n) => `The chart for week ${from + n} came out blank again.`);
+  const paste = [...story(0), 'Never push to the release branch.', ...story(150)].join(' ');
+  expect(quote([...chores(3), paste, ...chores(60, 3)], 1500)).toContain('Never push to the release branch.');
+});
+
 test('the first, the latest and a handed-over request survive a flood of rules', () => {
   const rules = chores(60).map((_, n) => `Never edit folder${n}/, it is generated.`);
   const requests = requestsOf([
