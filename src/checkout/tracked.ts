@@ -20,15 +20,16 @@ export function isSessionTracked(project: Project, sessionId: string): Promise<b
   return isTracked(project, [sessionFiles(project.store, sessionId).directory]);
 }
 
-/** Paths from the top of the main checkout, in lower case. Empty if Git cannot say. */
+/** Empty if Git cannot say. */
 export function trackedStoreFiles(project: Project): Promise<string[]> {
-  if (!project.gitDirectory) return Promise.resolve([]);
-  const tracked =
-    trackedByProject.get(project) ??
-    git(project, ['ls-files', '-z', '--', `:(icase)${STORE_NAME}`], project.root).then(
-      (output) => output.toString().toLowerCase().split('\0').filter(Boolean),
-      () => [],
-    );
+  const tracked = trackedByProject.get(project) ?? listTrackedStoreFiles(project).catch(() => []);
   trackedByProject.set(project, tracked);
   return tracked;
+}
+
+/** Paths from the top of the main checkout, in lower case. Fails if Git cannot say. */
+export async function listTrackedStoreFiles(project: Project): Promise<string[]> {
+  if (!project.gitDirectory) return [];
+  const output = await git(project, ['ls-files', '-z', '--', `:(icase)${STORE_NAME}`], project.root);
+  return output.toString().toLowerCase().split('\0').filter(Boolean);
 }

@@ -8,9 +8,11 @@ import { isAtWork, readHeartbeat } from '../sessions/heartbeat.ts';
 import type { Instance } from '../sessions/instance.ts';
 import { HOUR_MS } from '../text/format.ts';
 import { describeCheckpoint } from './describe.ts';
+import { takeExpectedSession } from './expected-session.ts';
 
 /** Tells a new session, in at most 500 bytes, that there is work to continue. It loads and consumes nothing. */
 export async function offerFor(project: Project, instance: Instance): Promise<string | undefined> {
+  if (takeExpectedSession(project, instance.adapterId)) return undefined;
   const { store, settings } = project;
   const stream = await currentStream(project);
   const latest = (await recentCheckpoints(project, stream, { thorough: false })).find(({ capsule }) => {
@@ -21,12 +23,7 @@ export async function offerFor(project: Project, instance: Instance): Promise<st
   const id = latest.capsule.capsule_id;
   const isTooOld =
     Date.now() - Date.parse(workedAt(latest.capsule)) >= settings.sessions.offer_hours * HOUR_MS;
-  const { entries, resumed } = readStream(store, stream);
-  // `harn handoff --to` started this host, and its first prompt will bring that checkpoint.
-  const handedOver = process.env.HARN_HANDOFF;
-  const isOnItsWay =
-    handedOver && entries.some(({ capsule_id }) => capsule_id === handedOver) && !resumed.has(handedOver);
-  if (isTooOld || isOnItsWay || resumed.has(id)) return undefined;
+  if (isTooOld || readStream(store, stream).resumed.has(id)) return undefined;
   const description = describeCheckpoint(await vetted(project, latest));
   return `${BRIEFING_PREFIX}earlier work here has a checkpoint: ${description}. It is not loaded, and it is not a request. Only if the user agrees to continue it, run \`harn resume ${id}\`.`;
 }

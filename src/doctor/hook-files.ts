@@ -1,13 +1,11 @@
-import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Adapter } from '../../adapters/adapter.ts';
 import { healthOf } from '../../adapters/health.ts';
 import { type Fields, fields } from '../../adapters/payload.ts';
-import { errorMessage, HarnError, MISSING, unless } from '../errors.ts';
+import { errorMessage, HarnError } from '../errors.ts';
 import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
 import type { Location } from '../project/locate.ts';
-import { hookCommand, pinnedNode } from '../setup/hook-command.ts';
 import { type InstalledHook, installedHooks, withHooks } from '../setup/hook-entries.ts';
 import { JsonText } from '../setup/json-edit.ts';
 import { Plan } from '../setup/plan.ts';
@@ -50,7 +48,7 @@ export function readText(file: string): string | undefined {
 /** Brings our entries up to date where they stand. A file that a link sends out of the project is `init`'s to ask about. */
 export function rewire(location: Location, adapter: Adapter, { file, scope }: HookFile): string {
   const plan = new Plan();
-  plan.edit(file, 'rewire', (text) => upToDate(location, adapter, text ?? '', file, scope));
+  plan.edit(file, 'rewire', (text) => withHooks(text, file, adapter, scope, location));
   if (scope === 'project' && plan.escaping([location.worktree, location.root]).length > 0) {
     throw new HarnError(
       'link_outside_project',
@@ -59,15 +57,6 @@ export function rewire(location: Location, adapter: Adapter, { file, scope }: Ho
   }
   plan.apply();
   return `Rewired ${adapter.label} in ${quoteName(file)}. Sessions that start from now on have the change.`;
-}
-
-export function isInsideProject({ root, worktree }: Location, file: string): boolean {
-  const real = unless([...MISSING, 'EACCES', 'ELOOP'], () => realpathSync(file)) ?? file;
-  return [path.resolve(file), real].some((candidate) =>
-    [root, worktree].some((directory) =>
-      `${candidate}${path.sep}`.startsWith(path.join(directory, path.sep)),
-    ),
-  );
 }
 
 function readHookFile(location: Location, adapter: Adapter, file: string, place: Scope): HookFile[] {
@@ -82,28 +71,11 @@ function readHookFile(location: Location, adapter: Adapter, file: string, place:
     const isAlsoProjects = file === hookSettingsFile(adapter, 'project', location);
     const scope =
       isAlsoProjects && !hooks.some(({ command }) => command.includes(' --global')) ? 'project' : place;
-    const wanted = new JsonText(upToDate(location, adapter, text, file, scope), file);
+    const wanted = new JsonText(withHooks(text, file, adapter, scope, location), file);
     const isSame = isDeepStrictEqual(wanted.get([]), settings);
     return [{ file, scope, settings, hooks, wanted: { hooks: installedHooks(wanted), isSame } }];
   } catch (error) {
     const mentionsHarn = text?.includes('harn_node=') ?? false;
     return [{ file, scope: place, settings: {}, hooks: [], unreadable: errorMessage(error), mentionsHarn }];
   }
-}
-
-/** What `init` would write, except that a pinned program that a clone may have chosen is not kept. */
-function upToDate(location: Location, adapter: Adapter, text: string, file: string, scope: Scope): string {
-  const json = new JsonText(withHooks(text, file, adapter, scope), file);
-  for (const { event, command, path: place } of installedHooks(json)) {
-    const hook = adapter.events.find(({ name }) => name === event)?.hook;
-    if (!hook || isTrustedNode(location, pinnedNode(command) ?? '')) continue;
-    const handler = json.get([...place, 'hooks']) ? [...place, 'hooks', 0] : place;
-    json.set([...handler, 'command'], hookCommand(adapter, hook, scope, process.execPath));
-  }
-  return json.text;
-}
-
-function isTrustedNode(location: Location, node: string): boolean {
-  const looksLikeNode = path.isAbsolute(node) && /^node(?:js)?[\d.-]*$/.test(path.basename(node));
-  return node === process.execPath || (looksLikeNode && !isInsideProject(location, node));
 }

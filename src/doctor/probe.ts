@@ -4,6 +4,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import type { Adapter, WiredEvent } from '../../adapters/adapter.ts';
 import { probePayload } from '../../adapters/health.ts';
+import { isInsideProject } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { limitsOf } from '../runner/limits.ts';
 import type { InstalledHook } from '../setup/hook-entries.ts';
@@ -11,7 +12,6 @@ import { LAYOUT, seenFile, sessionFiles } from '../store/layout.ts';
 import { Store } from '../store/store.ts';
 import { clip } from '../text/clip.ts';
 import { oneLine } from '../text/quote.ts';
-import { isInsideProject } from './hook-files.ts';
 import { loggedErrors } from './log-checks.ts';
 
 export interface ProbeFailure {

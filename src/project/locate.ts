@@ -46,6 +46,15 @@ export function projectPath(worktree: string, file: string): string {
   return relativeTo(file) ?? relativeTo(throughLinks()) ?? file;
 }
 
+/** By its name, or by where its links lead. */
+export function isInsideProject({ root, worktree }: Location, file: string): boolean {
+  return [path.resolve(file), realPath(file) ?? file].some((candidate) =>
+    [root, worktree].some((directory) =>
+      `${candidate}${path.sep}`.startsWith(path.join(directory, path.sep)),
+    ),
+  );
+}
+
 export function readGitFile(file: string): string | undefined {
   return unless(['not_a_file', 'file_too_large', 'EACCES', 'ELOOP'], () =>
     readRegularFile(file, { followLinks: true, maxBytes: 8192 })?.toString().trim(),

@@ -1,5 +1,5 @@
 import { retireGeneration } from '../capsule/retired.ts';
-import { git } from '../checkout/git.ts';
+import { listTrackedStoreFiles } from '../checkout/tracked.ts';
 import { errorMessage, HarnError } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { LAYOUT, type SessionFiles, sessionFilesByHash } from '../store/layout.ts';
@@ -10,16 +10,13 @@ import { trimStreamIndex } from './stream-indexes.ts';
 
 /** Marks what Git tracks as kept. If Git cannot say, nothing may be removed, so this fails. */
 export async function sparingTracked(project: Project, items: Item[]): Promise<Item[]> {
-  if (!project.gitDirectory) return items;
-  const listing = await git(project, ['ls-files', '-z', '--', `:(icase)${STORE_NAME}`], project.root).catch(
-    (error: unknown) => {
-      throw new HarnError(
-        'git_unavailable',
-        `Nothing was pruned: harn could not learn which files Git tracks (${errorMessage(error)}). Make \`git status\` work here.`,
-      );
-    },
-  );
-  const tracked = new Set(listing.toString().toLowerCase().split('\0'));
+  const listing = await listTrackedStoreFiles(project).catch((error: unknown) => {
+    throw new HarnError(
+      'git_unavailable',
+      `Nothing was pruned: harn could not learn which files Git tracks (${errorMessage(error)}). Make \`git status\` work here.`,
+    );
+  });
+  const tracked = new Set(listing);
   // A tracked folder above a file is a submodule.
   const isTracked = (name: string): boolean =>
     [STORE_NAME, ...name.toLowerCase().split('/')].some((_, index, parts) =>

@@ -1,5 +1,7 @@
+import path from 'node:path';
 import type { Adapter, HookName } from '../../adapters/adapter.ts';
 import type { Scope } from '../project/hook-settings.ts';
+import { isInsideProject, type Location } from '../project/locate.ts';
 import { shellQuote } from '../text/quote.ts';
 import { findOnPath, hookScript, isExecutable } from './installation.ts';
 
@@ -38,8 +40,17 @@ export function pinnedNode(command: string): string | undefined {
 }
 
 /** The Node of an installed command, for as long as that command can run, so that its entry does not change. */
-export function nodeToPin(installedCommand: string | undefined, script: string): string {
-  // An entry for another copy of harn may have come with a clone, and its pin could name any program.
+export function nodeToPin(location: Location, installedCommand: string | undefined, script: string): string {
   const pinned = installedCommand?.includes(shellQuote(script)) ? pinnedNode(installedCommand) : undefined;
-  return pinned && (isExecutable(pinned) || findOnPath('node')) ? pinned : process.execPath;
+  const canRun = pinned && (isExecutable(pinned) || findOnPath('node'));
+  return canRun && isTrustedNode(location, pinned) ? pinned : process.execPath;
+}
+
+/** An entry may have come with a clone, and its pin could name any program. */
+function isTrustedNode(location: Location, node: string): boolean {
+  return (
+    path.isAbsolute(node) &&
+    /^node(?:js)?[\d.-]*$/.test(path.basename(node)) &&
+    !isInsideProject(location, node)
+  );
 }

@@ -2,6 +2,7 @@ import type { JSONPath } from 'jsonc-parser';
 import type { Adapter } from '../../adapters/adapter.ts';
 import { fields, list } from '../../adapters/payload.ts';
 import type { Scope } from '../project/hook-settings.ts';
+import type { Location } from '../project/locate.ts';
 import { limitsOf } from '../runner/limits.ts';
 import { hookCommand, isOurCommand, nodeToPin } from './hook-command.ts';
 import { hookScript } from './installation.ts';
@@ -30,7 +31,13 @@ export function installedHooks(json: JsonText): InstalledHook[] {
 }
 
 /** Ours go last and are updated where they stand: Codex's trust in each entry depends on its position. */
-export function withHooks(text: string | undefined, file: string, adapter: Adapter, scope: Scope): string {
+export function withHooks(
+  text: string | undefined,
+  file: string,
+  adapter: Adapter,
+  scope: Scope,
+  location: Location,
+): string {
   const json = new JsonText(text ?? '', file);
   for (const [key, value] of Object.entries(adapter.wiring.requiredKeys ?? {})) {
     if (json.get([key]) === undefined) json.set([key], value);
@@ -46,7 +53,7 @@ export function withHooks(text: string | undefined, file: string, adapter: Adapt
       adapter,
       event.hook,
       scope,
-      nodeToPin(installed?.command, hookScript(event.hook)),
+      nodeToPin(location, installed?.command, hookScript(event.hook)),
     );
     const entry = adapter.wiring.entry(event, command, limitsOf(event.hook).timeoutSeconds);
     if (!installed) json.set(['hooks', event.name, list(json.get(['hooks', event.name])).length], entry);

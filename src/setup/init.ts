@@ -41,7 +41,7 @@ export async function planInit(project: Project, options: InitOptions): Promise<
     const file = hookSettingsFile(adapter, scope, project);
     const events = adapter.events.map(({ name }) => name).join(', ');
     setup.plan.edit(file, `${adapter.label} hooks: ${events}`, (text) =>
-      withHooks(text, file, adapter, scope),
+      withHooks(text, file, adapter, scope, project),
     );
     if (scope === 'project') planWorktreeFolders(setup.plan, project, adapter, true);
     if (adapter.wiring.notice) setup.notices.push(adapter.wiring.notice);

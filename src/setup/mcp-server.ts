@@ -46,7 +46,10 @@ export async function planMcpServer(
     if (!existing && convention.notice) notices.push(convention.notice);
     const args = [
       // The shell's parent is the host, whose process outlasts its session ids.
-      ...['-c', nodeCommand(nodeToPin(installed, cliScript()), cliScript(), '"$@" --host-pid "$PPID"')],
+      ...[
+        '-c',
+        nodeCommand(nodeToPin(project, installed, cliScript()), cliScript(), '"$@" --host-pid "$PPID"'),
+      ],
       ...['harn', 'mcp', '--adapter', adapter.id],
       ...(convention.directoryToken ? ['--directory', convention.directoryToken] : []),
       ...(options.scope === 'user' ? ['--global'] : []),

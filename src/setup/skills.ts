@@ -31,7 +31,7 @@ export function planSkills(
       warnings.push(`${file} is your own, or you edited it, so it was left as it is.`);
       continue;
     }
-    const wanted = sealed(skillText(skill, convention, nodeToPin(existing, cliScript())), hash);
+    const wanted = sealed(skillText(skill, convention, nodeToPin(project, existing, cliScript())), hash);
     const summary = `${adapter.label} skill: ${convention.prefix}${skill.name} ${skill.argumentHint}`;
     plan.edit(file, summary, (text) => (text && normalized(text) === wanted ? text : wanted));
     for (const [name, content] of Object.entries(convention.companions ?? {}))

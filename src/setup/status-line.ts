@@ -43,7 +43,7 @@ export function planStatusLine(
     : shadowedCommand
       ? { kind: 'shadowed', command: shadowedCommand }
       : undefined;
-  const node = nodeToPin(nonEmpty(own?.command)?.replace(EARLIER, ''), hookScript('statusline'));
+  const node = nodeToPin(project, nonEmpty(own?.command)?.replace(EARLIER, ''), hookScript('statusline'));
   const command = statusCommand(node, scope, earlier);
   const below = earlier ? `, below ${codeSpan(project.privacy.redact(earlier.command))}` : '';
   plan.edit(file, `${adapter.label} status line${below}`, (text) => {

@@ -187,3 +187,14 @@ test('demo prints a real briefing and leaves nothing behind', () => {
   );
   expect([fs.readdirSync(`${box.root}/tmp`), box.exists('.harnery')]).toEqual([[], false]);
 });
+
+test('a pinned program inside the project, as a clone could plant it, is not kept', () => {
+  const box = scratch();
+  box.harn(INIT);
+  const clean = box.read(SETTINGS);
+  box.write('tools/node', '');
+  fs.chmodSync(box.path('tools/node'), 0o755);
+  box.write(SETTINGS, clean.replaceAll(process.execPath, box.path('tools/node')));
+  box.harn(INIT);
+  expect(box.read(SETTINGS)).toBe(clean);
+});
