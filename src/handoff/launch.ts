@@ -37,8 +37,7 @@ export async function launchHost(
   expectSession(project, to.id);
   const { failed, code, exitCode, signal } = await execa(program, args, {
     stdio: 'inherit',
-    // The session starts before its first prompt arrives, and must not be offered what that prompt holds.
-    env: { ...withoutSessionVariables(process.env), HARN_HANDOFF: capsule_id },
+    env: withoutSessionVariables(process.env),
     extendEnv: false,
     reject: false,
   });

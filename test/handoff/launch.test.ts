@@ -10,6 +10,16 @@ function fakeHost(box, program) {
   });
 }
 
+/** Hands over to a stand-in host that fires the heir's SessionStart hook, and gives what the hook printed. */
+function startedByHandoff(box, heir, program) {
+  box.write('../home/start.json', JSON.stringify(heir.payload('SessionStart', { source: 'startup' })));
+  box.program(
+    program,
+    `printf %s "$2" > "$HOME/prompt"; (${heir.command('SessionStart')}) < "$HOME/start.json"`,
+  );
+  return box.harn(['handoff', '--to', heir.host]);
+}
+
 function atWork(box, host = 'claude-code') {
   const session = agent(box, host);
   session.prompt('Add retries. Never edit vendor/');
@@ -42,12 +52,10 @@ describe.each([
   test('the new session gets no offer, inherits the work, and does not take the briefing for the user', () => {
     const box = scratch();
     atWork(box, from).hitLimit();
-    const launched = fakeHost(box, program);
-    box.harn(['handoff', '--to', to]);
-    const { args, env } = launched();
-    const heir = agent(box, to, 'session-b', { env: { HARN_HANDOFF: /^HARN_HANDOFF=(.*)/m.exec(env)[1] } });
-    expect(heir.start()).toBe('');
-    heir.prompt(args[1]);
+    const heir = agent(box, to, 'session-b');
+    expect(startedByHandoff(box, heir, program)).toBe('');
+    expect(heir.status().phase).toBe('observing');
+    heir.prompt(box.read('../home/prompt'));
     heir.preCompact();
     expect(box.capsules().at(-1)).toMatchObject({
       session: { session_id: 'session-b' },
@@ -62,8 +70,8 @@ test('offers no older work either to a session that was handed a live one', () =
   older.prompt('Something else');
   older.end();
   atWork(box);
-  const { capsule_id } = box.json(['handoff', '--to', 'codex']);
-  expect(agent(box, 'codex', 'session-b', { env: { HARN_HANDOFF: capsule_id } }).start()).toBe('');
+  expect(startedByHandoff(box, agent(box, 'codex', 'session-b'), 'codex')).toBe('');
+  expect(agent(box, 'codex', 'session-c').start()).toContain('Something else');
 });
 
 test("--print starts nothing, and takes the stream's latest work once its session has ended", () => {
