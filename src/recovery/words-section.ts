@@ -1,5 +1,5 @@
 import type { Pin, Request } from '../journal/work.ts';
-import { byteLength, clipMiddle } from '../text/clip.ts';
+import { byteLength } from '../text/clip.ts';
 import type { Fitter } from '../text/fit.ts';
 import { quoteUser } from '../text/quote.ts';
 import { selectWords } from '../words/select.ts';
@@ -42,7 +42,8 @@ export function wordsSection(
     isRetained(request) && request.turn !== all[0]?.turn && request.turn !== latestTurn;
   const requests = all.map((request) =>
     isRetained(request) && !skip(request)
-      ? { ...request, text: clipMiddle(request.text, REMINDER_BYTES) }
+      ? (selectWords([request], { maxBytes: REMINDER_BYTES, cost: ({ text }) => byteLength(text) })[0] ??
+        request)
       : request,
   );
   const render = ({ turn, status, text }: Request): string =>

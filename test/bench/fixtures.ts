@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import { createCheckpoint } from '../../src/capsule/create.ts';
+import { openLedger } from '../../src/ledger/ledger.ts';
 import { locate } from '../../src/project/locate.ts';
 import { openProject } from '../../src/project/project.ts';
+import { addDecision, addItem } from '../../src/tasks/entries.ts';
+import { createTask } from '../../src/tasks/tasks.ts';
 import { Agent } from '../support/agent.ts';
 import { Scratch } from '../support/scratch.ts';
 
@@ -79,5 +82,16 @@ export async function addCheckpoints(box, amount, describe) {
       { sessionId, adapterId: 'codex' },
       { reason: 'manual', author: 'agent', skipCheckout: true, ...request },
     );
+  }
+}
+
+/** Each with two open items and a decision. */
+export async function addTasks(box, amount) {
+  const project = await openProject(locate(box.repo));
+  const ledger = openLedger(project.store);
+  for (let index = 0; index < amount; index++) {
+    const task = createTask(project, ledger, `Make module ${index} retry`);
+    for (const type of ['todo', 'risk']) addItem(project, ledger, task, type, `A ${type} of module ${index}`);
+    addDecision(project, ledger, task, { text: 'Use full jitter', why: 'Equal jitter bunched the retries' });
   }
 }

@@ -2,6 +2,7 @@
 import { cpus, platform } from 'node:os';
 import { parseArgs } from 'node:util';
 import { removeRepositories } from './fixtures.ts';
+import { reportRetention } from './retention/report.ts';
 import { GROUPS, reportSpeed } from './speed.ts';
 
 const { values, positionals } = parseArgs({
@@ -26,3 +27,4 @@ try {
 } finally {
   removeRepositories();
 }
+if (chosen.includes('retention')) await reportRetention();

@@ -1,6 +1,13 @@
 import { rmSync } from 'node:fs';
 import { Agent, HOOK_FILES } from '../support/agent.ts';
-import { addCheckpoints, growJournal, removeRepositories, repository, workingSession } from './fixtures.ts';
+import {
+  addCheckpoints,
+  addTasks,
+  growJournal,
+  removeRepositories,
+  repository,
+  workingSession,
+} from './fixtures.ts';
 import { cliJob, hookJob, peakMegabytes, shellJob, timeInterleaved } from './measure.ts';
 
 const PROMPT = 'Make the client retry on 503, and keep the public names as they are. '.repeat(6);
@@ -122,6 +129,30 @@ export const GROUPS = {
         [`${name}: aged store`, job(aged), (ratioOf) => 1.2 * ratioOf(baseline)],
       ];
     });
+  },
+
+  async tasks() {
+    const box = repository();
+    await addTasks(box, 200);
+    const report = { done: ['Wrote the helper'], remaining: ['Wire the flags'] };
+    await addCheckpoints(box, 2000, (index) => ({
+      sessionId: `session-${index % 200}`,
+      task: String((index % 200) + 1),
+      message: `Step ${index}`,
+      report,
+      // The task that is resumed has real file lists.
+      skipCheckout: index % 200 !== 199,
+    }));
+    box.harn(['task', 'start', '200']);
+    const context = cliJob(box, ['context', '--full'], /"imports"/);
+    const forgetImports = () => rmSync(box.path('.harnery/imports.json'), { force: true });
+    return [
+      ['harn resume', cliJob(box, ['resume'], /Step 1999/), 6],
+      ['harn checkpoint list', cliJob(box, ['checkpoint', 'list'], /Step 1999/), 6],
+      ['harn task list', cliJob(box, ['task', 'list'], /CTX-0200/), 6],
+      ['harn context --full, files unparsed', { ...context, before: forgetImports }, 6],
+      ['harn context --full', context, 6],
+    ];
   },
 
   async growth() {
