@@ -28,6 +28,7 @@ const NO_TERMS = new Map<string, number>();
 /** A rule is often tacked on to a request, so the end of a long sentence is also judged alone, at a discount. */
 const TAIL_TOKENS = 9;
 const PART_DISCOUNT = 1;
+const CLEAR_CLAUSE = 1.3;
 /** People seldom type more in one prompt. */
 const TYPED_SENTENCES = 6;
 const DOUBT_BY_RULES = 1.6;
@@ -89,13 +90,20 @@ function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
     rule = Math.max(rule, logOdds('rule', tail) - PART_DISCOUNT);
     reversal = Math.max(reversal, logOdds('reversal', tail) - PART_DISCOUNT);
   }
-  // "Scratch that, and fix the types": the opening says it all.
-  const comma = tokens.findIndex(({ kind }) => kind === 'mark');
-  if (comma > 0 && comma < tailLength) {
-    const opening = logOdds('reversal', features(tokens.slice(0, comma)));
-    if (opening > PART_DISCOUNT) reversal = Math.max(reversal, opening);
+  // "Scratch that, and fix the types": a short first or last clause can say it all.
+  const firstMark = tokens.findIndex(isMark);
+  if (firstMark > 0) {
+    for (const clause of [tokens.slice(0, firstMark), tokens.slice(tokens.findLastIndex(isMark) + 1)]) {
+      const alone =
+        clause.length > 0 && clause.length < tailLength ? logOdds('reversal', features(clause)) : 0;
+      if (alone > CLEAR_CLAUSE) reversal = Math.max(reversal, alone);
+    }
   }
   return { rule, reversal };
+}
+
+function isMark({ kind }: Token): boolean {
+  return kind === 'mark';
 }
 
 function termsOf(tokens: Token[]): Map<string, number> {

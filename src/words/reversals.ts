@@ -3,11 +3,11 @@ import type { Sentence } from './analyse.ts';
 /** Log-odds of being a reversal. Between the first two the model cannot tell, as in a language that it does not know. */
 const POSSIBLE = -1.3;
 const LIKELY = 1;
-const CERTAIN = 2;
+const CERTAIN = 1.4;
 /** A sentence with less worth than this is shown as a one-off, and followed up only by a likely reversal. */
 const MAY_BE_RULE = -1.5;
 /** In rare words shared, times the chance that the later sentence is a reversal or a new rule. */
-const MIN_STRENGTH = 0.4;
+const MIN_STRENGTH = 0.33;
 /** Beside a much stronger link, a weak one is chance. */
 const SHARE_OF_STRONGEST = 0.7;
 const MAX_LINKS = 3;
@@ -37,7 +37,7 @@ export function reversalFinder(prompts: Sentence[][], worth: number[]): (sentenc
   const isPlaced = (one: Sentence): boolean =>
     related(one).some(([it, shared]) => it.index < one.index && (worth[it.index] ?? 0) > 0 && shared > 1.5);
   const unplaced = typed
-    .filter(({ reversal, words }) => reversal > CERTAIN && words > BRIEF_WORDS)
+    .filter(({ reversal, words }) => reversal > CERTAIN && words >= BRIEF_WORDS)
     .sort((a, b) => b.reversal - a.reversal)
     .slice(0, MAX_USES)
     .filter((one) => !isPlaced(one))
@@ -48,17 +48,8 @@ export function reversalFinder(prompts: Sentence[][], worth: number[]): (sentenc
 
   const find = (sentence: Sentence): Sentence[] => {
     if (sentence.tokens.length === 0) return [];
-    const linked = related(sentence)
-      .filter(([other]) => other.index > sentence.index)
-      .map(([other, shared]) => ({ other, strength: shared * chance(other) * (isLikely(other) ? 3 : 1) }))
-      .filter(({ strength }) => strength >= MIN_STRENGTH)
-      .sort((a, b) => b.strength - a.strength || b.other.index - a.other.index)
-      .slice(0, MAX_LINKS)
-      .filter(
-        ({ other, strength }, _, [best]) =>
-          isLikely(other) || strength >= SHARE_OF_STRONGEST * Math.min(1, best?.strength ?? 0),
-      )
-      .map(({ other }) => other);
+    const later = related(sentence).filter(([other]) => other.index > sentence.index);
+    const linked = strongest(later.map(([other, shared]) => [other, shared * chance(other)]));
     const following = nextSentences(sentence, prompts);
     if (!mayBeRule(sentence)) return [...linked, ...following].filter(isLikely);
     return [
@@ -94,13 +85,29 @@ function relatedFinder(sentences: Sentence[]): (sentence: Sentence) => [Sentence
     const shared = new Map<Sentence, number>();
     for (const [term, weight] of sentence.terms) {
       const users = uses.get(term) ?? [];
-      const rarity = (Math.log(total / users.length) / Math.log(total / 2)) ** 2;
+      const rarity = (Math.log(total / users.length) / Math.log(total / 2)) ** 1.5;
       for (const other of users.slice(0, MAX_USES)) {
         if (other.text !== sentence.text) shared.set(other, (shared.get(other) ?? 0) + weight * rarity);
       }
     }
     return [...shared].map(([other, sum]) => [other, sum / Math.sqrt(bulk(sentence) * bulk(other))]);
   };
+}
+
+/** The links worth following. Sounding like a reversal makes up for having little in common. */
+function strongest(candidates: [Sentence, number][]): Sentence[] {
+  const links = candidates
+    .map(([other, base]) => ({
+      other,
+      strength: base * (1 + 2 * Math.min(LIKELY, Math.max(0, other.reversal))),
+    }))
+    .filter(({ strength }) => strength >= MIN_STRENGTH)
+    .sort((a, b) => b.strength - a.strength || b.other.index - a.other.index)
+    .slice(0, MAX_LINKS);
+  const needed = SHARE_OF_STRONGEST * Math.min(1, links[0]?.strength ?? 0);
+  return links
+    .filter(({ other, strength }) => isLikely(other) || strength >= needed)
+    .map(({ other }) => other);
 }
 
 function isLikely({ reversal }: Sentence): boolean {
