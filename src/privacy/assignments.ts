@@ -33,7 +33,7 @@ const BARE = /(["']?)([^\s"`]+?)(?=[,;.:)}\\]{0,4}(?:[\s"`，。]|'(?!\w)|$)|[&;
 const LINE_START = /(?<=(?:^|\n)[ \t+-]{0,40})/y;
 /** A passphrase that YAML or an INI file holds without quotes. */
 const WORDS_TO_LINE_END = /[A-Za-z]{1,30}(?: [A-Za-z0-9]{1,30}){1,12}(?=[\r\n]| #|$)/y;
-/** A longer word is a secret whatever it looks like, so that no long stretch is read twice. */
+/** A longer word right after its operator is a secret whatever it looks like, so that none is read again and again. */
 const MAX_ORDINARY_LENGTH = 200;
 const EXPRESSION =
   /^[([{][\w$]*\]?$|^[!&*@]?[A-Za-z_$][A-Za-z_$]*(?:\d{0,3}[(<[]|(?:\??\.|::|->)[A-Za-z_]+(?:$|\d{0,3}[(<[.?!]))/;
@@ -55,7 +55,8 @@ export function* findAssignments(text: string, lower: string): Iterable<Span> {
     if (!found) continue;
     const { value, end, isQuoted } = found;
     const assignment = { name, kind, operator, value, isQuoted, startsLine, after: text.slice(end, end + 3) };
-    if ((value.length > MAX_ORDINARY_LENGTH && !isQuoted) || isSecret(assignment)) {
+    const isOverlong = value.length > MAX_ORDINARY_LENGTH && !isQuoted && !/\s$/.test(operator);
+    if (isOverlong || isSecret(assignment)) {
       yield [end - value.length, end];
       pattern.lastIndex = end;
     }
@@ -96,6 +97,8 @@ function isSecret(assignment: Assignment): boolean {
   if (/^pass$/i.test(name) && operator !== '=') return false;
   if (operator === ':' && kind === 'token') return false;
   if (EXPRESSION.test(value)) return false;
+  // Prose in a script that puts no spaces between words.
+  if (value.charCodeAt(0) > 0x7f && !operator.includes('=')) return false;
   return !/^[A-Za-z_]+$/.test(value) || isSecretWord(assignment, isVariable);
 }
 

@@ -141,6 +141,8 @@ const ORDINARY = lines(`
   authorization: required
   feat/task-runner-and-disk-usage-2024 sk-learn-compatible-estimators-v2 npm_config_registry
   A key file starts with ${BEGIN} and ends with ${END} as usual
+  token：过期后请刷新
+  see the key https://docs.internal.io/${'chapter/'.repeat(30)}
   密码和令牌不要写进日志 🔑
 `);
 
