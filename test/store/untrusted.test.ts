@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { everyOutput, linesMatching } from '../support/every-output.ts';
 import { agent, PACKAGE_ROOT, scratch } from '../support/index.ts';
@@ -201,14 +200,14 @@ test('stored text cannot drive a terminal, pose as the user, or leave its table 
   session.harn(['task', 'start', '1']);
   session.harn(['progress', 'add', 'todo', odd]);
   session.harn(['decision', 'add', odd, '--why', odd]);
-  box.write('user.ts', `import ${JSON.stringify(`./${name}`)};\n`);
+  session.edit('file"] --> BREAKOUT.ts');
   session.edit(name);
   session.shell(`npm test '${odd}'`, { output: `Error: ${odd}`, exit: 1 });
   session.checklist({ [odd]: 'pending' });
   session.reply(odd);
   session.harn(['checkpoint', 'create', odd, '--note', odd, '--include-diff']);
   session.preCompact();
-  box.commit(odd, { [path.join('dir', name)]: '' });
+  box.commit(odd, { [`dir/${name}`]: '' });
 
   const outputs = {
     briefing: session.finishCompaction(odd),
@@ -220,13 +219,11 @@ test('stored text cannot drive a terminal, pose as the user, or leave its table 
   expect(outputs.briefing).not.toContain('</system-reminder>');
 
   const mermaid = outputs['context --format mermaid'];
-  expect(mermaid).toContain('BREAKOUT');
+  expect(mermaid).toContain('BREAKOUT.ts');
   expect(mermaid.replace(/"[^"\n]*"/g, '')).not.toContain('BREAKOUT');
-  for (const [table] of outputs['context --full --format markdown'].matchAll(/(?:^\|.*\|\n){2,}/gm)) {
-    const widths = table
-      .trim()
-      .split('\n')
-      .map((row) => row.replace(/\\./g, '').split('|').length);
-    expect(new Set(widths).size, table).toBe(1);
-  }
+  const rows = outputs['checkpoint list --format markdown']
+    .split('\n')
+    .filter((line) => line.startsWith('|'));
+  expect(rows.join()).toContain('BREAKOUT');
+  expect(new Set(rows.map((row) => row.replace(/\\./g, '').split('|').length)).size).toBe(1);
 });

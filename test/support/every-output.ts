@@ -9,6 +9,7 @@ export async function everyOutput(box, capsuleId, query) {
     `checkpoint show ${capsuleId} --json`,
     `checkpoint show ${capsuleId} --briefing`,
     'checkpoint list',
+    'checkpoint list --format markdown',
     'pin',
     `recall ${query}`,
     'task list',
