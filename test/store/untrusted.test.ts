@@ -202,6 +202,7 @@ test('stored text cannot drive a terminal, pose as the user, or leave its table 
   session.harn(['decision', 'add', odd, '--why', odd]);
   session.edit('file"] --> BREAKOUT.ts');
   session.edit(name);
+  box.git('add', '.');
   session.shell(`npm test '${odd}'`, { output: `Error: ${odd}`, exit: 1 });
   session.checklist({ [odd]: 'pending' });
   session.reply(odd);
