@@ -5,10 +5,14 @@ import { grade, readSessions } from './corpus.ts';
 const COMPACTIONS = 5;
 /** The agent works on one turn in so many, and only answers on the others. */
 const WORK_EVERY = 6;
-const FILES = ['api/routes', 'api/errors', 'core/model', 'core/store', 'jobs/sync', 'ui/form', 'ui/table'];
-const REPLY =
-  'I made the change and added a test for the empty case. One test still fails: it expects three attempts and gets four, which looks like an off-by-one in the retry loop. I will look at that next.';
-const COLUMNS = ['part', 'language', 'sessions', 'rules kept', 'newest first', 'reversal violations'];
+const FOLDERS = ['api/handlers', 'core/services', 'jobs/workers', 'ui/components'];
+const NAMES = ['accounts', 'notifications', 'scheduling', 'validation', 'reporting'];
+const REPLY = [
+  'I made the change and added tests for the empty case and for a timeout. The handler now validates its input before it opens a transaction, and the service returns a typed error where it used to throw.',
+  'One test still fails: it expects three attempts and gets four, which looks like an off-by-one in the retry loop. The loop counts the first call as a retry, so the fix is either there or in the default setting.',
+  'I have not touched the documentation yet. Next I will fix the loop, run the whole suite again and then update the page on configuration.',
+].join('\n\n');
+const COLUMNS = ['part', 'language', 'sessions', 'bytes quoted', 'rules kept', 'newest first', 'violations'];
 
 /** Plays every session through the built hooks, and prints how many of its rules the last briefing holds. */
 export async function reportRetention(parts = ['tuning', 'held-out'], listMisses = false) {
@@ -38,6 +42,7 @@ export async function reportRetention(parts = ['tuning', 'held-out'], listMisses
         .join('  ')
         .trimEnd(),
     );
+  console.log('A violation is a reversed rule that is shown without its reversal.');
   if (listMisses) for (const miss of misses) console.log(miss);
 }
 
@@ -46,8 +51,9 @@ function measure(session) {
     .split('\n')
     .filter((line) => line.startsWith('>'));
   const quoted = quotedLines.map((line) => line.slice(2)).join('\n');
-  const baseline = newestFirst(session.prompts, Buffer.byteLength(quotedLines.join('\n')));
-  return { session, ...grade(session, quoted), baselineMissed: grade(session, baseline).missed };
+  const bytes = Buffer.byteLength(quotedLines.join('\n'));
+  const baseline = newestFirst(session.prompts, bytes);
+  return { session, bytes, ...grade(session, quoted), baselineMissed: grade(session, baseline).missed };
 }
 
 function lastBriefing(prompts) {
@@ -73,13 +79,18 @@ function lastBriefing(prompts) {
 
 /** Enough to give every other section of the briefing something to say. */
 function work(agent, round) {
-  const file = FILES[round % FILES.length];
+  const file = `${FOLDERS[round % FOLDERS.length]}/${NAMES[round % NAMES.length]}`;
   agent.edit(`src/${file}.ts`, `export const round = ${round};\n`);
   agent.edit(`test/${file}.test.ts`, `// round ${round}\n`);
   if (round % 2 === 0) {
     const output = `FAIL test/${file}.test.ts > retries a failed call\nAssertionError: expected 4 to be 3\nTests  1 failed | 41 passed (42)`;
     agent.shell('npm test', { exit: 1, output });
   } else agent.shell('npm run lint', { output: 'Checked 42 files. No fixes applied.' });
+  if (round % 5 === 0)
+    agent.shell('npx tsc --noEmit', {
+      exit: 2,
+      output: `src/${file}.ts(14,7): error TS2322: Type 'string' is not assignable to type 'number'.`,
+    });
   if (round % 4 !== 3) return;
   const message = `Rework ${file}`;
   const commit = agent.box.commit(message);
@@ -111,6 +122,7 @@ function totals(results) {
   const kept = (missed) => `${rules - missed}/${rules} (${((100 * (rules - missed)) / rules).toFixed(0)}%)`;
   return [
     String(results.length),
+    String(Math.round(results.reduce((total, { bytes }) => total + bytes, 0) / results.length)),
     kept(sum(({ missed }) => missed)),
     kept(sum(({ baselineMissed }) => baselineMissed)),
     `${sum(({ violations }) => violations)}/${sum(({ session }) => session.reversed)}`,
