@@ -4,8 +4,8 @@ import type { Reason } from '../journal/entries.ts';
 import { openJournal } from '../journal/journal.ts';
 import { hasUnsavedWork, instanceState } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { clip } from '../text/clip.ts';
+import type { Instance } from '../work/instance.ts';
 import { type Checkpoint, type CheckpointRequest, draftCheckpoint } from './create.ts';
 
 type Automatic = Omit<CheckpointRequest, 'author'> & { unlessUnchanged?: boolean };

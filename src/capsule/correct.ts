@@ -1,11 +1,11 @@
 import { HarnError } from '../errors.ts';
 import { appendToJournal } from '../journal/append.ts';
-import { makeReport, REPORT_FIELDS, type Report, type ReportField } from '../journal/work.ts';
 import { appendEvent } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { appendRecords } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { now } from '../text/format.ts';
+import { makeReport, REPORT_FIELDS, type Report, type ReportField } from '../work/schema.ts';
 import { type Correction, withCorrections } from './corrections.ts';
 import { findCapsule, vetted } from './find.ts';
 import { assertReportFits } from './fit.ts';

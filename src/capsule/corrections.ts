@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { type CarriedReport, makeReport, type Report, ReportSchema } from '../journal/work.ts';
 import { Timestamp, Ulid } from '../store/fields.ts';
 import { type SessionFiles, sessionFiles } from '../store/layout.ts';
 import { type Lines, readLines } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
+import { type CarriedReport, makeReport, type Report, ReportSchema } from '../work/schema.ts';
 import type { StoredCapsule } from './read.ts';
 
 const CorrectionSchema = v.object({

@@ -1,5 +1,9 @@
 import type { ChangedFile } from '../checkout/snapshot.ts';
 import { HarnError } from '../errors.ts';
+import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
+import { byteLength, clipMiddle, jsonBytes } from '../text/clip.ts';
+import { type Fitter, fitItems, fitParts } from '../text/fit.ts';
+import { selectWords } from '../words/select.ts';
 import {
   type CarriedReport,
   type Command,
@@ -8,11 +12,7 @@ import {
   REPORT_FIELDS,
   type Request,
   type Work,
-} from '../journal/work.ts';
-import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
-import { byteLength, clipMiddle, jsonBytes } from '../text/clip.ts';
-import { type Fitter, fitItems, fitParts } from '../text/fit.ts';
-import { selectWords } from '../words/select.ts';
+} from '../work/schema.ts';
 import { rankChangedFiles, rankChecklist, rankChecks } from './ranking.ts';
 import { fileLists } from './repo.ts';
 import { type Capsule, MAX_CAPSULE_BYTES } from './schema.ts';

@@ -1,5 +1,7 @@
 import * as v from 'valibot';
 import { REASONS } from '../journal/entries.ts';
+import { Commit, Count, Texts, Timestamp, Ulid } from '../store/fields.ts';
+import { TaskSnapshotSchema } from '../tasks/snapshot.ts';
 import {
   type CarriedReport,
   isEmptyReport,
@@ -7,9 +9,7 @@ import {
   ReportSchema,
   UsageSchema,
   WorkSchema,
-} from '../journal/work.ts';
-import { Commit, Count, Texts, Timestamp, Ulid } from '../store/fields.ts';
-import { TaskSnapshotSchema } from '../tasks/snapshot.ts';
+} from '../work/schema.ts';
 
 export const MAX_CAPSULE_BYTES = 32 * 1024;
 

@@ -3,8 +3,8 @@ import { stamped } from '../journal/append.ts';
 import { type Journal, openJournal } from '../journal/journal.ts';
 import { instanceState } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { sessionFiles } from '../store/layout.ts';
+import type { Instance } from '../work/instance.ts';
 import { latestCapsule } from './read.ts';
 import { workWithReport } from './schema.ts';
 

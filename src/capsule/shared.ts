@@ -52,7 +52,7 @@ export function asFromRepository(stored: StoredCapsule): StoredCapsule {
 }
 
 /** Shared copies live in the worktree, not the main checkout, so that they can be committed on its branch. */
-export function sharedStore({ store, worktree }: Project): Store {
+function sharedStore({ store, worktree }: Project): Store {
   return worktree === store.root ? store : new Store(worktree, store.hash);
 }
 

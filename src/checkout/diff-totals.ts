@@ -72,7 +72,7 @@ async function withNewFiles(project: Project, totals: DiffTotals): Promise<DiffT
 }
 
 /** `git diff HEAD`; before the first commit, against the empty tree. */
-export async function diffAgainstHead(project: Project, flags: string[]): Promise<Buffer> {
+async function diffAgainstHead(project: Project, flags: string[]): Promise<Buffer> {
   const diff = (base: string): Promise<Buffer> => git(project, ['diff', ...PLAIN_DIFF, ...flags, base, '--']);
   try {
     return await diff('HEAD');

@@ -13,7 +13,7 @@ export async function readFrom(
   args: string[],
   { cwd, env, timeoutMs }: SubprocessOptions,
 ): Promise<Buffer> {
-  // With stdin piped, Codex's sandbox denies the spawn.
+  // With stdin piped, a host's sandbox denies the spawn.
   const subprocess = execa(program, args, {
     cwd,
     env,

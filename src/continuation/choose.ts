@@ -6,8 +6,8 @@ import { recentCheckpoints } from '../capsule/stream-index.ts';
 import { currentStream } from '../checkout/stream.ts';
 import type { LedgerState, Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { boundTask } from '../tasks/binding.ts';
+import type { Instance } from '../work/instance.ts';
 import { taskToContinue } from './resume.ts';
 
 const MAX_OTHERS = 3;

@@ -1,9 +1,9 @@
 import type { StoredCapsule } from '../capsule/read.ts';
 import { type Capsule, workedAt } from '../capsule/schema.ts';
-import { hostName } from '../sessions/instance.ts';
 import { clip } from '../text/clip.ts';
 import { ago } from '../text/format.ts';
 import { oneLine, quoteInline } from '../text/quote.ts';
+import { hostName } from '../work/instance.ts';
 
 const MAX_TITLE_BYTES = 80;
 
@@ -12,7 +12,7 @@ export function checkpointTitle({ message, work }: Capsule): string | undefined 
   return title ? clip(oneLine(title), MAX_TITLE_BYTES) : undefined;
 }
 
-/** For example: `"Add retries" (claude-code, 5 min ago, stop_failure: rate_limit)`. At most about 280 bytes. */
+/** For example: `"Add retries" (<host>, 5 min ago, stop_failure: rate_limit)`. At most about 280 bytes. */
 export function describeCheckpoint({ capsule, fromRepository }: StoredCapsule): string {
   const title = quoteInline(checkpointTitle(capsule) ?? 'untitled');
   const cause = capsule.work.failure?.match(/^\w{1,30}$/) ? `: ${capsule.work.failure}` : '';

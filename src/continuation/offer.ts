@@ -5,8 +5,8 @@ import { currentStream } from '../checkout/stream.ts';
 import type { Project } from '../project/project.ts';
 import { BRIEFING_PREFIX } from '../recovery/briefing.ts';
 import { isAtWork, readHeartbeat } from '../sessions/heartbeat.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { HOUR_MS } from '../text/format.ts';
+import type { Instance } from '../work/instance.ts';
 import { describeCheckpoint } from './describe.ts';
 import { takeExpectedSession } from './expected-session.ts';
 

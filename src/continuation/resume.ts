@@ -14,9 +14,9 @@ import type { AttributedDrift } from '../recovery/attribution.ts';
 import { renderBriefing } from '../recovery/briefing.ts';
 import { driftSince } from '../recovery/compare.ts';
 import { liveTaskFacts, savedTaskFacts } from '../recovery/task-section.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { boundTask, carryOnTask } from '../tasks/binding.ts';
 import { taskById } from '../tasks/references.ts';
+import type { Instance } from '../work/instance.ts';
 import { describeCheckpoint } from './describe.ts';
 
 export interface Resumption {

@@ -4,9 +4,9 @@ import type { Project } from '../project/project.ts';
 import { BRIEFING_PREFIX } from '../recovery/briefing.ts';
 import { driftSection } from '../recovery/checkout-sections.ts';
 import { driftSince } from '../recovery/compare.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { byteLength } from '../text/clip.ts';
 import { ago } from '../text/format.ts';
+import type { Instance } from '../work/instance.ts';
 
 const FOOTER_BYTES = 40;
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { ShellRun } from '../../adapters/events.ts';
-import type { Command } from '../journal/work.ts';
 import { clip, clipMiddle } from '../text/clip.ts';
+import type { Command } from '../work/schema.ts';
 import { classify } from './classify.ts';
 import { lastLines, resultLines, tellingLines } from './output.ts';
 import { type Step, shellSteps, withoutHereDocuments } from './shell.ts';

@@ -4,7 +4,6 @@ import { currentStream } from '../checkout/stream.ts';
 import { errorMessage } from '../errors.ts';
 import { projectIdentity, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { chosenTask } from '../tasks/binding.ts';
 import { decisionsFor, type LinkedTask, linkedTasks, openItemsOf } from '../tasks/details.ts';
 import {
@@ -16,6 +15,7 @@ import {
   taskJson,
 } from '../tasks/json.ts';
 import { type RecentEvent, recentEvents } from '../tasks/recent-events.ts';
+import type { Instance } from '../work/instance.ts';
 import { buildGraph, compactGraph, type Graph } from './graph.ts';
 
 export interface ContextRequest {

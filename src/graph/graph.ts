@@ -9,7 +9,7 @@ import type { ImportReader, Language } from './languages/language.ts';
 import { MAX_SOURCE_BYTES, Sources } from './sources.ts';
 import { SpecifierCache } from './specifier-cache.ts';
 
-export const MAX_CHANGED_FILES = 500;
+const MAX_CHANGED_FILES = 500;
 
 /** A compact graph has only the fields that are not optional. */
 export interface GraphNode {

@@ -1,7 +1,6 @@
 import { rankChecks } from '../capsule/ranking.ts';
 import { type Capsule, workWithReport } from '../capsule/schema.ts';
 import { isHandoffDocument } from '../checkout/own-files.ts';
-import { type ChecklistItem, makeReport } from '../journal/work.ts';
 import type { LedgerState } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
 import { currentReport, renderCheck } from '../recovery/work-sections.ts';
@@ -9,6 +8,7 @@ import { decisionsFor } from '../tasks/details.ts';
 import { taskById } from '../tasks/references.ts';
 import { clip } from '../text/clip.ts';
 import { codeSpan } from '../text/quote.ts';
+import { type ChecklistItem, makeReport } from '../work/schema.ts';
 import { committable } from './committed-text.ts';
 import type { Sections } from './sections.ts';
 

@@ -8,11 +8,11 @@ import type { LedgerState, Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
 import { driftSince } from '../recovery/compare.ts';
-import { instancesInEnvironment } from '../sessions/instance.ts';
 import { sessionFilesByHash } from '../store/layout.ts';
 import { boundTask } from '../tasks/binding.ts';
 import { taskById } from '../tasks/references.ts';
 import { count } from '../text/format.ts';
+import { instancesInEnvironment } from '../work/instance.ts';
 
 export const MAX_FILES = 50;
 export const HOW_TO_UPDATE = 'Run `harn checkpoint create` to update it.';

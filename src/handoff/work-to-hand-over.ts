@@ -6,8 +6,8 @@ import { currentStream } from '../checkout/stream.ts';
 import { checkpointAbandonedSessions } from '../continuation/abandoned.ts';
 import { openJournal } from '../journal/journal.ts';
 import type { Project } from '../project/project.ts';
-import { type Instance, instancesInEnvironment } from '../sessions/instance.ts';
 import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../sessions/resolve.ts';
+import { type Instance, instancesInEnvironment } from '../work/instance.ts';
 
 /**
  * Checkpoints the session at work. A person who comes after it has ended means the stream's latest work: a

@@ -3,8 +3,8 @@ import { listGenerations, readCapsule } from '../capsule/read.ts';
 import { workWithReport } from '../capsule/schema.ts';
 import { readSummary } from '../capsule/summary.ts';
 import type { Entry } from '../journal/entries.ts';
-import { type CarriedReport, type Command, REPORT_FIELDS, type Report, type Work } from '../journal/work.ts';
 import type { Project } from '../project/project.ts';
+import { type CarriedReport, type Command, REPORT_FIELDS, type Report, type Work } from '../work/schema.ts';
 import { readJournal, type SessionFolder } from './sessions.ts';
 
 /** One thing that was said, done or noted. */

@@ -3,10 +3,10 @@ import { HarnError } from '../errors.ts';
 import type { Entry, Reason } from '../journal/entries.ts';
 import { applyEntry } from '../journal/fold.ts';
 import { type InstanceState, initialSessionState, instanceState } from '../journal/state.ts';
-import type { Usage } from '../journal/work.ts';
 import type { Project } from '../project/project.ts';
 import type { SessionChoice } from '../sessions/resolve.ts';
 import { clip } from '../text/clip.ts';
+import type { Usage } from '../work/schema.ts';
 import { chosenSessions, readJournal } from './sessions.ts';
 
 const MAX_TEXT_BYTES = 300;

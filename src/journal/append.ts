@@ -1,8 +1,8 @@
-import type { Instance } from '../sessions/instance.ts';
 import { sessionFiles } from '../store/layout.ts';
 import { appendRecords } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { now } from '../text/format.ts';
+import type { Instance } from '../work/instance.ts';
 import type { Entry, EntryBody } from './entries.ts';
 
 const FOLD_EVERY_BYTES = 64 * 1024;

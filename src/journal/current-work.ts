@@ -1,6 +1,6 @@
 import { clipMiddle } from '../text/clip.ts';
+import type { Command, Pin, Work } from '../work/schema.ts';
 import type { InstanceState } from './state.ts';
-import type { Command, Pin, Work } from './work.ts';
 
 const MAX_HEADLINE_BYTES = 1000;
 

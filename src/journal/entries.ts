@@ -1,6 +1,12 @@
 import * as v from 'valibot';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
-import { CarriedReportSchema, CommandSchema, OmittedSchema, UsageSchema, WorkSchema } from './work.ts';
+import {
+  CarriedReportSchema,
+  CommandSchema,
+  OmittedSchema,
+  UsageSchema,
+  WorkSchema,
+} from '../work/schema.ts';
 
 export const REASONS = [
   'manual',

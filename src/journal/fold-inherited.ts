@@ -1,9 +1,9 @@
 import { clip } from '../text/clip.ts';
+import { countOmitted, type Request } from '../work/schema.ts';
 import type { EntryOf } from './entries.ts';
 import { addCommand, addEdit, addReport, changeChecklist, INHERITED_ID_PREFIX } from './fold-lists.ts';
 import { boundRequests } from './fold-requests.ts';
 import type { InstanceState, SessionState } from './state.ts';
-import { countOmitted, type Request } from './work.ts';
 
 const MAX_REMEMBERED = 50;
 const MAX_TOOL_BYTES = 256;

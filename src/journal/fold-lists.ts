@@ -1,7 +1,7 @@
 import { jsonBytes } from '../text/clip.ts';
+import { type CarriedReport, type Command, countOmitted, REPORT_FIELDS } from '../work/schema.ts';
 import type { EntryOf } from './entries.ts';
 import type { Edit, InstanceState } from './state.ts';
-import { type CarriedReport, type Command, countOmitted, REPORT_FIELDS } from './work.ts';
 
 const MAX_EDITS = 500;
 const MAX_CHECKLIST = 200;

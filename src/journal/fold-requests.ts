@@ -1,9 +1,9 @@
 import { byteLength } from '../text/clip.ts';
 import { isNudge } from '../words/nudge.ts';
 import { selectWords } from '../words/select.ts';
+import { countOmitted, type Request } from '../work/schema.ts';
 import type { EntryOf } from './entries.ts';
 import type { InstanceState } from './state.ts';
-import { countOmitted, type Request } from './work.ts';
 
 /** Shedding waits for the upper mark and goes down to the lower, so that it is rare. */
 const SHED_ABOVE_BYTES = 64 * 1024;

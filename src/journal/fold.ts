@@ -1,10 +1,10 @@
+import type { Usage } from '../work/schema.ts';
 import type { Entry, EntryOf } from './entries.ts';
 import { applyInherited } from './fold-inherited.ts';
 import { addCommand, addEdit, addReport, changeChecklist } from './fold-lists.ts';
 import { addPrompt, endTurn } from './fold-requests.ts';
 import { nextLifecycle } from './phase.ts';
 import { type InstanceState, instanceState, type SessionState } from './state.ts';
-import type { Usage } from './work.ts';
 
 const MAX_SUBAGENTS = 32;
 

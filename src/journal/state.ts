@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
+import { OmittedSchema, PinSchema, UsageSchema, WorkSchema } from '../work/schema.ts';
 import { REASONS } from './entries.ts';
 import { INITIAL_LIFECYCLE, LifecycleSchema } from './phase.ts';
-import { OmittedSchema, PinSchema, UsageSchema, WorkSchema } from './work.ts';
 
 const EditSchema = v.object({ path: v.string(), at: Timestamp, mtime: v.nullable(v.number()) });
 

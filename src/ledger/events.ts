@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { REPORT_FIELDS } from '../journal/work.ts';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
+import { REPORT_FIELDS } from '../work/schema.ts';
 
 export const ITEM_TYPES = ['todo', 'blocker', 'risk', 'note'] as const;
 export const LINK_KINDS = ['blocks', 'related'] as const;

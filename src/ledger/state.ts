@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { PinSchema } from '../journal/work.ts';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
+import { PinSchema } from '../work/schema.ts';
 import { ITEM_TYPES, LINK_KINDS } from './events.ts';
 
 /** A task is `active` once it has been started. */

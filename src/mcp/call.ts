@@ -8,7 +8,6 @@ import { openJournal } from '../journal/journal.ts';
 import { locate } from '../project/locate.ts';
 import { openProject, type Project } from '../project/project.ts';
 import { listHeartbeats, readHeartbeat } from '../sessions/heartbeat.ts';
-import { type Instance, instancesInEnvironment } from '../sessions/instance.ts';
 import {
   liveSessions,
   operatorInstance,
@@ -16,6 +15,7 @@ import {
   resolveInstance,
 } from '../sessions/resolve.ts';
 import { quoteName } from '../text/quote.ts';
+import { type Instance, instancesInEnvironment } from '../work/instance.ts';
 
 export interface ServerOptions {
   includePrivate?: boolean;

@@ -6,9 +6,9 @@ import { briefFromCheckpoint, inheritCheckpoint } from '../continuation/resume.t
 import { HarnError } from '../errors.ts';
 import { emptyLedger } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { operatorInstance } from '../sessions/resolve.ts';
 import { quoteName } from '../text/quote.ts';
+import type { Instance } from '../work/instance.ts';
 import { TOOL_NAMES } from './names.ts';
 import { ONLY_SHARED } from './tool.ts';
 

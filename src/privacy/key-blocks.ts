@@ -36,15 +36,15 @@ function bodyAfter(text: string, begin: RegExpExecArray, next: RegExpExecArray |
 
 function bodyBefore(text: string, marker: RegExpExecArray, limit: number): Span {
   let start = marker.index;
-  let cursor = start;
+  let position = start;
   // The last line of a key, and PGP's checksum after it, may be short.
-  for (let lines = 0; cursor > limit; lines++) {
-    const [, line = '', separator = ''] = matchAt(PREVIOUS_LINE, text, cursor) ?? [];
+  for (let lines = 0; position > limit; lines++) {
+    const [, line = '', separator = ''] = matchAt(PREVIOUS_LINE, text, position) ?? [];
     if (line === '' || (line.length < 16 && lines >= 2)) break;
-    cursor -= line.length + separator.length;
-    if (line.length >= 16) start = cursor;
+    position -= line.length + separator.length;
+    if (line.length >= 16) start = position;
     // Read backwards, the `n` of an escaped line break looks like part of the line.
-    if (text[cursor - 1] === '\\') cursor++;
+    if (text[position - 1] === '\\') position++;
     if (separator === '' && line.length === 1) break;
   }
   return [start, endOf(marker)];

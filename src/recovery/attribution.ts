@@ -6,9 +6,9 @@ import { openJournalAt } from '../journal/journal.ts';
 import type { Edit } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
 import { listHeartbeats } from '../sessions/heartbeat.ts';
-import { hostName } from '../sessions/instance.ts';
 import { sessionFilesByHash } from '../store/layout.ts';
 import { quoteName } from '../text/quote.ts';
+import { hostName } from '../work/instance.ts';
 
 export interface AttributedFile extends FileDrift {
   /** Who changed it, as a phrase. */

@@ -1,8 +1,8 @@
 import { editTimes, type Snapshot } from '../checkout/snapshot.ts';
 import { withEditsSince } from '../journal/current-work.ts';
-import type { Omitted, Work } from '../journal/work.ts';
 import { byteLength, clip } from '../text/clip.ts';
 import { fitParts } from '../text/fit.ts';
+import type { Omitted, Work } from '../work/schema.ts';
 import type { AttributedDrift } from './attribution.ts';
 import { checkoutLine, driftSection, uncommittedSection } from './checkout-sections.ts';
 import { type Section, sectionBytes } from './section.ts';

@@ -4,12 +4,12 @@ import { isSessionTracked } from '../checkout/tracked.ts';
 import { HarnError } from '../errors.ts';
 import { stamped } from '../journal/append.ts';
 import { openJournal } from '../journal/journal.ts';
-import type { Pin } from '../journal/work.ts';
 import { appendEvent, ownLedger, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { byteLength } from '../text/clip.ts';
 import { count, now } from '../text/format.ts';
+import type { Instance } from '../work/instance.ts';
+import type { Pin } from '../work/schema.ts';
 import { renderPin } from './words-section.ts';
 
 /** Each scope may fill this much of a briefing, which is how every pin can be in every one. */

@@ -2,11 +2,11 @@ import { latestCapsule } from '../capsule/read.ts';
 import { openJournal } from '../journal/journal.ts';
 import type { Lifecycle } from '../journal/phase.ts';
 import { instanceState } from '../journal/state.ts';
-import type { Usage } from '../journal/work.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { UPGRADE_ADVICE } from '../store/records.ts';
 import { count } from '../text/format.ts';
+import type { Instance } from '../work/instance.ts';
+import type { Usage } from '../work/schema.ts';
 
 export interface CheckpointStatus {
   phase: Lifecycle['phase'];

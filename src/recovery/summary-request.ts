@@ -1,6 +1,6 @@
-import type { Work } from '../journal/work.ts';
 import { clip } from '../text/clip.ts';
 import { quoteInline } from '../text/quote.ts';
+import type { Work } from '../work/schema.ts';
 
 const MAX_LIST_BYTES = 600;
 

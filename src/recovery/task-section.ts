@@ -1,4 +1,3 @@
-import type { Omitted } from '../journal/work.ts';
 import type { LedgerState, Task } from '../ledger/state.ts';
 import { decisionsFor } from '../tasks/details.ts';
 import {
@@ -11,6 +10,7 @@ import {
 import { clip, clipMiddle } from '../text/clip.ts';
 import type { Fitter } from '../text/fit.ts';
 import { quoteData, quoteInline } from '../text/quote.ts';
+import type { Omitted } from '../work/schema.ts';
 import { listSection, type Section } from './section.ts';
 
 const MAX_TITLE_BYTES = 120;

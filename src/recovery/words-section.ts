@@ -1,8 +1,8 @@
-import type { Pin, Request } from '../journal/work.ts';
 import { byteLength } from '../text/clip.ts';
 import type { Fitter } from '../text/fit.ts';
 import { quoteUser } from '../text/quote.ts';
 import { selectWords } from '../words/select.ts';
+import type { Pin, Request } from '../work/schema.ts';
 import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
 
 const EARLIER =

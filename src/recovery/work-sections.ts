@@ -1,15 +1,15 @@
 import { rankChecklist, rankChecks } from '../capsule/ranking.ts';
+import { byteLength, clipMiddle } from '../text/clip.ts';
+import { type Fitter, urgentFirst } from '../text/fit.ts';
+import { count } from '../text/format.ts';
+import { codeSpan, quoteData, quoteInline, quoteName } from '../text/quote.ts';
 import {
   type CarriedReport,
   type ChecklistItem,
   type Command,
   REPORT_FIELDS,
   type ReportField,
-} from '../journal/work.ts';
-import { byteLength, clipMiddle } from '../text/clip.ts';
-import { type Fitter, urgentFirst } from '../text/fit.ts';
-import { count } from '../text/format.ts';
-import { codeSpan, quoteData, quoteInline, quoteName } from '../text/quote.ts';
+} from '../work/schema.ts';
 import { listSection, type Section, sectionBytes } from './section.ts';
 
 const UNKNOWN_BECAUSE: Record<NonNullable<Command['unknown_because']>, string> = {

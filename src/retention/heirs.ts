@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { workWithReport } from '../capsule/schema.ts';
 import { type EntryOf, EntrySchema } from '../journal/entries.ts';
-import type { Work } from '../journal/work.ts';
 import { parseRecord, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
+import type { Work } from '../work/schema.ts';
 import type { Holdings } from './holdings.ts';
 import { isTemporary, walk } from './items.ts';
 import { datedTraces, ownTraces, type Traces, tracesOfEntry, tracesOfWork, withoutTraces } from './traces.ts';

@@ -1,5 +1,5 @@
 import type { Entry } from '../journal/entries.ts';
-import type { Work } from '../journal/work.ts';
+import type { Work } from '../work/schema.ts';
 
 /** What identifies each piece of a session's work, wherever it was copied to. */
 export type Traces = Set<string>;

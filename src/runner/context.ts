@@ -2,8 +2,8 @@ import type { Adapter, Reply } from '../../adapters/adapter.ts';
 import type { HostEvent } from '../../adapters/events.ts';
 import type { EntryBody } from '../journal/entries.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import type { SessionFiles } from '../store/layout.ts';
+import type { Instance } from '../work/instance.ts';
 
 export interface HookContext {
   adapter: Adapter;

@@ -9,7 +9,7 @@ export interface Limits {
 }
 
 const USUAL: Limits = { timeoutSeconds: 15, stdinMs: 3000, subprocessUntilMs: 8000 };
-/** Codex allows no more than 3 s here. */
+/** One host allows no more than 3 s here. */
 const AT_SESSION_END: Limits = { timeoutSeconds: 3, stdinMs: 2000, subprocessUntilMs: 2200 };
 const MAX_SUBPROCESS_MS = 4000;
 const MIN_SUBPROCESS_MS = 100;

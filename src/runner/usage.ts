@@ -4,9 +4,9 @@ import { parseFields } from '../../adapters/payload.ts';
 import { appendToJournal } from '../journal/append.ts';
 import { recordedUsage } from '../journal/record-text.ts';
 import type { Project } from '../project/project.ts';
-import { type Instance, instanceId } from '../sessions/instance.ts';
 import { readRegularFile } from '../store/files.ts';
 import { sessionFiles } from '../store/layout.ts';
+import { type Instance, instanceId } from '../work/instance.ts';
 
 const TRANSCRIPT_TAIL_BYTES = 512 * 1024;
 

@@ -6,7 +6,7 @@ import { LAYOUT, sessionFiles } from '../store/layout.ts';
 import { appendRecords, readLines } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { MINUTE_MS } from '../text/format.ts';
-import { instancesInEnvironment } from './instance.ts';
+import { instancesInEnvironment } from '../work/instance.ts';
 
 const BeatSchema = v.object({
   session_id: v.string(),

@@ -5,8 +5,8 @@ import type { Project } from '../project/project.ts';
 import { sessionFiles } from '../store/layout.ts';
 import { ago } from '../text/format.ts';
 import { quoteName } from '../text/quote.ts';
+import { hostName, type Instance, instancesInEnvironment } from '../work/instance.ts';
 import { type Heartbeat, isLive, listHeartbeats, readHeartbeat } from './heartbeat.ts';
-import { hostName, type Instance, instancesInEnvironment } from './instance.ts';
 
 /** The `--session`, `--instance` and `--adapter` flags. */
 export interface SessionChoice {

@@ -9,7 +9,7 @@ import { findOnPath, hookScript, isExecutable } from './installation.ts';
 const PINNED_NODE = /(?:^|; )harn_node='((?:[^']|'\\'')*)'; /;
 
 /**
- * Shell text that runs one of our scripts. It holds no version, since Codex's trust is a hash of it.
+ * Shell text that runs one of our scripts. It holds no version, since a host's trust can be a hash of it.
  * It prefers the pinned Node and falls back to PATH. Extra certificates would triple Node's start-up,
  * and NODE_OPTIONS can load code from the workspace.
  */

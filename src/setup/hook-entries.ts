@@ -30,7 +30,7 @@ export function installedHooks(json: JsonText): InstalledHook[] {
   );
 }
 
-/** Ours go last and are updated where they stand: Codex's trust in each entry depends on its position. */
+/** Ours go last and are updated where they stand: a host's trust in an entry can depend on its position. */
 export function withHooks(
   text: string | undefined,
   file: string,

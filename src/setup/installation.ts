@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 
 /** The built files of this copy of harn. `__dirname` is `dist/bundles/`. */
-export function distDirectory(): string {
+function distDirectory(): string {
   return path.dirname(__dirname);
 }
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Store } from './store.ts';
 
-export const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 1;
 export const UPGRADE_ADVICE = 'was written by a newer harn. Upgrade harn to read it.';
 
 export type Schema<T> = v.GenericSchema<unknown, T>;

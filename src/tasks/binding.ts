@@ -2,9 +2,9 @@ import { HarnError } from '../errors.ts';
 import { appendEvent } from '../ledger/ledger.ts';
 import type { LedgerState, Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
-import type { Instance } from '../sessions/instance.ts';
 import { operatorInstance } from '../sessions/resolve.ts';
 import { now } from '../text/format.ts';
+import type { Instance } from '../work/instance.ts';
 import { findTask, taskById } from './references.ts';
 
 /** The session's task, else the worktree's. With no instance, the worktree's. */

@@ -1,7 +1,7 @@
 import type { Decision, LedgerState, ProgressItem, Task } from '../ledger/state.ts';
 import { taskById } from './references.ts';
 
-export const RELATIONS = ['blocks', 'blocked_by', 'related'] as const;
+const RELATIONS = ['blocks', 'blocked_by', 'related'] as const;
 
 export interface LinkedTask {
   /** How the task in hand stands to this one. */

@@ -1,5 +1,5 @@
-import type { Request } from '../journal/work.ts';
 import { GAP } from '../text/clip.ts';
+import type { Request } from '../work/schema.ts';
 import type { Sentence } from './analyse.ts';
 
 /** More than this between two sentences is a flood of blank lines, and becomes a gap. */

@@ -1,4 +1,4 @@
-import type { Request } from '../journal/work.ts';
+import type { Request } from '../work/schema.ts';
 import type { Sentence } from './analyse.ts';
 import { Excerpt } from './excerpt.ts';
 import { type Ranking, rankSentences } from './ranking.ts';

@@ -9,7 +9,10 @@ test.runIf(process.platform === 'linux')(
   async () => {
     const box = scratch();
     const host = await realClaudeCode(box);
-    box.write('.claude/settings.json', JSON.stringify({ statusLine: { type: 'command', command: 'echo my-own-line' } }));
+    box.write(
+      '.claude/settings.json',
+      JSON.stringify({ statusLine: { type: 'command', command: 'echo my-own-line' } }),
+    );
     box.write('.harnery.yaml', 'context:\n  pressure_percent: 5\n');
     box.harn(['init', '--adapter', host.id, '--statusline', '--yes']);
     host.model.script({ ...host.say('Done.'), tokens: 100_000 });

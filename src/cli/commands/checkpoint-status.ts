@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type CheckpointStatus, checkpointStatus } from '../../recovery/status.ts';
-import { hostName, type Instance, instanceId } from '../../sessions/instance.ts';
 import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { ago } from '../../text/format.ts';
+import { hostName, type Instance, instanceId } from '../../work/instance.ts';
 import { shownPath } from '../apply-plan.ts';
 import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
 import { printResult, table } from '../output.ts';

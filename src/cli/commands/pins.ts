@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Pin } from '../../journal/work.ts';
 import type { Project } from '../../project/project.ts';
 import { addPin, listPins, removePin } from '../../recovery/pins.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { quoteInline, quoteName } from '../../text/quote.ts';
+import type { Pin } from '../../work/schema.ts';
 import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { printResult, table, warn } from '../output.ts';
 

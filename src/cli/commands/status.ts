@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { HOW_TO_UPDATE, moreFiles } from '../../handoff/staleness.ts';
 import { type ProjectStatus, projectStatus } from '../../handoff/status.ts';
 import { describeFileDrift, historyLines } from '../../recovery/checkout-sections.ts';
-import { hostName } from '../../sessions/instance.ts';
 import { ago, count } from '../../text/format.ts';
 import { oneLine, quoteName } from '../../text/quote.ts';
+import { hostName } from '../../work/instance.ts';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, table, warn, wrap } from '../output.ts';
 

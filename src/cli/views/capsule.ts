@@ -1,12 +1,12 @@
 import type { Correction } from '../../capsule/corrections.ts';
 import type { Capsule, Repo } from '../../capsule/schema.ts';
-import { REPORT_FIELDS, type Report } from '../../journal/work.ts';
 import { describeTaskEntry } from '../../recovery/task-section.ts';
 import { renderCheck, renderEffect } from '../../recovery/work-sections.ts';
-import { hostName } from '../../sessions/instance.ts';
 import { capitalize } from '../../tasks/json.ts';
 import { ago, count, shortCommit } from '../../text/format.ts';
 import { codeSpan, oneLine, printable, quoteData, quoteName, quoteUser } from '../../text/quote.ts';
+import { hostName } from '../../work/instance.ts';
+import { REPORT_FIELDS, type Report } from '../../work/schema.ts';
 import { table } from '../output.ts';
 import { describeUsage } from './usage.ts';
 
@@ -59,7 +59,7 @@ export function capsuleLines(capsule: Capsule): string[] {
   ];
 }
 
-export function reportLines(report: Partial<Report>): string[] {
+function reportLines(report: Partial<Report>): string[] {
   return REPORT_FIELDS.flatMap((field) => block(capitalize(field), report[field]?.map(bullet) ?? []));
 }
 

@@ -1,8 +1,8 @@
 import type { Timeline, TimelineEvent } from '../../history/timeline.ts';
-import type { Usage } from '../../journal/work.ts';
-import { hostName } from '../../sessions/instance.ts';
 import { ago, count } from '../../text/format.ts';
 import { quoteName } from '../../text/quote.ts';
+import { hostName } from '../../work/instance.ts';
+import type { Usage } from '../../work/schema.ts';
 import { table, wrap } from '../output.ts';
 import { describeUsage } from './usage.ts';
 

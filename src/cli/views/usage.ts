@@ -1,5 +1,5 @@
-import type { Usage } from '../../journal/work.ts';
 import { ago } from '../../text/format.ts';
+import type { Usage } from '../../work/schema.ts';
 
 export function describeUsage(usage: Usage | null | undefined): string {
   if (!usage) return 'not reported';

@@ -3,7 +3,7 @@ import { stamped } from '../../journal/append.ts';
 import { openJournal } from '../../journal/journal.ts';
 import { type InstanceState, instanceState } from '../../journal/state.ts';
 import { pruneALittle } from '../../retention/sweep.ts';
-import { instanceId } from '../../sessions/instance.ts';
+import { instanceId } from '../../work/instance.ts';
 import type { HookContext } from '../context.ts';
 
 export async function onCompacted(context: HookContext): Promise<void> {

@@ -3,7 +3,7 @@ import { stamped } from '../../journal/append.ts';
 import { openJournal } from '../../journal/journal.ts';
 import { instanceState } from '../../journal/state.ts';
 import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
-import { instanceId } from '../../sessions/instance.ts';
+import { instanceId } from '../../work/instance.ts';
 import type { HookContext } from '../context.ts';
 
 /** Briefs the agent after a compaction: always on a host that asks once for each, otherwise only once. */

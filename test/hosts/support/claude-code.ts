@@ -117,7 +117,10 @@ export async function realClaudeCode(box) {
     startInTerminal(prompt) {
       // With a default permission mode set, the host covers its status line with an offer to change it.
       box.write(`${config}/settings.json`, '{}');
-      box.program('claude-in-terminal', `exec script -qc 'stty cols 120 rows 40; exec claude "$PROMPT"' /dev/null`);
+      box.program(
+        'claude-in-terminal',
+        `exec script -qc 'stty cols 120 rows 40; exec claude "$PROMPT"' /dev/null`,
+      );
       const options = { env: { ...env, TERM: 'xterm-256color', PROMPT: prompt } };
       const { child, done } = startHost(box, 'claude-in-terminal', [], options);
       let output = '';

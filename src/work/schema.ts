@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { Count, Texts, Timestamp, Ulid } from '../store/fields.ts';
 
-export const RequestSchema = v.object({
+const RequestSchema = v.object({
   turn: Count,
   at: Timestamp,
   /** Verbatim, but for redaction and for gaps where sentences did not fit. */
@@ -19,7 +19,7 @@ export const PinSchema = v.object({
   scope: v.picklist(['session', 'project']),
 });
 
-export const ChecklistItemSchema = v.object({
+const ChecklistItemSchema = v.object({
   id: v.string(),
   text: v.string(),
   status: v.picklist(['pending', 'in_progress', 'completed']),
