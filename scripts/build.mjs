@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { leanBuiltins } from './lean-builtins.mjs';
 import { licenseNotices } from './license-notices.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
@@ -65,7 +66,7 @@ function addBundle(entry) {
         ...COMPACT,
         metafile: true,
         entryPoints: [entry],
-        plugins: [splitBundles()],
+        plugins: [splitBundles(), leanBuiltins],
       }),
     );
   }
@@ -96,6 +97,7 @@ async function starter(file, name) {
       contents: `import { loadBundle } from './src/runner/load-bundle.ts'; loadBundle(${distFromHere}, '${name}');`,
       resolveDir: root,
     },
+    plugins: [leanBuiltins],
     define: { BUILD_ID: JSON.stringify(buildId) },
     banner: { js: file === 'harn.cjs' ? '#!/usr/bin/env node' : '' },
   });

@@ -1,4 +1,3 @@
-import { ulid } from 'ulid';
 import { diffTotals } from '../checkout/diff-totals.ts';
 import { backendOf, editTimes, type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
 import { currentStream } from '../checkout/stream.ts';
@@ -9,6 +8,7 @@ import type { Reason } from '../journal/entries.ts';
 import { type InstanceState, instanceState } from '../journal/state.ts';
 import { appendEvent, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
+import { newId } from '../store/ids.ts';
 import { sessionFiles } from '../store/layout.ts';
 import { chosenTask } from '../tasks/binding.ts';
 import { snapshotTask, type TaskSnapshot } from '../tasks/snapshot.ts';
@@ -74,12 +74,14 @@ export async function draftCheckpoint(
     backend: backendOf(project),
     reason: 'the checkout was skipped',
   };
-  const [snapshot, totals, stream, ledger] = await Promise.all([
+  const checkout = Promise.all([
     request.skipCheckout ? skipped : takeSnapshot(project),
     request.skipCheckout ? undefined : diffTotals(project),
     currentStream(project, request.stream),
-    trustedLedger(project),
   ]);
+  // Lets Git start, so that what follows happens while it runs.
+  await new Promise(setImmediate);
+  const [ledger] = await Promise.all([trustedLedger(project), import('../store/atomic.ts')]);
   // Before the journal is opened, so that an unknown task changes nothing.
   const bound = chosenTask(project, ledger, instance, request.task);
   const task = bound && snapshotTask(ledger, bound);
@@ -87,6 +89,7 @@ export async function draftCheckpoint(
   const state = instanceState(journal.state, instance.agentId);
   const { revision, checkpoint: previous } = state;
   const work = currentWork(state, [...ledger.pins, ...journal.state.pins]);
+  const [snapshot, totals, stream] = await checkout;
   const digest = digestOf(project, work, snapshot, task);
 
   const save = async (): Promise<Checkpoint> => {
@@ -171,7 +174,7 @@ function heading(
     : readStream(store, stream).entries[0]?.capsule_id;
   return {
     schema_version: 1,
-    capsule_id: ulid(),
+    capsule_id: newId(),
     generation: (state.checkpoint?.generation ?? 0) + 1,
     created_at: now(),
     recipient: 'next-agent',

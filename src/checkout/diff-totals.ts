@@ -56,10 +56,10 @@ async function countChanged(project: Project, files: Set<string>): Promise<numbe
 /** Under jj a new file is part of the change at once, but Git hears of it only at the next jj command. */
 async function withNewFiles(project: Project, totals: DiffTotals): Promise<DiffTotals | undefined> {
   const names = splitRecords(await git(project, ['ls-files', '--others', '--exclude-standard', '-z']));
-  const readUntil = performance.now() + project.subprocessMs() / 2;
+  const readUntil = Date.now() + project.subprocessMs() / 2;
   let { files, insertions } = totals;
   for (const name of names.filter((each) => each !== '' && isRecorded(project, decodeName(each)))) {
-    if (performance.now() > readUntil) return undefined;
+    if (Date.now() > readUntil) return undefined;
     const file = Buffer.concat([Buffer.from(`${project.worktree}/`), Buffer.from(name, 'latin1')]);
     const content = unless(['ELOOP', 'not_a_file', 'file_too_large'], () =>
       readRegularFile(file, { maxBytes: MAX_NEW_FILE_BYTES }),

@@ -99,14 +99,14 @@ async function describeFiles(
   depth: number,
 ): Promise<ChangedFile[]> {
   const { privacy } = project;
-  const readUntil = performance.now() + project.subprocessMs() / 2;
+  const readUntil = Date.now() + project.subprocessMs() / 2;
   const prefix = Buffer.from(directory + path.sep);
   const files: ChangedFile[] = [];
   for (const { rawPath, isSubmodule, from, ...entry } of entries) {
     const fingerprint =
       isSubmodule && entry.status !== 'deleted'
         ? await fingerprintSubmodule(project, path.join(directory, entry.path), depth)
-        : fingerprintFile(project, Buffer.concat([prefix, rawPath]), performance.now() < readUntil);
+        : fingerprintFile(project, Buffer.concat([prefix, rawPath]), Date.now() < readUntil);
     files.push({
       ...entry,
       path: privacy.redact(entry.path),

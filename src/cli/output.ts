@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { eastAsianWidth } from 'get-east-asian-width';
 import { oneLine, printable, printableJson } from '../text/quote.ts';
 
 const WIDTH = 80;
@@ -63,4 +63,13 @@ function toWidth(text: string, width: number): string {
     shown = `${characters.join('')}…`;
   }
   return shown + ' '.repeat(width - stringWidth(shown));
+}
+
+/** By code point: segmenting into graphemes would load locale data at every start. */
+function stringWidth(text: string): number {
+  if (!/[^ -~]/.test(text)) return text.length;
+  return [...text.replace(/[\p{Mn}\p{Cf}]/gu, '')].reduce(
+    (sum, character) => sum + eastAsianWidth(character.codePointAt(0) ?? 0),
+    0,
+  );
 }

@@ -1,5 +1,3 @@
-import { checkpointUnsavedWork } from '../capsule/automatic.ts';
-import { openJournal } from '../journal/journal.ts';
 import type { Project } from '../project/project.ts';
 import {
   type Heartbeat,
@@ -21,13 +19,16 @@ export async function checkpointAbandonedSessions(
   exceptSessionId: string | undefined,
   { onRequest = false } = {},
 ): Promise<void> {
-  const hasStopped = (beat: Heartbeat): boolean =>
-    !isAtWork(project, beat) || (onRequest && !isInMidTurn(project, beat));
-  const stopped = listHeartbeats(project.store).filter(
-    (beat) => beat.worktree === project.worktree && beat.session_id !== exceptSessionId && hasStopped(beat),
+  const others = listHeartbeats(project.store).filter(
+    (beat) => beat.worktree === project.worktree && beat.session_id !== exceptSessionId,
   );
+  const stopped: Heartbeat[] = [];
+  for (const beat of others) {
+    if (!isAtWork(project, beat) || (onRequest && !(await isInMidTurn(project, beat)))) stopped.push(beat);
+  }
   // Oldest first, so that each supersedes the one before it.
   for (const beat of stopped.slice(0, MAX_AT_ONCE).reverse()) {
+    const { checkpointUnsavedWork } = await import('../capsule/automatic.ts');
     await checkpointUnsavedWork(
       project,
       { sessionId: beat.session_id, adapterId: beat.adapter },
@@ -37,9 +38,8 @@ export async function checkpointAbandonedSessions(
   }
 }
 
-function isInMidTurn({ store }: Project, beat: Heartbeat): boolean {
-  return (
-    isHostRunning(beat) === true &&
-    openJournal(store, beat.session_id).state.main.requests.at(-1)?.status === 'open'
-  );
+async function isInMidTurn({ store }: Project, beat: Heartbeat): Promise<boolean> {
+  if (isHostRunning(beat) !== true) return false;
+  const { openJournal } = await import('../journal/journal.ts');
+  return openJournal(store, beat.session_id).state.main.requests.at(-1)?.status === 'open';
 }

@@ -3,16 +3,13 @@ import { workedAt } from '../capsule/schema.ts';
 import { readStream, recentCheckpoints } from '../capsule/stream-index.ts';
 import { currentStream } from '../checkout/stream.ts';
 import type { Project } from '../project/project.ts';
-import { BRIEFING_PREFIX } from '../recovery/briefing.ts';
 import { isAtWork, readHeartbeat } from '../sessions/heartbeat.ts';
 import { HOUR_MS } from '../text/format.ts';
 import type { Instance } from '../work/instance.ts';
 import { describeCheckpoint } from './describe.ts';
-import { takeExpectedSession } from './expected-session.ts';
 
 /** Tells a new session, in at most 500 bytes, that there is work to continue. It loads and consumes nothing. */
 export async function offerFor(project: Project, instance: Instance): Promise<string | undefined> {
-  if (takeExpectedSession(project, instance.adapterId)) return undefined;
   const { store, settings } = project;
   const stream = await currentStream(project);
   const latest = (await recentCheckpoints(project, stream, { thorough: false })).find(({ capsule }) => {
@@ -25,5 +22,5 @@ export async function offerFor(project: Project, instance: Instance): Promise<st
     Date.now() - Date.parse(workedAt(latest.capsule)) >= settings.sessions.offer_hours * HOUR_MS;
   if (isTooOld || readStream(store, stream).resumed.has(id)) return undefined;
   const description = describeCheckpoint(await vetted(project, latest));
-  return `${BRIEFING_PREFIX}earlier work here has a checkpoint: ${description}. It is not loaded, and it is not a request. Only if the user agrees to continue it, run \`harn resume ${id}\`.`;
+  return `harn: earlier work here has a checkpoint: ${description}. It is not loaded, and it is not a request. Only if the user agrees to continue it, run \`harn resume ${id}\`.`;
 }

@@ -1,4 +1,3 @@
-import { ulid } from 'ulid';
 import { type Diff, readDiff } from '../capsule/diff.ts';
 import { openSession } from '../capsule/session.ts';
 import { takeSnapshot } from '../checkout/snapshot.ts';
@@ -8,6 +7,7 @@ import { trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
 import { operatorInstance, type ResolvedInstance } from '../sessions/resolve.ts';
+import { newId } from '../store/ids.ts';
 import { bindTask, carryOnTask, requireTask } from '../tasks/binding.ts';
 import { DEFAULT_MAX_EVENTS, type RecentEvent, recentEvents } from '../tasks/recent-events.ts';
 import { findTask, taskDisplayId } from '../tasks/references.ts';
@@ -109,7 +109,7 @@ export async function pickUp(
 }
 
 function sessionFor(task: NonNullable<Present['task']>): Instance {
-  if (task.status !== 'done') return { sessionId: `session-${ulid().toLowerCase()}`, adapterId: null };
+  if (task.status !== 'done') return { sessionId: `session-${newId().toLowerCase()}`, adapterId: null };
   const name = taskDisplayId(task);
   throw new HarnError('task_done', `${name} is done. Reopen it first: harn task start ${name}`);
 }

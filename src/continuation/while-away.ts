@@ -1,7 +1,6 @@
 import { latestCapsule } from '../capsule/read.ts';
 import { takeSnapshot } from '../checkout/snapshot.ts';
 import type { Project } from '../project/project.ts';
-import { BRIEFING_PREFIX } from '../recovery/briefing.ts';
 import { driftSection } from '../recovery/checkout-sections.ts';
 import { driftSince } from '../recovery/compare.ts';
 import { byteLength } from '../text/clip.ts';
@@ -24,7 +23,7 @@ export async function changesWhileAway(
       ? drift
       : { ...drift, files: drift.files.filter((file) => file.session_id !== instance.sessionId) };
   const { generation, created_at } = stored.capsule;
-  const opening = `${BRIEFING_PREFIX}the checkout, compared with this session's last checkpoint (${generation}, ${ago(created_at)}).`;
+  const opening = `harn: the checkout, compared with this session's last checkpoint (${generation}, ${ago(created_at)}).`;
   const { text, leftOut } = driftSection(byOthers)(maxBytes - byteLength(opening) - FOOTER_BYTES).value;
   return text
     ? [opening, text, ...leftOut.map((changes) => `Left out: ${changes}.`)].join('\n\n')

@@ -42,8 +42,26 @@ const CHECK_WORD =
 const TOOL_CHECKS =
   /^(?:g?make(?: -j ?\d*| -[sk]| -C \S+| all| \w+=\S*)*$|mvnw? .*\b(?:install|package)\b|(?:cypress|pre-commit) run|biome ci|npm run ci$)/;
 
-const EFFECTS =
-  /^(?:git (?:-[cC] \S+ |--\S+ )*(?:commit|push|merge|rebase|cherry-pick|revert|tag (?!-l|--list|-n)\S+|reset --hard)|jj (?:commit|git push)|(?:gh|glab) (?:pr|mr|issue|release|repo) (?:create|merge|close|comment|review|edit|delete)|gh workflow run|(?:npm|pnpm|yarn|bun|cargo|poetry|uv|deno|dart pub|mix hex)[ .](?:npm )?publish|npm version \S+|twine upload|(?:gem|docker|podman|dotnet nuget) push|(?:terraform|tofu|pulumi|cdk) (?:apply|destroy|up|deploy)|kubectl (?:apply|delete)|helm (?:install|upgrade|uninstall)|alembic (?:upgrade|downgrade)|(?:goose|dbmate|migrate)\b.* (?:up|down)|liquibase update|dotnet ef database update|(?:prisma|supabase) db push|drizzle-kit push|(?:diesel|sqlx|typeorm) migrat\w+[ :]run)(?: |$)/;
+/** Programs, and the arguments with which they do something lasting. */
+const EFFECTS: readonly (readonly [programs: string, args: RegExp])[] = [
+  [
+    'git',
+    /^(?:-[cC] \S+ |--\S+ )*(?:commit|push|merge|rebase|cherry-pick|revert|tag (?!-l|--list|-n)\S+|reset --hard) /,
+  ],
+  ['jj', /^(?:commit|git push) /],
+  [
+    'gh glab',
+    /^(?:(?:pr|mr|issue|release|repo) (?:create|merge|close|comment|review|edit|delete)|workflow run) /,
+  ],
+  ['npm pnpm yarn bun cargo poetry uv deno dart mix', /^(?:(?:npm |pub |hex\.)?publish|version \S+) /],
+  ['twine gem docker podman', /^(?:upload|push) /],
+  ['terraform tofu pulumi cdk kubectl', /^(?:apply|destroy|delete|up|deploy) /],
+  ['helm alembic liquibase', /^(?:install|uninstall|upgrade|downgrade|update) /],
+  ['goose dbmate migrate', /(?:^| )(?:up|down) /],
+  ['dotnet', /^(?:nuget push|ef database update) /],
+  ['prisma supabase drizzle-kit', /^(?:db )?push /],
+  ['diesel sqlx typeorm', /^migrat\w+[ :]run /],
+];
 const EFFECT_RUNNERS =
   names(`npm pnpm yarn bun make just task rake rails mix manage.py artisan django-admin prisma knex
   sequelize drizzle-kit flyway mvn gradle gradlew vercel netlify fly flyctl wrangler firebase serverless`);
@@ -78,7 +96,8 @@ function directKind(program: string, invokedAs: string, rest: string[]): Classif
   const line = [program, ...rest].join(' ');
   const targets = rest.filter((word) => !word.startsWith('-')).slice(0, 4);
   const isScript = /\.(?:sh|py|[cm]?[jt]s|rb|ps1)$|^\.{0,2}[\w.-]*\/(?!.*\.)/.test(invokedAs);
-  if (EFFECTS.test(line)) return 'effect';
+  const effects = EFFECTS.find(([programs]) => ` ${programs} `.includes(` ${program} `));
+  if (effects?.[1].test(`${rest.join(' ')} `)) return 'effect';
   if (CHECK_TOOLS.has(program) || TOOL_CHECKS.test(line)) return 'check';
   if (program === 'node') return rest.includes('--test') ? 'check' : undefined;
   if (NOT_RUNNING.has(targets[0] ?? '')) return undefined;

@@ -10,7 +10,7 @@ const CAUSE =
   /\b(?:expected|received|assert\w*|panic(?:ked)?|undefined reference|cannot find|not found)\b|\w(?:Error|Exception)\b|\berror(?:\[\w+\]| \w+\d)?:|\d:? +error\b|^E {2,}|\.\w+:\d+(?::\d+)?: /i;
 const VERDICT = /\b(?:fail(?:ed|ures?|ing|s)?|errors?|not ok|fatal)\b|[✗✘✖×●]/i;
 const NOISE =
-  /^(?:at |npm (?:ERR!|error) |[✓✔√]|ok\b|PASS\b|\d*\s*\|)|\b0 (?:fail|error)|\bPASSED\b|\.\.\. ok$|^[^a-z\d\x80-\uffff]*$/i;
+  /^(?:at |npm (?:ERR!|error) |[✓✔√]|ok\b|PASS\b|\d*\s*\|)|\b0 (?:[Ff]ail|[Ee]rror)|\bPASSED\b|\.\.\. ok$|^[ -/:-@[-`{-~]*$/;
 
 /** The few lines of a failure that tell its cause, in their order; the last lines where none stands out. */
 export function tellingLines(output: string): string[] {

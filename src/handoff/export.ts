@@ -11,6 +11,7 @@ import { projectPath } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { Plan } from '../setup/plan.ts';
 import { byteLength } from '../text/clip.ts';
+import { withCommas } from '../text/format.ts';
 import { quoteName } from '../text/quote.ts';
 import { exportBody } from './export-body.ts';
 import { inAnyCase } from './letter-case.ts';
@@ -112,7 +113,7 @@ function loadWarnings(
   return [
     ...(limit && bytes > limit.bytes
       ? [
-          `${name} is ${bytes.toLocaleString('en')} bytes, and ${limit.host} loads only the first ${limit.bytes.toLocaleString('en')}. Shorten it, or move the block to the top.`,
+          `${name} is ${withCommas(bytes)} bytes, and ${limit.host} loads only the first ${withCommas(limit.bytes)}. Shorten it, or move the block to the top.`,
         ]
       : []),
     ...(convention?.preamble?.required.test(text) === false

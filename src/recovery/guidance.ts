@@ -1,5 +1,4 @@
 import type { Settings } from '../config/schema.ts';
-import { BRIEFING_PREFIX } from './briefing.ts';
 
 const MILESTONES: Record<Settings['checkpoints']['milestones'][number], string> = {
   task_completed: 'when a task is complete',
@@ -16,5 +15,5 @@ export function checkpointGuidance({ checkpoints: { mode, milestones } }: Settin
     mode === 'auto'
       ? 'write a checkpoint without asking'
       : 'propose a written checkpoint and ask the user first';
-  return `${BRIEFING_PREFIX}${when}, ${what}. The command: \`harn checkpoint create "MESSAGE" --done "..." --remaining "..." --next "..."\`.`;
+  return `harn: ${when}, ${what}. The command: \`harn checkpoint create "MESSAGE" --done "..." --remaining "..." --next "..."\`.`;
 }

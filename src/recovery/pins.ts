@@ -1,4 +1,3 @@
-import { ulid } from 'ulid';
 import { openSession } from '../capsule/session.ts';
 import { isSessionTracked } from '../checkout/tracked.ts';
 import { HarnError } from '../errors.ts';
@@ -6,6 +5,7 @@ import { stamped } from '../journal/append.ts';
 import { openJournal } from '../journal/journal.ts';
 import { appendEvent, ownLedger, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
+import { newId } from '../store/ids.ts';
 import { byteLength } from '../text/clip.ts';
 import { count, now } from '../text/format.ts';
 import type { Instance } from '../work/instance.ts';
@@ -42,7 +42,7 @@ export async function addPin(
   const same = others.find((pin) => pin.text === text);
   if (same) return same;
 
-  const pin: Pin = { id: ulid(), at: now(), text, scope };
+  const pin: Pin = { id: newId(), at: now(), text, scope };
   const limit = Math.floor(project.settings.briefing.max_bytes * SHARE_OF_BRIEFING);
   const bytes = byteLength([...others, pin].map(renderPin).join('\n'));
   if (bytes > limit) {

@@ -40,6 +40,7 @@ export async function runSafely(name: string, run: (log: RunLog) => Promise<void
     log.fail(error);
     void finish();
   });
+  void loadHash();
   await run(log).catch((error: unknown) => log.fail(error));
   await finish();
 }

@@ -1,7 +1,6 @@
 import { writeSync } from 'node:fs';
 import type { HookName } from '../../adapters/adapter.ts';
 import type { HostEvent } from '../../adapters/events.ts';
-import { parseFields } from '../../adapters/payload.ts';
 import { streamFromFiles } from '../checkout/stream.ts';
 import { HarnError } from '../errors.ts';
 import { appendToJournal } from '../journal/append.ts';
@@ -23,7 +22,7 @@ export function runHook(hook: HookName, handler: Handler): void {
 
 async function dispatch(hook: HookName, handler: Handler, log: RunLog): Promise<void> {
   const limits = limitsOf(hook);
-  const payload = parseFields(await readPayload(limits.stdinMs));
+  const payload = await readPayload(limits.stdinMs);
   if (Object.keys(payload).length === 0)
     throw new HarnError('bad_payload', 'the payload is not a JSON object');
   const { adapter, scope, hostPid } = parseArguments(process.argv);

@@ -1,5 +1,4 @@
 import { writeSync } from 'node:fs';
-import { parseFields } from '../../adapters/payload.ts';
 import { STATUS_LINE_HOST, type StatusUpdate } from '../../adapters/status-line.ts';
 import { HarnError } from '../errors.ts';
 import { appendToJournal } from '../journal/append.ts';
@@ -30,7 +29,7 @@ export async function runStatusLine(scope: Scope): Promise<void> {
 /** Fills in `line` as it learns more, so that a failure still leaves something true to print. */
 async function update(line: { usage: string; state: string }, scope: Scope, log: RunLog): Promise<void> {
   const limits = limitsOf('statusline');
-  const status = STATUS_LINE_HOST.parse(parseFields(await readPayload(limits.stdinMs)));
+  const status = STATUS_LINE_HOST.parse(await readPayload(limits.stdinMs));
   if (!status) throw new HarnError('bad_payload', 'the status line was given no session');
   const { usage } = status;
   line.usage = describeUsage({ used_tokens: usage?.usedTokens, used_percent: usage?.usedPercent });

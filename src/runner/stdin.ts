@@ -1,4 +1,5 @@
 import { read } from 'node:fs';
+import { type Fields, parseFields } from '../../adapters/payload.ts';
 import { errorCode, HarnError } from '../errors.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
@@ -6,10 +7,10 @@ const CHUNK_BYTES = 256 * 1024;
 const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x7b, 0x7d];
 
 /**
- * Reads one JSON object, without waiting for the end of input: some hosts leave the pipe open.
+ * Reads one JSON object (an empty one for anything else), without waiting for the end of input: some hosts leave the pipe open.
  * `process.stdin` would add a sixth to a journal hook's cost, so this reads the descriptor itself.
  */
-export async function readPayload(deadlineMs: number): Promise<string> {
+export async function readPayload(deadlineMs: number): Promise<Fields> {
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
     timer = setTimeout(
@@ -24,7 +25,7 @@ export async function readPayload(deadlineMs: number): Promise<string> {
   }
 }
 
-async function readObject(): Promise<string> {
+async function readObject(): Promise<Fields> {
   const chunks: Buffer[] = [];
   const closesObject = objectEndDetector();
   let total = 0;
@@ -34,9 +35,16 @@ async function readObject(): Promise<string> {
     total += chunk.length;
     if (total > MAX_PAYLOAD_BYTES)
       throw new HarnError('payload_too_large', `payload over ${MAX_PAYLOAD_BYTES} bytes`);
-    // trimStart also drops a byte order mark.
-    if (chunk.length === 0 || closesObject(chunk)) return Buffer.concat(chunks).toString().trimStart();
+    // Nearly every payload comes in one piece, which the parser judges far faster than a loop can.
+    const whole = chunks.length === 1 ? parse(chunk) : {};
+    if (Object.keys(whole).length > 0) return whole;
+    if (chunk.length === 0 || closesObject(chunk)) return parse(Buffer.concat(chunks));
   }
+}
+
+/** trimStart also drops a byte order mark. */
+function parse(bytes: Buffer): Fields {
+  return parseFields(bytes.toString().trimStart());
 }
 
 function readChunk(buffer = Buffer.allocUnsafe(CHUNK_BYTES)): Promise<Buffer> {

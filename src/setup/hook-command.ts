@@ -8,6 +8,9 @@ import { findOnPath, hookScript, isExecutable } from './installation.ts';
 /** Our commands are known by this variable, never by a word in a path. */
 const PINNED_NODE = /(?:^|; )harn_node='((?:[^']|'\\'')*)'; /;
 
+/** Each spares work at start-up, and has been in every Node since 10. */
+const NODE_FLAGS = '--v8-pool-size=1 --no-warnings --preserve-symlinks-main';
+
 /**
  * Shell text that runs one of our scripts. It holds no version, since a host's trust can be a hash of it.
  * It prefers the pinned Node and falls back to PATH. Extra certificates would triple Node's start-up,
@@ -18,16 +21,16 @@ export function nodeCommand(node: string, script: string, args: string): string 
     'unset NODE_OPTIONS NODE_EXTRA_CA_CERTS',
     `harn_node=${shellQuote(node)}`,
     '[ -x "$harn_node" ] || harn_node=node',
-    `"$harn_node" ${shellQuote(script)} ${args}`,
+    `"$harn_node" ${NODE_FLAGS} ${shellQuote(script)} ${args}`,
   ].join('; ');
 }
 
 export function hookCommand(adapter: Adapter, hook: HookName, scope: Scope, node: string): string {
   const args = [`--adapter ${adapter.id}`];
   if (scope === 'user') args.push('--global');
-  // Knowing the host's process tells a killed session from a quiet one.
+  // Knowing the host's process tells a killed session from a quiet one. Where there is a /proc, `ps` is slow.
   if (hook === 'session-start' && adapter.wiring.processName)
-    args.push('--parent "$PPID $(ps -o comm= -p $PPID 2>/dev/null)"');
+    args.push('--parent "$PPID $({ cat /proc/$PPID/comm || ps -o comm= -p $PPID; } 2>/dev/null)"');
   return `${nodeCommand(node, hookScript(hook), args.join(' '))} || true`;
 }
 

@@ -1,8 +1,8 @@
-import { ulid } from 'ulid';
 import type { ItemType } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Decision, ProgressItem, Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
+import { newId } from '../store/ids.ts';
 import { now } from '../text/format.ts';
 import { entryText } from './entry-text.ts';
 import { appendNumbered } from './numbering.ts';
@@ -16,7 +16,7 @@ export function addItem(
   given: string,
 ): ProgressItem {
   const text = entryText(project, item_type, given);
-  const id = ulid();
+  const id = newId();
   return appendNumbered(ledger, 'items', id, (number) => ({
     type: 'progress.added',
     at: now(),
@@ -47,7 +47,7 @@ export function addDecision(
   { text, why }: { text: string; why?: string | undefined },
 ): Decision {
   const decision: Decision = {
-    id: ulid(),
+    id: newId(),
     at: now(),
     ...(task && { task_id: task.id }),
     text: entryText(project, 'decision', text),

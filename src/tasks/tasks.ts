@@ -1,9 +1,9 @@
-import { ulid } from 'ulid';
 import { HarnError } from '../errors.ts';
 import type { LinkKind } from '../ledger/events.ts';
 import { type Ledger, projectIdentity } from '../ledger/ledger.ts';
 import { isSameLink, type LedgerState, type Link, type Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
+import { newId } from '../store/ids.ts';
 import { now } from '../text/format.ts';
 import type { Instance } from '../work/instance.ts';
 import { bindTask } from './binding.ts';
@@ -13,7 +13,7 @@ import { taskDisplayId } from './references.ts';
 
 export function createTask(project: Project, ledger: Ledger, given: string): Task {
   const title = entryText(project, 'title', given, MAX_TITLE_BYTES);
-  const task_id = ulid();
+  const task_id = newId();
   const project_id = projectIdentity(project, ledger.state).id;
   return appendNumbered(ledger, 'tasks', task_id, (number) => ({
     type: 'task.created',

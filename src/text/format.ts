@@ -21,3 +21,8 @@ export function shortCommit(commit: string): string {
 export function now(): string {
   return new Date().toISOString();
 }
+
+/** `toLocaleString` would load locale data, which takes longer than most commands. */
+export function withCommas(amount: number): string {
+  return String(Math.round(amount)).replace(/\B(?=(?:\d{3})+$)/g, ',');
+}

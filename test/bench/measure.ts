@@ -47,7 +47,7 @@ export function peakMegabytes(job) {
   const args =
     job.program === process.execPath
       ? ['--require', preload, ...job.args]
-      : ['-c', job.args[1].replace(`"$harn_node" '`, `"$harn_node" --require '${preload}' '`)];
+      : ['-c', job.args[1].replace(`"$harn_node" --`, `"$harn_node" --require '${preload}' --`)];
   // A child's peak starts at its parent's size, so a small shell forks it in place of this large process.
   runOnce({ ...job, program: '/bin/sh', args: ['-c', '"$@"; exit $?', 'sh', job.program, ...args] });
   return Number(box.read(report)) / 1024;

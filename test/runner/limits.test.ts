@@ -48,7 +48,7 @@ describe('Compaction blocked by a hook', () => {
           session
             .command(event)
             .replace(/ \|\| true$/, '')
-            .replace(/"\$harn_node" '/, `"$harn_node" --require '${FAULT_PRELOAD}' '`),
+            .replace(/"\$harn_node" --/, `"$harn_node" --require '${FAULT_PRELOAD}' --`),
         ],
         {
           env: { FAULT: 'read-only:1' },

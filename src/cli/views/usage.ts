@@ -1,10 +1,10 @@
-import { ago } from '../../text/format.ts';
+import { ago, withCommas } from '../../text/format.ts';
 import type { Usage } from '../../work/schema.ts';
 
 export function describeUsage(usage: Usage | null | undefined): string {
   if (!usage) return 'not reported';
   const [used, window] = [usage.used_tokens, usage.window_tokens].map((tokens) =>
-    tokens?.toLocaleString('en-US'),
+    tokens === undefined ? undefined : withCommas(tokens),
   );
   if (used === undefined && usage.used_percent === undefined)
     return `not reported${window ? ` (window: ${window} tokens)` : ''}`;

@@ -26,5 +26,4 @@ export async function deliverBriefing(context: HookContext): Promise<void> {
   if (!context.send({ kind: 'context', text })) return;
   context.explain(problem ? 'briefed, degraded' : 'briefed');
   journal.append(stamped(instance, { type: 'briefed', problem }));
-  await journal.save();
 }

@@ -1,42 +1,46 @@
 import { checkpointAbandonedSessions } from '../../continuation/abandoned.ts';
-import { noteClearedSession } from '../../continuation/cleared.ts';
-import { offerFor } from '../../continuation/offer.ts';
-import { changesWhileAway } from '../../continuation/while-away.ts';
+import { takeExpectedSession } from '../../continuation/expected-session.ts';
+import { mayHaveCheckpoints } from '../../continuation/may-offer.ts';
 import { checkpointGuidance } from '../../recovery/guidance.ts';
 import type { HookContext } from '../context.ts';
-import { deliverBriefing } from './deliver-briefing.ts';
 import { isBriefingOwed } from './owed-briefing.ts';
 
+/** Most sessions start with nothing to be told, so each kind of news loads its own code. */
 export async function onSessionStart(context: HookContext): Promise<void> {
-  const { event, project, instance } = context;
+  const { event, explain } = context;
   if (event.detail.type !== 'session_start') return;
   const { source } = event.detail;
-  if (source === 'compact' || isBriefingOwed(context)) return deliverBriefing(context);
+  if (source === 'compact' || isBriefingOwed(context)) {
+    return (await import('./deliver-briefing.ts')).deliverBriefing(context);
+  }
   // A fork has the whole conversation already.
-  if (source === 'fork') return context.explain('nothing to say to a fork');
-  const text =
-    source === 'resume'
-      ? await changesWhileAway(project, instance, project.settings.briefing.max_bytes)
-      : await greeting(context);
-  context.explain(
-    text
-      ? `told the session: ${source === 'resume' ? 'what changed' : 'an offer or guidance'}`
-      : 'nothing to say',
-  );
-  if (text) context.send({ kind: 'context', text });
+  if (source === 'fork') return explain('nothing to say to a fork');
+  const text = source === 'resume' ? await whatChanged(context) : await greeting(context, source === 'clear');
+  if (!text) return explain('nothing to say');
+  explain(`told the session: ${source === 'resume' ? 'what changed' : 'an offer or guidance'}`);
+  context.send({ kind: 'context', text });
 }
 
-async function greeting({
-  event,
-  project,
-  instance,
-  files,
-  attempt,
-}: HookContext): Promise<string | undefined> {
-  if (!project.store.claim(files.marker('greeted', instance.sessionId))) return undefined;
-  if (event.detail.type === 'session_start' && event.detail.source === 'clear')
-    await attempt(() => noteClearedSession(project, instance.sessionId));
-  await attempt(() => checkpointAbandonedSessions(project, instance.sessionId));
-  const offer = await attempt(() => offerFor(project, instance));
-  return [offer, checkpointGuidance(project.settings)].filter(Boolean).join('\n\n');
+async function whatChanged({ project, instance }: HookContext): Promise<string | undefined> {
+  const { changesWhileAway } = await import('../../continuation/while-away.ts');
+  return changesWhileAway(project, instance, project.settings.briefing.max_bytes);
+}
+
+async function greeting(context: HookContext, followsClear: boolean): Promise<string | undefined> {
+  const { project, instance, files, attempt } = context;
+  const { sessionId } = instance;
+  if (!project.store.claim(files.marker('greeted', sessionId))) return undefined;
+  if (followsClear) {
+    const { noteClearedSession } = await import('../../continuation/cleared.ts');
+    await attempt(() => noteClearedSession(project, sessionId));
+  }
+  await attempt(() => checkpointAbandonedSessions(project, sessionId));
+  return [await attempt(() => offer(context)), checkpointGuidance(project.settings)]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+async function offer({ project, instance }: HookContext): Promise<string | undefined> {
+  if (takeExpectedSession(project, instance.adapterId) || !mayHaveCheckpoints(project)) return undefined;
+  return (await import('../../continuation/offer.ts')).offerFor(project, instance);
 }
