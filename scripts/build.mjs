@@ -1,7 +1,7 @@
 // Bundles the CLI and each hook into dist/bundles/, with a small starter for each. Every `import()` in our
 // source becomes a bundle of its own, so that a process loads only the code that it runs.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { leanBuiltins } from './lean-builtins.mjs';
@@ -18,12 +18,12 @@ const COMMON = {
   target: 'node20.17',
   mainFields: ['module', 'main'],
   supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname' },
   logLevel: 'warning',
 };
 /** Large libraries that several bundles need are bundles themselves, to keep the package small. */
 const SHARED_LIBRARIES = /^(?:yaml|re2js)$/;
-/** Names stay, so that a stack trace in the log can be read. */
-const COMPACT = { minifyWhitespace: true, minifySyntax: true, lineLimit: 500, legalComments: 'none' };
+const COMPACT = { minify: true, lineLimit: 500, legalComments: 'none' };
 const pending = new Map();
 
 const starters = new Map([['harn.cjs', addBundle(path.join(root, 'src/cli/main.ts'))]]);
@@ -41,11 +41,14 @@ const buildId = createHash('sha256')
 for (const [file, name] of starters) files.set(file, await starter(file, name));
 
 files.set('THIRD-PARTY-LICENSES.txt', licenseNotices(root, await Promise.all(pending.values())));
+for (const file of readdirSync(path.join(root, 'src/words')).filter((name) => name.endsWith('.bin'))) {
+  files.set(`bundles/${file}`, readFileSync(path.join(root, 'src/words', file)));
+}
 
 rmSync(dist, { recursive: true, force: true });
 for (const [file, text] of files) {
   mkdirSync(path.dirname(path.join(dist, file)), { recursive: true });
-  writeFileSync(path.join(dist, file), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  writeFileSync(path.join(dist, file), text, { mode: file === 'harn.cjs' ? 0o755 : 0o644 });
 }
 
 function addBundle(entry) {
