@@ -1,8 +1,8 @@
 // Trains src/words/weights.json from the model-labelled examples beside this file. The same examples give the same weights.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { features, mix, tokenize } from '../../src/words/features.ts';
-import { type Head, SIGN_BIT, scaleFor, WEIGHT_STEP } from '../../src/words/model.ts';
+import { contextFeatures, mix, tokenize } from '../../src/words/features.ts';
+import { type Head, SIGN_BIT, scaleFor, TABLE_SIZES, WEIGHT_STEP } from '../../src/words/model.ts';
 
 interface Example {
   label: string;
@@ -10,10 +10,10 @@ interface Example {
 }
 
 const FOLDER = path.join(import.meta.dirname, 'examples');
-/** For each head: its number of weights, and what each label teaches it (the sign is the answer, the size its weight). */
-const HEADS: Record<Head, { size: number; targets: Record<string, number> }> = {
-  rule: { size: 49_152, targets: { rule: 1, reversal: 0.4, retraction: -0.3, other: -1.1 } },
-  reversal: { size: 16_383, targets: { rule: -0.7, reversal: 3, retraction: 6, other: -0.9 } },
+/** For each head: what each label teaches it (the sign is the answer, the size its weight). */
+const TARGETS: Record<Head, Record<string, number>> = {
+  rule: { rule: 1, reversal: 0.4, retraction: -0.3, other: -1.1 },
+  reversal: { rule: -0.7, reversal: 3, retraction: 6, other: -0.9 },
 };
 const SEED = 1;
 const EPOCHS = 30;
@@ -32,29 +32,33 @@ function readExamples(file: string): Example[] {
     .split(/\r?\n/)
     .flatMap((line) => {
       if (line.startsWith('# ')) label = line.slice(2).trim();
-      if (!(label in HEADS.rule.targets)) throw new Error(`${file}: "${label}" is not a label.`);
+      if (!(label in TARGETS.rule)) throw new Error(`${file}: "${label}" is not a label.`);
       if (line.startsWith('# ') || !line.trim()) return [];
-      return line.split(' | ').map((text) => ({ label, features: features(tokenize(text)) }));
+      return line.split(' | ').map((text) => ({ label, features: featuresOf(text) }));
     });
+}
+
+function featuresOf(text: string): number[] {
+  const tokens = tokenize(text);
+  return [...contextFeatures(tokens), ...tokens.flatMap(({ features }) => features)];
 }
 
 /** Logistic regression by stochastic gradient descent. */
 function train(head: Head, examples: Example[]): string {
-  const { size, targets } = HEADS[head];
-  const weights = new Float64Array(size);
+  const weights = new Float64Array(TABLE_SIZES[head]);
+  const mask = weights.length - 1;
   let draws = 0;
   const random = (): number => mix(mix(SEED, draws++), SEED);
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const rate = LEARNING_RATE * (1 - epoch / EPOCHS);
     const shuffled = examples.map((example) => ({ example, key: random() })).sort((a, b) => a.key - b.key);
     for (const { example } of shuffled) {
-      const target = targets[example.label];
+      const target = TARGETS[head][example.label];
       const shown = example.features.filter(() => random() % 100 >= DROPOUT_PERCENT);
-      const scale = scaleFor(example.features) / (1 - DROPOUT_PERCENT / 100);
-      const score =
-        scale * shown.reduce((sum, feature) => sum + weights[feature % size] * signOf(feature), 0);
+      const scale = scaleFor(example.features.length) / (1 - DROPOUT_PERCENT / 100);
+      const score = scale * shown.reduce((sum, feature) => sum + weights[feature & mask] * signOf(feature), 0);
       const step = (rate * scale * target) / (1 + Math.exp(Math.sign(target) * score));
-      for (const feature of shown) weights[feature % size] += step * signOf(feature);
+      for (const feature of shown) weights[feature & mask] += step * signOf(feature);
     }
   }
   const steps = Int8Array.from(weights, (weight) =>

@@ -1,4 +1,4 @@
-import { features, type Token, tokenize } from './features.ts';
+import { type Token, tokenize } from './features.ts';
 import { logOdds } from './model.ts';
 import { type Span, splitSentences } from './sentences.ts';
 
@@ -81,21 +81,19 @@ function wordsIn(tokens: Token[]): number {
 
 function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
   if (tokens.length === 0) return { rule: -10, reversal: -10 };
-  const whole = features(tokens);
-  let rule = logOdds('rule', whole);
-  let reversal = logOdds('reversal', whole);
+  let { rule, reversal } = logOdds(tokens);
   const tailLength = tokens.at(-1)?.kind === 'character' ? 2 * TAIL_TOKENS : TAIL_TOKENS;
   if (tokens.length >= 2 * tailLength) {
-    const tail = features(tokens.slice(-tailLength));
-    rule = Math.max(rule, logOdds('rule', tail) - PART_DISCOUNT);
-    reversal = Math.max(reversal, logOdds('reversal', tail) - PART_DISCOUNT);
+    const tail = logOdds(tokens.slice(-tailLength));
+    rule = Math.max(rule, tail.rule - PART_DISCOUNT);
+    reversal = Math.max(reversal, tail.reversal - PART_DISCOUNT);
   }
   // "Scratch that, and fix the types": a short first or last clause can say it all.
   const firstMark = tokens.findIndex(isMark);
   if (firstMark > 0) {
     for (const clause of [tokens.slice(0, firstMark), tokens.slice(tokens.findLastIndex(isMark) + 1)]) {
       const alone =
-        clause.length > 0 && clause.length < tailLength ? logOdds('reversal', features(clause)) : 0;
+        clause.length > 0 && clause.length < tailLength ? logOdds(clause).reversal : 0;
       if (alone > CLEAR_CLAUSE) reversal = Math.max(reversal, alone);
     }
   }

@@ -6,6 +6,8 @@ export interface Token {
   /** Hashes of the token and of its character n-grams. */
   features: number[];
   kind: 'word' | 'character' | 'name' | 'number' | 'mark';
+  /** The model's sums over `features`, kept for the token's next use. */
+  weights: { rule: number; reversal: number } | undefined;
 }
 
 const LETTER = 'a-z0-9_\\u00c0-\\u060b\\u0620-\\u0963\\u0966-\\u0dff\\u10a0-\\u177f\\u1e00-\\u1fff';
@@ -27,17 +29,17 @@ export function tokenize(sentence: string, known = new Map<string, Token>()): To
 }
 
 /**
- * Hashes of the tokens, their n-grams, their pairs (triples, for single characters), and how the sentence starts
- * and ends. The loops here are indexed because a hook ends before V8 optimises them, and iterators are slow till then.
+ * Hashes of the pairs of tokens (triples, for single characters), and of how the sentence starts and ends.
+ * The loops here are indexed because a hook ends before V8 optimises them, and iterators are slow till then.
  */
-export function features(tokens: Token[]): number[] {
+export function contextFeatures(tokens: Token[]): number[] {
   const found: number[] = [];
   let previous = START;
   let previousPair = START;
   for (let at = 0; at < tokens.length; at++) {
     const { id, features: own, kind } = tokens[at] as Token;
     const pair = mix(previous, id);
-    found.push(pair, ...own);
+    found.push(pair);
     if (kind === 'character') found.push(mix(previousPair, id));
     if (at === 0) found.push(mix(pair, START), mix(own.at(-1) ?? id, START));
     previous = id;
@@ -77,7 +79,7 @@ function describe(text: string, known: Map<string, Token>): Token {
     const ending = mix(text.charCodeAt(text.length - 1) << 10, text.charCodeAt(text.length - 2));
     own.push(mix(stem, START), mix(ending, text.charCodeAt(text.length - 3)), ending);
   }
-  const token = { text, id, kind, features: own };
+  const token = { text, id, kind, features: own, weights: undefined };
   known.set(text, token);
   return token;
 }

@@ -1,26 +1,54 @@
+import { contextFeatures, type Token } from './features.ts';
 import weights from './weights.json' with { type: 'json' };
 
 /** `rule`: the sentence tells the agent how to work. `reversal`: it takes back something said before. */
 export type Head = 'rule' | 'reversal';
+export type Scores = Record<Head, number>;
 
 export const WEIGHT_STEP = 1 / 16;
+/** Powers of two. */
+export const TABLE_SIZES: Scores = { rule: 65_536, reversal: 32_768 };
 /** Features that share a weight get unrelated signs, so that they cancel on average. */
 export const SIGN_BIT = 0x20000000;
-const decoded: Partial<Record<Head, Int8Array>> = {};
 
-/** The log-odds for a sentence's features. There is no bias, so a language that the model never saw scores near 0. */
-export function logOdds(head: Head, features: number[]): number {
-  decoded[head] ??= new Int8Array(Buffer.from(weights[head], 'base64'));
-  const table = decoded[head];
-  let sum = 0;
-  for (let at = 0; at < features.length; at++) {
-    const feature = features[at] as number;
-    const weight = table[feature % table.length] as number;
-    sum += feature & SIGN_BIT ? -weight : weight;
+let tables: Record<Head, Int8Array> | undefined;
+
+/** The log-odds for some tokens. There is no bias, so a language that the model never saw scores near 0. */
+export function logOdds(tokens: Token[]): Scores {
+  const context = contextFeatures(tokens);
+  let { rule, reversal } = weigh(context);
+  let count = context.length;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as Token;
+    token.weights ??= weigh(token.features);
+    rule += token.weights.rule;
+    reversal += token.weights.reversal;
+    count += token.features.length;
   }
-  return sum * WEIGHT_STEP * scaleFor(features);
+  const scale = WEIGHT_STEP * scaleFor(count);
+  return { rule: rule * scale, reversal: reversal * scale };
 }
 
-export function scaleFor(features: number[]): number {
-  return 1 / Math.sqrt(features.length + 40);
+export function scaleFor(featureCount: number): number {
+  return 1 / Math.sqrt(featureCount + 40);
+}
+
+function weigh(features: number[]): Scores {
+  tables ??= { rule: decode(weights.rule), reversal: decode(weights.reversal) };
+  const { rule: rules, reversal: reversals } = tables;
+  const ruleMask = rules.length - 1;
+  const reversalMask = reversals.length - 1;
+  let rule = 0;
+  let reversal = 0;
+  for (let at = 0; at < features.length; at++) {
+    const feature = features[at] as number;
+    const sign = feature & SIGN_BIT ? -1 : 1;
+    rule += sign * (rules[feature & ruleMask] as number);
+    reversal += sign * (reversals[feature & reversalMask] as number);
+  }
+  return { rule, reversal };
+}
+
+function decode(base64: string): Int8Array {
+  return new Int8Array(Buffer.from(base64, 'base64'));
 }
