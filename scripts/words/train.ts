@@ -16,10 +16,11 @@ const TARGETS: Record<Head, Record<string, number>> = {
   reversal: { rule: -0.7, reversal: 3, retraction: 6, other: -0.9 },
 };
 const SEED = 1;
-const EPOCHS = 30;
-const LEARNING_RATE = 0.4;
+const EPOCHS = 16;
+const LEARNING_RATE = 0.11;
+const FIRST_SQUARE = 0.005;
 /** Hiding features at random spreads the weight over many of them, as an unseen sentence has only a few. */
-const DROPOUT_PERCENT = 25;
+const DROPOUT_PERCENT = 40;
 
 export function trainWeights(files = readdirSync(FOLDER).sort()): Record<Head, string> {
   const examples = files.flatMap(readExamples);
@@ -43,9 +44,10 @@ function featuresOf(text: string): number[] {
   return [...contextFeatures(tokens), ...tokens.flatMap(({ features }) => features)];
 }
 
-/** Logistic regression by stochastic gradient descent. */
+/** Logistic regression by AdaGrad, whose steps shrink with a feature's use, so that rare words are learned as well as common ones. */
 function train(head: Head, examples: Example[]): string {
   const weights = new Float64Array(TABLE_SIZES[head]);
+  const squares = new Float64Array(weights.length).fill(FIRST_SQUARE);
   const mask = weights.length - 1;
   let draws = 0;
   const random = (): number => mix(mix(SEED, draws++), SEED);
@@ -57,8 +59,11 @@ function train(head: Head, examples: Example[]): string {
       const shown = example.features.filter(() => random() % 100 >= DROPOUT_PERCENT);
       const scale = scaleFor(example.features.length) / (1 - DROPOUT_PERCENT / 100);
       const score = scale * shown.reduce((sum, feature) => sum + weights[feature & mask] * signOf(feature), 0);
-      const step = (rate * scale * target) / (1 + Math.exp(Math.sign(target) * score));
-      for (const feature of shown) weights[feature & mask] += step * signOf(feature);
+      const gradient = (scale * target) / (1 + Math.exp(Math.sign(target) * score));
+      for (const feature of shown) {
+        squares[feature & mask] += gradient * gradient;
+        weights[feature & mask] += (rate * gradient * signOf(feature)) / Math.sqrt(squares[feature & mask]);
+      }
     }
   }
   const steps = Int8Array.from(weights, (weight) =>

@@ -73,7 +73,7 @@ function describe(text: string, known: Map<string, Token>): Token {
     if (at === 3) stem = whole;
   }
   const id = mix(whole, name.length);
-  const own = kind === 'word' ? [id, mix(id, END)] : [id];
+  const own = kind === 'word' || kind === 'character' ? [id, mix(id, END)] : [id];
   if (kind === 'word' && text.length > 3) {
     // The stem and the endings, which in most languages tell an order from a statement.
     const ending = mix(text.charCodeAt(text.length - 1) << 10, text.charCodeAt(text.length - 2));

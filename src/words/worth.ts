@@ -1,25 +1,30 @@
 import { byteLength } from '../text/clip.ts';
 import type { Sentence } from './analyse.ts';
-import { mix } from './features.ts';
+import { mix, type Token } from './features.ts';
 
 /** What each sign adds to the model's log-odds. None of them depends on the language. */
-const QUESTION = -1;
-const LEAD_IN = -1;
-const RECURRING_SHAPE = -2.5;
-const RECURRING_OPENER = -0.25;
+const QUESTION = -0.7;
+const LEAD_IN = -0.7;
+const RECURRING_SHAPE = -1.5;
+const RECURRING_OPENER = -0.17;
 const REPEATED = -0.4;
-const NUMBER = -0.25;
-const WORD_SHORT = -0.22;
-/** A rule tends to come with its reason or its alternative. */
-const CLAUSES = 0.45;
-const AFTER_PASTE = 1;
-const ASIDE = 0.5;
+const NUMBER = -0.28;
+const WORD_SHORT = -0.1;
+/** A rule tends to come with its reason or its alternative, which also makes it longer than the writer's usual sentence. */
+const CLAUSES = 0.5;
+const WORDIER = 0.9;
+const WORDIER_REACH = 0.7;
+/** A prompt opens with a reaction or a symptom, and comes to its point at the end. */
+const OPENING = -0.4;
+const CLOSING = 0.55;
+const AFTER_PASTE = 0.6;
 const INSIDE_PASTE = -1.2;
-const PASTED = -2;
-const CROWDED = -0.6;
-const LONG = -1;
+const PASTED = -1.5;
+const CROWDED = -0.4;
+/** The price of the room that it takes. */
+const LONG = -0.8;
 /** "Don't reset it" needs the sentence before it, so a rule lends part of its worth to its neighbours. */
-const NEIGHBOUR_SHARE = 0.3;
+const NEIGHBOUR_SHARE = 0.15;
 const FULL_WORDS = 8;
 const USUAL_BYTES = 130;
 const LONG_PROMPT_SENTENCES = 12;
@@ -29,9 +34,10 @@ export const ORDINARY = -2.5;
 
 interface Habits {
   pairs: Map<number, number>;
-  pairsByText: Map<string, number[]>;
   openers: Map<number, number>;
   copies: Map<string, Sentence[]>;
+  /** The median length of a sentence. */
+  words: number;
 }
 
 /** How likely each sentence is to tell the agent how to work, seen in its session: log-odds, by sentence index. */
@@ -57,42 +63,54 @@ export function worthOf(prompts: Sentence[][]): number[] {
 
 function ownWorth(sentence: Sentence): number {
   const { text, tokens, rule, reversal, pasted, words } = sentence;
-  const numbers = tokens.filter(({ kind }) => kind === 'number').length;
+  let numbers = 0;
+  let hasClauses = false;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as Token;
+    if (token.kind === 'number') numbers++;
+    else if (token.text === ',' || token.text === ';') hasClauses = true;
+  }
+  const last = text.slice(-1);
   return (
     // A bare "scratch that" is worth nothing without what it takes back, which brings it along.
     (words < FULL_WORDS || reversal < 1 ? rule : Math.max(rule, reversal)) +
-    (/[?？؟]$/.test(text) ? QUESTION : 0) +
-    (/[:：]$/.test(text) ? LEAD_IN : 0) +
+    ('?？؟'.includes(last) ? QUESTION : 0) +
+    (':：'.includes(last) ? LEAD_IN : 0) +
     (pasted ? PASTED : 0) +
     WORD_SHORT * Math.max(0, FULL_WORDS - words) +
-    (tokens.some(({ text }) => text === ',' || text === ';') ? CLAUSES : 0) +
+    (hasClauses ? CLAUSES : 0) +
     NUMBER * numbers +
     LONG * Math.log(Math.max(1, byteLength(text) / USUAL_BYTES))
   );
 }
 
 /** Requests come in a few shapes that a person repeats. A rule is said once, in words of its own. */
-function unusualness(sentence: Sentence, { pairs, pairsByText, openers, copies }: Habits): number {
-  const own = pairsByText.get(sentence.text) ?? [];
-  const recurring = own.filter((pair) => (pairs.get(pair) ?? 0) > 2).length / Math.max(3, own.length);
+function unusualness(sentence: Sentence, { pairs, openers, copies, words }: Habits): number {
+  const { tokens } = sentence;
+  let recurring = 0;
+  for (let at = 1; at < tokens.length; at++) if ((pairs.get(pairAt(tokens, at)) ?? 0) > 2) recurring++;
   const habit =
-    RECURRING_SHAPE * recurring +
+    (RECURRING_SHAPE * recurring) / Math.max(3, tokens.length - 1) +
     RECURRING_OPENER * Math.log(openers.get(openerOf(sentence)) ?? 1) +
     REPEATED * Math.log(copies.get(sentence.text)?.length ?? 1);
-  // Some people do word all their rules alike.
-  return sentence.rule > 2 ? habit / 2 : habit;
+  const wordier = Math.log((sentence.words + 1) / (words + 1));
+  return (
+    // Some people do word all their rules alike.
+    (sentence.rule > 1.5 ? habit / 2 : habit) +
+    WORDIER * Math.max(-WORDIER_REACH, Math.min(WORDIER_REACH, wordier))
+  );
 }
 
 function position(sentence: Sentence, place: number, all: Sentence[]): number {
   const [before, after] = [all[place - 1], all[place + 1]];
   const fromEnd = all.length - 1 - place;
-  if (sentence.pasted || !before) return 0;
+  if (sentence.pasted) return 0;
+  if (!before) return after ? OPENING : 0;
   if (after?.pasted) return before.pasted ? INSIDE_PASTE : 0;
   if (fromEnd > 2) return 0;
-  const sharesTerms = [...sentence.terms.keys()].some((term) => term.length > 3 && before.terms.has(term));
   const followsPaste =
     before.pasted || all[place - 2]?.pasted || (fromEnd === 0 && all.length > LONG_PROMPT_SENTENCES);
-  return (followsPaste ? AFTER_PASTE : 0) + (fromEnd === 0 && !sharesTerms ? ASIDE : 0);
+  return (followsPaste ? AFTER_PASTE : 0) + (fromEnd === 0 ? CLOSING : 0);
 }
 
 /** One prompt's tenth best sentence should not beat another's best. */
@@ -107,27 +125,27 @@ function spreadOut(worth: number[]): number[] {
 }
 
 function habitsOf(sentences: Sentence[]): Habits {
-  const habits: Habits = { pairs: new Map(), pairsByText: new Map(), openers: new Map(), copies: new Map() };
-  const count = (counts: Map<number, number>, key: number): unknown =>
-    counts.set(key, (counts.get(key) ?? 0) + 1);
+  const pairs = new Map<number, number>();
+  const openers = new Map<number, number>();
+  const copies = new Map<string, Sentence[]>();
+  const lengths: number[] = [];
   for (const sentence of sentences) {
-    if (sentence.tokens.length === 0) continue;
-    const copies = habits.copies.get(sentence.text);
-    if (copies) {
-      copies.push(sentence);
-      continue;
+    const { text, tokens } = sentence;
+    if (tokens.length === 0 || copies.get(text)?.push(sentence)) continue;
+    copies.set(text, [sentence]);
+    lengths.push(sentence.words);
+    const opener = openerOf(sentence);
+    openers.set(opener, (openers.get(opener) ?? 0) + 1);
+    for (let at = 1; at < tokens.length; at++) {
+      const pair = pairAt(tokens, at);
+      pairs.set(pair, (pairs.get(pair) ?? 0) + 1);
     }
-    habits.copies.set(sentence.text, [sentence]);
-    count(habits.openers, openerOf(sentence));
-    const pairs = pairsOf(sentence);
-    habits.pairsByText.set(sentence.text, pairs);
-    for (const pair of pairs) count(habits.pairs, pair);
   }
-  return habits;
+  return { pairs, openers, copies, words: Float64Array.from(lengths).sort()[lengths.length >> 1] ?? 0 };
 }
 
-function pairsOf({ tokens }: Sentence): number[] {
-  return tokens.slice(1).map(({ id }, place) => mix(tokens[place]?.id ?? 0, id));
+function pairAt(tokens: Token[], at: number): number {
+  return mix((tokens[at - 1] as Token).id, (tokens[at] as Token).id);
 }
 
 function openerOf({ tokens }: Sentence): number {
