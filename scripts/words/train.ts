@@ -1,11 +1,20 @@
 // Trains src/words/weights.json from the model-labelled examples beside this file. The same examples give the same weights.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { contextFeatures, mix, tokenize } from '../../src/words/features.ts';
-import { type Head, SIGN_BIT, scaleFor, TABLE_SIZES, WEIGHT_STEP } from '../../src/words/model.ts';
+import { contextFeatures, mix, type Token, tokenize } from '../../src/words/features.ts';
+import {
+  type Head,
+  type Scores,
+  SIGN_BIT,
+  scaleFor,
+  TABLE_SIZES,
+  WEIGHT_STEP,
+} from '../../src/words/model.ts';
+import { termsOf } from '../../src/words/terms.ts';
 
 interface Example {
   label: string;
+  tokens: Token[];
   features: number[];
 }
 
@@ -15,16 +24,31 @@ const TARGETS: Record<Head, Record<string, number>> = {
   rule: { rule: 1, reversal: 0.4, retraction: -0.3, other: -1.1 },
   reversal: { rule: -0.7, reversal: 3, retraction: 6, other: -0.9 },
 };
+const EVERYDAY_USES = 6;
+const EVERYDAY_SHARE = 0.008;
 const SEED = 1;
 const EPOCHS = 16;
-const LEARNING_RATE = 0.11;
+const LEARNING_RATE: Scores = { rule: 0.11, reversal: 0.18 };
 const FIRST_SQUARE = 0.005;
 /** Hiding features at random spreads the weight over many of them, as an unseen sentence has only a few. */
 const DROPOUT_PERCENT = 40;
 
-export function trainWeights(files = readdirSync(FOLDER).sort()): Record<Head, string> {
-  const examples = files.flatMap(readExamples);
-  return { rule: train('rule', examples), reversal: train('reversal', examples) };
+export function trainWeights(): Record<Head | 'everyday', string> {
+  const languages = readdirSync(FOLDER).sort().map(readExamples);
+  const examples = languages.flat();
+  return {
+    rule: train('rule', examples),
+    reversal: train('reversal', examples),
+    everyday: [...new Set(languages.flatMap(everydayTerms))].sort().join(' '),
+  };
+}
+
+function everydayTerms(examples: Example[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { tokens } of examples)
+    for (const term of termsOf(tokens).keys()) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const needed = Math.max(EVERYDAY_USES, EVERYDAY_SHARE * examples.length);
+  return [...counts].filter(([, count]) => count >= needed).map(([term]) => term);
 }
 
 function readExamples(file: string): Example[] {
@@ -35,13 +59,17 @@ function readExamples(file: string): Example[] {
       if (line.startsWith('# ')) label = line.slice(2).trim();
       if (!(label in TARGETS.rule)) throw new Error(`${file}: "${label}" is not a label.`);
       if (line.startsWith('# ') || !line.trim()) return [];
-      return line.split(' | ').map((text) => ({ label, features: featuresOf(text) }));
+      return line.split(' | ').map((text) => exampleOf(label, text));
     });
 }
 
-function featuresOf(text: string): number[] {
+function exampleOf(label: string, text: string): Example {
   const tokens = tokenize(text);
-  return [...contextFeatures(tokens), ...tokens.flatMap(({ features }) => features)];
+  return {
+    label,
+    tokens,
+    features: [...contextFeatures(tokens), ...tokens.flatMap(({ features }) => features)],
+  };
 }
 
 /** Logistic regression by AdaGrad, whose steps shrink with a feature's use, so that rare words are learned as well as common ones. */
@@ -52,13 +80,14 @@ function train(head: Head, examples: Example[]): string {
   let draws = 0;
   const random = (): number => mix(mix(SEED, draws++), SEED);
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    const rate = LEARNING_RATE * (1 - epoch / EPOCHS);
+    const rate = LEARNING_RATE[head] * (1 - epoch / EPOCHS);
     const shuffled = examples.map((example) => ({ example, key: random() })).sort((a, b) => a.key - b.key);
     for (const { example } of shuffled) {
       const target = TARGETS[head][example.label];
       const shown = example.features.filter(() => random() % 100 >= DROPOUT_PERCENT);
       const scale = scaleFor(example.features.length) / (1 - DROPOUT_PERCENT / 100);
-      const score = scale * shown.reduce((sum, feature) => sum + weights[feature & mask] * signOf(feature), 0);
+      const score =
+        scale * shown.reduce((sum, feature) => sum + weights[feature & mask] * signOf(feature), 0);
       const gradient = (scale * target) / (1 + Math.exp(Math.sign(target) * score));
       for (const feature of shown) {
         squares[feature & mask] += gradient * gradient;

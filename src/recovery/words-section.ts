@@ -1,7 +1,7 @@
-import { byteLength } from '../text/clip.ts';
-import type { Fitter } from '../text/fit.ts';
+import { byteLength, GAP } from '../text/clip.ts';
+import type { Fitted, Fitter } from '../text/fit.ts';
 import { quoteUser } from '../text/quote.ts';
-import { selectWords } from '../words/select.ts';
+import { essentialBytes, selectWords } from '../words/select.ts';
 import type { Pin, Request } from '../work/schema.ts';
 import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
 
@@ -47,15 +47,17 @@ export function wordsSection(
       : request,
   );
   const render = ({ turn, status, text }: Request): string =>
-    quoteUser(turn === latestTurn ? text : `turn ${turn}${TURN_NOTE[status]}: ${text}`);
+    quoteUser(turn === latestTurn ? text : `turn ${turn}${TURN_NOTE[status]}: ${withShortGaps(text)}`);
   const latestHeading = LATEST[all.at(-1)?.status ?? 'open'];
   const overhead =
     sectionBytes(latestHeading) + (all.length > 1 ? SECTION_GAP_BYTES + byteLength(EARLIER) : 0);
   const owed = requests.filter((request) => !isRetained(request));
 
-  return (maxBytes) => {
-    const cost = (request: Request): number => byteLength(render(request)) + 1;
-    const kept = selectWords(requests, { maxBytes: Math.max(0, maxBytes - overhead), cost, skip });
+  const cost = (request: Request): number => byteLength(render(request)) + 1;
+  const needed = requests.reduce((sum, request) => sum + (skip(request) ? 0 : cost(request)), 0);
+
+  const fit = (room: number): Fitted<Section> => {
+    const kept = selectWords(requests, { maxBytes: room, cost, skip });
     const block = (heading: string, quoted: Request[]): string[] =>
       quoted.length > 0 ? [[heading, ...quoted.map(render)].join('\n')] : [];
     const text = [
@@ -78,4 +80,26 @@ export function wordsSection(
     const whole = requests.every((request) => skip(request) || shown.get(request.turn) === request.text);
     return { value: { text, leftOut: notes }, bytes: sectionBytes(text), whole };
   };
+
+  return (maxBytes, only) => {
+    const offered = Math.max(0, maxBytes - overhead);
+    if (offered === 0 || needed <= offered) return fit(offered);
+    // A selection fills whatever room it gets, so only the last round's has to be made.
+    const room = only ? essentialBytes(requests, { maxBytes: offered, cost, skip }) : offered;
+    return {
+      get value() {
+        return fit(room).value;
+      },
+      bytes: overhead + room,
+      whole: false,
+    };
+  };
+}
+
+/** Nearly every earlier turn is an excerpt, and their gaps would take the room of a rule or two. */
+function withShortGaps(text: string): string {
+  return text.replaceAll(
+    GAP,
+    (_, at: number) => `${at > 0 ? ' ' : ''}…${at + GAP.length < text.length ? ' ' : ''}`,
+  );
 }

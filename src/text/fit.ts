@@ -1,6 +1,7 @@
 /**
  * The one priority order, for capsules and briefings. Each step lets a part grow to that share of the budget,
  * as far as there is room. The first round gives every part a floor, so that no flood of one starves another.
+ * The second ends with the user's rules, since forgetting one does more harm than a shorter list.
  */
 const PRIORITY = [
   ['pins', 0.6],
@@ -15,12 +16,18 @@ const PRIORITY = [
   ['effects', 0.05],
   ['changed_files', 0.04],
 
+  ['reports', 0.15],
+  ['task', 0.12],
+  ['checks', 0.15],
+  ['checklist', 0.12],
+  ['touched_files', 0.2],
+  ['drift', 0.15],
+  ['words', 0.65, 'essentials'],
+
   ['reports', 0.25],
   ['task', 0.2],
   ['checks', 0.2],
   ['checklist', 0.2],
-  ['touched_files', 0.2],
-  ['drift', 0.15],
   ['effects', 0.1],
   ['words', 0.65],
 
@@ -42,14 +49,15 @@ const PRIORITY = [
 export type Part = (typeof PRIORITY)[number][0];
 
 export interface Fitted<T> {
+  /** Read only from a part's last fit, so it may be a getter that does the work then. */
   value: T;
   bytes: number;
   /** Nothing was left out, so more room would change nothing. */
   whole: boolean;
 }
 
-/** Gives the best of a part in at most `maxBytes`. */
-export type Fitter<T> = (maxBytes: number) => Fitted<T>;
+/** Gives the best of a part in at most `maxBytes`. Asked for its essentials, it may take less than it could use. */
+export type Fitter<T> = (maxBytes: number, only?: 'essentials') => Fitted<T>;
 
 export function fitParts<Values extends Partial<Record<Part, unknown>>>(
   budget: number,
@@ -57,14 +65,15 @@ export function fitParts<Values extends Partial<Record<Part, unknown>>>(
 ): Values {
   const fitted = new Map<Part, Fitted<unknown>>();
   let room = Math.max(0, budget);
-  for (const [part, share] of PRIORITY) {
+  for (const [part, share, only] of PRIORITY) {
     const fitter: Fitter<unknown> | undefined = fitters[part];
     const earlier = fitted.get(part);
     if (!fitter || earlier?.whole) continue;
     const held = earlier?.bytes ?? 0;
     const allowance = Math.max(0, Math.min(Math.floor(share * budget), held + room));
     if (earlier && allowance <= held) continue;
-    const result = fitter(allowance);
+    const result = fitter(allowance, only);
+    if (only && result.bytes < held) continue;
     fitted.set(part, result);
     room += held - result.bytes;
   }

@@ -12,8 +12,6 @@ export interface Sentence extends Span {
   tokens: Token[];
   /** How many, or about as many in a script without spaces. */
   words: number;
-  /** Stems of what it is about, each with how much it says, to compare it with others. */
-  terms: Map<string, number>;
   /** The model's log-odds, from the sentence and how deep in a document it is. */
   rule: number;
   reversal: number;
@@ -24,7 +22,6 @@ export interface Prompt {
   maxSentenceBytes: number;
 }
 
-const NO_TERMS = new Map<string, number>();
 /** A rule is often tacked on to a request, so the end of a long sentence is also judged alone, at a discount. */
 const TAIL_TOKENS = 9;
 const PART_DISCOUNT = 1;
@@ -34,8 +31,6 @@ const TYPED_SENTENCES = 6;
 const DOUBT_BY_RULES = 1.6;
 const DOUBT_BY_LENGTH = 0.3;
 const WORDS_PER_CHARACTER = 0.55;
-const STEM_LENGTH = 5;
-const HIRAGANA = /[\u3040-\u309f]/;
 
 /** The sentences of each prompt, with what the model makes of them. */
 export function analyse(prompts: Prompt[]): Sentence[][] {
@@ -47,10 +42,9 @@ export function analyse(prompts: Prompt[]): Sentence[][] {
       const text = whole.slice(start, end);
       // People type straight after a paste, on its last line.
       const tokens = pasted && place < spans.length - 1 ? [] : tokenize(text, known);
-      const terms = tokens.length > 0 ? termsOf(tokens) : NO_TERMS;
       const { rule, reversal } = judge(tokens);
       const words = wordsIn(tokens);
-      return { start, end, pasted, text, request, index: index++, tokens, words, terms, rule, reversal };
+      return { start, end, pasted, text, request, index: index++, tokens, words, rule, reversal };
     });
     if (sentences.length > TYPED_SENTENCES) doubtDocument(sentences);
     return sentences;
@@ -73,10 +67,12 @@ function doubtDocument(sentences: Sentence[]): void {
 }
 
 function wordsIn(tokens: Token[]): number {
-  return tokens.reduce(
-    (sum, { kind }) => sum + (kind === 'mark' ? 0 : kind === 'character' ? WORDS_PER_CHARACTER : 1),
-    0,
-  );
+  let words = 0;
+  for (let at = 0; at < tokens.length; at++) {
+    const { kind } = tokens[at] as Token;
+    if (kind !== 'mark') words += kind === 'character' ? WORDS_PER_CHARACTER : 1;
+  }
+  return words;
 }
 
 function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
@@ -92,8 +88,7 @@ function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
   const firstMark = tokens.findIndex(isMark);
   if (firstMark > 0) {
     for (const clause of [tokens.slice(0, firstMark), tokens.slice(tokens.findLastIndex(isMark) + 1)]) {
-      const alone =
-        clause.length > 0 && clause.length < tailLength ? logOdds(clause).reversal : 0;
+      const alone = clause.length > 0 && clause.length < tailLength ? logOdds(clause).reversal : 0;
       if (alone > CLEAR_CLAUSE) reversal = Math.max(reversal, alone);
     }
   }
@@ -102,28 +97,4 @@ function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
 
 function isMark({ kind }: Token): boolean {
   return kind === 'mark';
-}
-
-function termsOf(tokens: Token[]): Map<string, number> {
-  const terms = new Map<string, number>();
-  // Short words are mostly grammar, except amid a script without spaces, where they are borrowed names.
-  const isUnspaced = tokens.some(({ kind }) => kind === 'character');
-  let previous = '';
-  for (let at = 0; at < tokens.length; at++) {
-    const { kind, text } = tokens[at] as Token;
-    // Hiragana spells grammar too.
-    const character = kind === 'character' && !HIRAGANA.test(text) ? text : '';
-    if (previous && character) terms.set(previous + character, 1);
-    previous = character;
-    if (kind === 'name') {
-      for (const part of text.split(/[./_]/)) if (part.length > 2) terms.set(stem(part), 1);
-      terms.set(text.replace(/\/?$/, '/'), 1);
-    } else if (kind === 'number' && text.length > 1) terms.set(text, 0.7);
-    else if (text.length > 2) terms.set(stem(text), isUnspaced ? 1.5 : Math.min(1, (text.length - 1) / 4));
-  }
-  return terms;
-}
-
-function stem(word: string): string {
-  return (word.length > 3 && word.endsWith('s') ? word.slice(0, -1) : word).slice(0, STEM_LENGTH);
 }

@@ -12,6 +12,7 @@ export const TABLE_SIZES: Scores = { rule: 65_536, reversal: 32_768 };
 export const SIGN_BIT = 0x20000000;
 
 let tables: Record<Head, Int8Array> | undefined;
+let everyday: Set<string> | undefined;
 
 /** The log-odds for some tokens. There is no bias, so a language that the model never saw scores near 0. */
 export function logOdds(tokens: Token[]): Scores {
@@ -27,6 +28,12 @@ export function logOdds(tokens: Token[]): Scores {
   }
   const scale = WEIGHT_STEP * scaleFor(count);
   return { rule: rule * scale, reversal: reversal * scale };
+}
+
+/** Whether many of the examples in some language use this term. */
+export function isEveryday(term: string): boolean {
+  everyday ??= new Set(weights.everyday.split(' '));
+  return everyday.has(term);
 }
 
 export function scaleFor(featureCount: number): number {

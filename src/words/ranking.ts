@@ -14,7 +14,7 @@ export interface Ranking {
   reversalsOf(sentence: Sentence): Sentence[];
 }
 
-const PROBABLE_RULE = -1;
+const PROBABLE_RULE = -0.3;
 const REMEMBERED = 4;
 
 /** A hook asks about the same prompts several times, with different budgets. */

@@ -1,4 +1,10 @@
 import type { Sentence } from './analyse.ts';
+import { relatedFinder } from './related.ts';
+
+interface Link {
+  other: Sentence;
+  strength: number;
+}
 
 /** Log-odds of being a reversal. Between the first two the model cannot tell, as in a language that it does not know. */
 const POSSIBLE = -1.3;
@@ -10,11 +16,12 @@ const MAY_BE_RULE = -1.5;
 const MIN_STRENGTH = 0.33;
 /** Beside a much stronger link, a weak one is chance. */
 const SHARE_OF_STRONGEST = 0.7;
+/** A rule may reverse another, unless the model is sure that it is not worded like a reversal. */
+const AS_RULE = -0.6;
+const RULE_REACH = 2.4;
 const MAX_LINKS = 3;
 const MAX_UNPLACED = 3;
-/** Of the sentences that use a term, only so many of the most reversal-like are compared, which keeps this linear. */
-const MAX_USES = 24;
-const USUAL_TERMS = 8;
+const MAX_CLEAR = 24;
 const RETRACTION_REACH = 3;
 /** Too few to say what it is about, like "scratch that". */
 const BRIEF_WORDS = 4;
@@ -24,32 +31,44 @@ const BRIEF_WORDS = 4;
  * a few bytes, and a missing one has the agent obey a rule that was lifted.
  */
 export function reversalFinder(prompts: Sentence[][], worth: number[]): (sentence: Sentence) => Sentence[] {
-  const typed = prompts.flat().filter(({ tokens }) => tokens.length > 0);
+  const all = prompts.flat();
+  const typed = all.filter(({ tokens }) => tokens.length > 0);
   const mayBeRule = ({ index, rule }: Sentence): boolean => (worth[index] ?? 0) > MAY_BE_RULE || rule > 0;
   // A reversal is about how to work, so it often reads like a rule even where its wording is new to the model.
-  const chances = prompts
-    .flat()
-    .map(({ reversal, index }) => 1 / (1 + Math.exp(-Math.max(reversal + 0.5, (worth[index] ?? 0) - 0.3))));
+  const chances = all.map(({ reversal, index }) => {
+    const asRule = Math.min((worth[index] ?? 0) + AS_RULE, reversal + RULE_REACH);
+    return 1 / (1 + Math.exp(-Math.max(reversal, asRule)));
+  });
   const chance = ({ index }: Sentence): number => chances[index] ?? 0;
   const related = relatedFinder(typed.toSorted((a, b) => chance(b) - chance(a) || b.index - a.index));
 
   // Clear reversals that share no rare word with a rule: there is no telling which one they lift.
   const isPlaced = (one: Sentence): boolean =>
-    related(one).some(([it, shared]) => it.index < one.index && (worth[it.index] ?? 0) > 0 && shared > 1.5);
+    [...related(one)].some(
+      ([it, shared]) => it.index < one.index && (worth[it.index] ?? 0) > 0 && shared > 1.5,
+    );
   const unplaced = typed
-    .filter(({ reversal, words }) => reversal > CERTAIN && words >= BRIEF_WORDS)
+    .filter(
+      ({ reversal, words, index }) =>
+        reversal > CERTAIN && words >= BRIEF_WORDS && (worth[index] ?? 0) > MAY_BE_RULE,
+    )
     .sort((a, b) => b.reversal - a.reversal)
-    .slice(0, MAX_USES)
+    .slice(0, MAX_CLEAR)
     .filter((one) => !isPlaced(one))
     .slice(0, MAX_UNPLACED);
 
   const namesWork = (one: Sentence): boolean =>
-    related(one).some(([it, shared]) => shared > 0.6 && (worth[it.index] ?? 0) < 0);
+    [...related(one)].some(([it, shared]) => shared > 0.6 && (worth[it.index] ?? 0) < 0);
 
   const find = (sentence: Sentence): Sentence[] => {
     if (sentence.tokens.length === 0) return [];
-    const later = related(sentence).filter(([other]) => other.index > sentence.index);
-    const linked = strongest(later.map(([other, shared]) => [other, shared * chance(other)]));
+    const candidates: Link[] = [];
+    related(sentence).forEach((shared, other) => {
+      // Sounding like a reversal makes up for having little in common.
+      const strength = shared * chance(other) * (1 + 2 * Math.min(LIKELY, Math.max(0, other.reversal)));
+      if (other.index > sentence.index && strength >= MIN_STRENGTH) candidates.push({ other, strength });
+    });
+    const linked = strongest(candidates);
     const following = nextSentences(sentence, prompts);
     if (!mayBeRule(sentence)) return [...linked, ...following].filter(isLikely);
     return [
@@ -70,38 +89,8 @@ export function reversalFinder(prompts: Sentence[][], worth: number[]): (sentenc
   };
 }
 
-/** Gives the sentences that have terms in common with one. A full word that only those two use counts as 1. */
-function relatedFinder(sentences: Sentence[]): (sentence: Sentence) => [Sentence, number][] {
-  const uses = new Map<string, Sentence[]>();
-  for (const sentence of sentences) {
-    for (const term of sentence.terms.keys()) {
-      if (!uses.get(term)?.push(sentence)) uses.set(term, [sentence]);
-    }
-  }
-  const total = sentences.length + 40;
-  // Long sentences share words by chance.
-  const bulk = ({ terms }: Sentence): number => Math.sqrt(Math.max(1, terms.size / USUAL_TERMS));
-  return (sentence) => {
-    const shared = new Map<Sentence, number>();
-    for (const [term, weight] of sentence.terms) {
-      const users = uses.get(term) ?? [];
-      const rarity = (Math.log(total / users.length) / Math.log(total / 2)) ** 1.5;
-      for (const other of users.slice(0, MAX_USES)) {
-        if (other.text !== sentence.text) shared.set(other, (shared.get(other) ?? 0) + weight * rarity);
-      }
-    }
-    return [...shared].map(([other, sum]) => [other, sum / Math.sqrt(bulk(sentence) * bulk(other))]);
-  };
-}
-
-/** The links worth following. Sounding like a reversal makes up for having little in common. */
-function strongest(candidates: [Sentence, number][]): Sentence[] {
+function strongest(candidates: Link[]): Sentence[] {
   const links = candidates
-    .map(([other, base]) => ({
-      other,
-      strength: base * (1 + 2 * Math.min(LIKELY, Math.max(0, other.reversal))),
-    }))
-    .filter(({ strength }) => strength >= MIN_STRENGTH)
     .sort((a, b) => b.strength - a.strength || b.other.index - a.other.index)
     .slice(0, MAX_LINKS);
   const needed = SHARE_OF_STRONGEST * Math.min(1, links[0]?.strength ?? 0);

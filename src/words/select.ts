@@ -1,3 +1,4 @@
+import { GAP } from '../text/clip.ts';
 import type { Request } from '../work/schema.ts';
 import type { Sentence } from './analyse.ts';
 import { Excerpt } from './excerpt.ts';
@@ -31,12 +32,7 @@ export function selectWords(requests: Request[], selection: Selection): Request[
   if (wanted.length === requests.length && total(wanted) <= maxBytes) return wanted;
 
   const shares = sharesOf(wanted);
-  const ranking = rankSentences(
-    requests.map((request) => ({
-      text: request.text,
-      maxSentenceBytes: shares.has(request) ? sentenceBytesWithin(maxBytes) : MAX_SENTENCE_BYTES,
-    })),
-  );
+  const ranking = rank(requests, shares, maxBytes);
   // Choosing adds up the cost of pieces. Where the whole costs more than its pieces, choose again with less.
   for (let room = maxBytes; room > 0; ) {
     const chosen = choose(requests, ranking, shares, { ...selection, maxBytes: room });
@@ -45,6 +41,28 @@ export function selectWords(requests: Request[], selection: Selection): Request[
     room = Math.floor(room * Math.min(0.97, maxBytes / bytes));
   }
   return [];
+}
+
+/** About how much of `maxBytes` the probable rules need, with the requests that are served before them. */
+export function essentialBytes(requests: Request[], { maxBytes, cost, skip }: Selection): number {
+  const shares = sharesOf(requests.filter((request) => !skip?.(request)));
+  let bytes = 0;
+  for (const [request, share] of shares) bytes += Math.min(cost(request), share * maxBytes);
+  for (const { request: at, text } of rank(requests, shares, maxBytes).rules) {
+    const request = requests[at] as Request;
+    if (!skip?.(request)) bytes += cost({ ...request, text: GAP + text + GAP });
+    if (bytes >= maxBytes) return maxBytes;
+  }
+  return Math.ceil(bytes);
+}
+
+function rank(requests: Request[], shares: Map<Request, number>, maxBytes: number): Ranking {
+  return rankSentences(
+    requests.map((request) => ({
+      text: request.text,
+      maxSentenceBytes: shares.has(request) ? sentenceBytesWithin(maxBytes) : MAX_SENTENCE_BYTES,
+    })),
+  );
 }
 
 function sharesOf(requests: Request[]): Map<Request, number> {
@@ -83,11 +101,15 @@ function choose(
     // A Set's iterator also visits what is added while it runs.
     for (const sentence of group) {
       if (excerptOf(sentence).has(sentence)) continue;
-      room -= excerptOf(sentence).toggle(sentence);
-      added.push(sentence);
-      if (room < 0 || (added.length === 1 && excerptOf(sentence).bytes > limit)) {
+      // Pricing is the slow part, and at best a sentence saves the gap that it fills.
+      const mayFit = sentence.text.length <= room + GAP.length;
+      if (mayFit) {
+        room -= excerptOf(sentence).toggle(sentence);
+        added.push(sentence);
+      }
+      if (!mayFit || room < 0 || (sentence === first && excerptOf(sentence).bytes > limit)) {
         for (const undone of added.reverse()) room -= excerptOf(undone).toggle(undone);
-        misses += added.length;
+        misses += Math.max(1, added.length);
         return false;
       }
       for (const reversal of reversalsOf(sentence)) group.add(reversal);

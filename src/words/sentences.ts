@@ -19,6 +19,8 @@ const NOT_AN_END =
   /(?:^\s*\d+|(?:^|[\s(.])[^\s\d]|\b(?:Dr|Mrs?|Ms|Sra?|vs|etc|cf|ex|ej|np|bzw|ggf|ca|incl|approx)|\.)\.$/;
 const MACHINE_LINE =
   /^(?:\[?\d{2,4}[-/:]\d\d[-/:]\d|\[?(?:ERROR|WARN|INFO|DEBUG|TRACE|FATAL|FAIL|PASS|HINT|DETAIL)|[\w.]*(?:Error|Exception|Warning)(?:\[\w+\])?:|(?:error|warning|fatal|hint|panic|remote)(?:\[\w+\])?: |npm (?:ERR|WARN|warn|error)|at \S+(?: \(|$)|at \S+\(|File "|Traceback |[VDIWE]\/\w+: |[\w./-]+[:(]\d+[:,)]|[$✓✗×●|@<{}]|#+ |\/[/*]|\+|E {2})|[{}]$|[)\]'"];$/;
+/** Most sentences have no digit or symbol, and need no closer look. */
+const NOT_PROSE = /[#-&(-+/-:<->@[-`{-~]|\.\w|^[^A-Za-z\u00c0-\u1fff\u3040-\ud7af]/;
 const PLAIN_WORD = /(?<!\S)[("'¿¡«“]?[A-Za-z\u00c0-\u1fff\uac00-\ud7af'’-]+[)"»”.,;:!?]*(?!\S)/g;
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]/g;
 const CLAUSE_BREAKS = [/[,;，；、]\s*/, /\s+/];
@@ -86,7 +88,8 @@ function pieces(text: string, from: number, to: number, maxBytes: number): [numb
   let end = to;
   while (end > from) {
     let start = Math.max(from, end - maxBytes);
-    while (byteLength(text.slice(start, end)) > maxBytes) start += Math.ceil((end - start) / 8);
+    while (3 * (end - start) > maxBytes && byteLength(text.slice(start, end)) > maxBytes)
+      start += Math.ceil((end - start) / 8);
     if (start > from) start += firstBreak(text.slice(start, (start + end) >> 1));
     const piece = text.slice(start, end);
     const trimmed = piece.trim();
@@ -107,6 +110,7 @@ function firstBreak(text: string): number {
 
 function looksPasted(sentence: string): boolean {
   if (MACHINE_LINE.test(sentence)) return true;
+  if (!NOT_PROSE.test(sentence)) return false;
   if ((sentence.match(UNSPACED)?.length ?? 0) * 8 > sentence.length) return false;
   const outsideCode = sentence.replace(/`[^`]*`/g, '');
   const plain = outsideCode.match(PLAIN_WORD)?.length ?? 0;
