@@ -1,5 +1,4 @@
 import { writeFileSync } from 'node:fs';
 import { trainWeights } from './train.ts';
 
-const file = new URL('../../src/words/weights.json', import.meta.url);
-writeFileSync(file, `${JSON.stringify(trainWeights(), null, 2)}\n`);
+writeFileSync(new URL('../../src/words/weights.bin', import.meta.url), trainWeights());

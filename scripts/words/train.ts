@@ -1,4 +1,4 @@
-// Trains src/words/weights.json from the model-labelled examples beside this file. The same examples give the same weights.
+// Trains src/words/weights.bin from the model-labelled examples beside this file. The same examples give the same weights.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { contextFeatures, mix, type Token, tokenize } from '../../src/words/features.ts';
@@ -33,14 +33,11 @@ const FIRST_SQUARE = 0.005;
 /** Hiding features at random spreads the weight over many of them, as an unseen sentence has only a few. */
 const DROPOUT_PERCENT = 40;
 
-export function trainWeights(): Record<Head | 'everyday', string> {
+export function trainWeights(): Buffer {
   const languages = readdirSync(FOLDER).sort().map(readExamples);
   const examples = languages.flat();
-  return {
-    rule: train('rule', examples),
-    reversal: train('reversal', examples),
-    everyday: [...new Set(languages.flatMap(everydayTerms))].sort().join(' '),
-  };
+  const everyday = [...new Set(languages.flatMap(everydayTerms))].sort();
+  return Buffer.concat([train('rule', examples), train('reversal', examples), Buffer.from(everyday.join(' '))]);
 }
 
 function everydayTerms(examples: Example[]): string[] {
@@ -73,7 +70,7 @@ function exampleOf(label: string, text: string): Example {
 }
 
 /** Logistic regression by AdaGrad, whose steps shrink with a feature's use, so that rare words are learned as well as common ones. */
-function train(head: Head, examples: Example[]): string {
+function train(head: Head, examples: Example[]): Buffer {
   const weights = new Float64Array(TABLE_SIZES[head]);
   const squares = new Float64Array(weights.length).fill(FIRST_SQUARE);
   const mask = weights.length - 1;
@@ -98,7 +95,7 @@ function train(head: Head, examples: Example[]): string {
   const steps = Int8Array.from(weights, (weight) =>
     Math.max(-127, Math.min(127, Math.round(weight / WEIGHT_STEP))),
   );
-  return Buffer.from(steps.buffer).toString('base64');
+  return Buffer.from(steps.buffer);
 }
 
 function signOf(feature: number): number {

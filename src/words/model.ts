@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { contextFeatures, type Token } from './features.ts';
-import weights from './weights.json' with { type: 'json' };
 
 /** `rule`: the sentence tells the agent how to work. `reversal`: it takes back something said before. */
 export type Head = 'rule' | 'reversal';
@@ -11,8 +12,11 @@ export const TABLE_SIZES: Scores = { rule: 65_536, reversal: 32_768 };
 /** Features that share a weight get unrelated signs, so that they cancel on average. */
 export const SIGN_BIT = 0x20000000;
 
-let tables: Record<Head, Int8Array> | undefined;
-let everyday: Set<string> | undefined;
+interface Model extends Record<Head, Int8Array> {
+  everyday: Set<string>;
+}
+
+let model: Model | undefined;
 
 /** The log-odds for some tokens. There is no bias, so a language that the model never saw scores near 0. */
 export function logOdds(tokens: Token[]): Scores {
@@ -32,8 +36,8 @@ export function logOdds(tokens: Token[]): Scores {
 
 /** Whether many of the examples in some language use this term. */
 export function isEveryday(term: string): boolean {
-  everyday ??= new Set(weights.everyday.split(' '));
-  return everyday.has(term);
+  model ??= load();
+  return model.everyday.has(term);
 }
 
 export function scaleFor(featureCount: number): number {
@@ -41,8 +45,8 @@ export function scaleFor(featureCount: number): number {
 }
 
 function weigh(features: number[]): Scores {
-  tables ??= { rule: decode(weights.rule), reversal: decode(weights.reversal) };
-  const { rule: rules, reversal: reversals } = tables;
+  model ??= load();
+  const { rule: rules, reversal: reversals } = model;
   const ruleMask = rules.length - 1;
   const reversalMask = reversals.length - 1;
   let rule = 0;
@@ -56,6 +60,13 @@ function weigh(features: number[]): Scores {
   return { rule, reversal };
 }
 
-function decode(base64: string): Int8Array {
-  return new Int8Array(Buffer.from(base64, 'base64'));
+/** The file holds the two tables, a byte a weight, and then the everyday terms. The build puts it beside the bundles. */
+function load(): Model {
+  const file = readFileSync(path.join(import.meta.dirname, 'weights.bin'));
+  const { rule, reversal } = TABLE_SIZES;
+  return {
+    rule: new Int8Array(file.buffer, file.byteOffset, rule),
+    reversal: new Int8Array(file.buffer, file.byteOffset + rule, reversal),
+    everyday: new Set(file.toString('utf8', rule + reversal).split(' ')),
+  };
 }

@@ -13,7 +13,7 @@ const CERTAIN = 1.4;
 /** A sentence with less worth than this is shown as a one-off, and followed up only by a likely reversal. */
 const MAY_BE_RULE = -1.5;
 /** In rare words shared, times the chance that the later sentence is a reversal or a new rule. */
-const MIN_STRENGTH = 0.33;
+const MIN_STRENGTH = 0.36;
 /** Beside a much stronger link, a weak one is chance. */
 const SHARE_OF_STRONGEST = 0.7;
 /** A rule may reverse another, unless the model is sure that it is not worded like a reversal. */
