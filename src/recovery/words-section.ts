@@ -1,7 +1,7 @@
 import { byteLength, GAP } from '../text/clip.ts';
-import type { Fitted, Fitter } from '../text/fit.ts';
+import type { Fitter } from '../text/fit.ts';
 import { quoteUser } from '../text/quote.ts';
-import { essentialBytes, selectWords } from '../words/select.ts';
+import { selectWords, wordsFitter } from '../words/select.ts';
 import type { Pin, Request } from '../work/schema.ts';
 import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
 
@@ -54,10 +54,9 @@ export function wordsSection(
   const owed = requests.filter((request) => !isRetained(request));
 
   const cost = (request: Request): number => byteLength(render(request)) + 1;
-  const needed = requests.reduce((sum, request) => sum + (skip(request) ? 0 : cost(request)), 0);
+  const fit = wordsFitter(requests, { cost, skip });
 
-  const fit = (room: number): Fitted<Section> => {
-    const kept = selectWords(requests, { maxBytes: room, cost, skip });
+  const section = (kept: Request[]): Section => {
     const block = (heading: string, quoted: Request[]): string[] =>
       quoted.length > 0 ? [[heading, ...quoted.map(render)].join('\n')] : [];
     const text = [
@@ -77,21 +76,17 @@ export function wordsSection(
       ...leftOut(dropped + alreadyOmitted, 'older request'),
       ...leftOut(shortened, 'request').map((n) => `parts of ${n}`),
     ];
-    const whole = requests.every((request) => skip(request) || shown.get(request.turn) === request.text);
-    return { value: { text, leftOut: notes }, bytes: sectionBytes(text), whole };
+    return { text, leftOut: notes };
   };
 
   return (maxBytes, only) => {
-    const offered = Math.max(0, maxBytes - overhead);
-    if (offered === 0 || needed <= offered) return fit(offered);
-    // A selection fills whatever room it gets, so only the last round's has to be made.
-    const room = only ? essentialBytes(requests, { maxBytes: offered, cost, skip }) : offered;
+    const fitted = fit(Math.max(0, maxBytes - overhead), only);
     return {
       get value() {
-        return fit(room).value;
+        return section(fitted.value);
       },
-      bytes: overhead + room,
-      whole: false,
+      bytes: fitted.bytes > 0 ? overhead + fitted.bytes : 0,
+      whole: fitted.whole,
     };
   };
 }

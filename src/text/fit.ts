@@ -59,14 +59,36 @@ export interface Fitted<T> {
 /** Gives the best of a part in at most `maxBytes`. Asked for its essentials, it may take less than it could use. */
 export type Fitter<T> = (maxBytes: number, only?: 'essentials') => Fitted<T>;
 
+type Fitters = Partial<Record<Part, Fitter<unknown>>>;
+
 export function fitParts<Values extends Partial<Record<Part, unknown>>>(
   budget: number,
   fitters: { [P in keyof Values]: Fitter<Values[P]> },
 ): Values {
+  const room = Math.max(0, budget);
+  const fitted = fitWhole(room, fitters) ?? fitInRounds(room, fitters);
+  return Object.fromEntries([...fitted].map(([part, { value }]) => [part, value])) as Values;
+}
+
+/** Where everything fits, no part should pay for cutting itself down to a first round's share. */
+function fitWhole(budget: number, fitters: Fitters): Map<Part, Fitted<unknown>> | undefined {
   const fitted = new Map<Part, Fitted<unknown>>();
-  let room = Math.max(0, budget);
+  let room = budget;
+  for (const part of new Set(PRIORITY.map(([part]) => part))) {
+    const result = fitters[part]?.(room);
+    if (!result) continue;
+    if (!result.whole) return undefined;
+    fitted.set(part, result);
+    room -= result.bytes;
+  }
+  return fitted;
+}
+
+function fitInRounds(budget: number, fitters: Fitters): Map<Part, Fitted<unknown>> {
+  const fitted = new Map<Part, Fitted<unknown>>();
+  let room = budget;
   for (const [part, share, only] of PRIORITY) {
-    const fitter: Fitter<unknown> | undefined = fitters[part];
+    const fitter = fitters[part];
     const earlier = fitted.get(part);
     if (!fitter || earlier?.whole) continue;
     const held = earlier?.bytes ?? 0;
@@ -77,7 +99,7 @@ export function fitParts<Values extends Partial<Record<Part, unknown>>>(
     fitted.set(part, result);
     room += held - result.bytes;
   }
-  return Object.fromEntries([...fitted].map(([part, { value }]) => [part, value])) as Values;
+  return fitted;
 }
 
 /** Keeps the items that fit, trying them in `ranked` order (newest first by default) and returning them in their own. */

@@ -9,7 +9,7 @@ const MAX_SEPARATOR = 80;
 export class Excerpt {
   bytes = 0;
   private readonly kept = new Set<number>();
-  private prices: { empty: number; gap: number } | undefined;
+  private gapPrice: number | undefined;
 
   constructor(
     readonly request: Request,
@@ -47,12 +47,12 @@ export class Excerpt {
   /** Priced piece by piece: pricing the whole text for each sentence would take quadratic time. */
   private priceOfAdding({ text }: Sentence, place: number): number {
     const price = (piece: string): number => this.cost({ ...this.request, text: piece });
-    this.prices ??= { empty: price(''), gap: price(GAP) - price('') };
-    const { empty, gap } = this.prices;
     const before = this.isShown(place - 1) ? this.separator(place) : GAP;
     const after = this.isShown(place + 1) ? this.separator(place + 1) : GAP;
     // Unless it is the first to be kept, it stands in the place of a gap.
-    return price(before + text + after) - (this.kept.size > 0 ? empty + gap : 0);
+    if (this.kept.size === 0) return price(before + text + after);
+    this.gapPrice ??= price(GAP);
+    return price(before + text + after) - this.gapPrice;
   }
 
   /** The two ends of the request count as shown, so that no gap is put beyond them. */

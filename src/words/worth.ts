@@ -11,12 +11,12 @@ const REPEATED = -0.4;
 const NUMBER = -0.28;
 const WORD_SHORT = -0.1;
 /** A rule tends to come with its reason or its alternative, which also makes it longer than the writer's usual sentence. */
-const CLAUSES = 0.5;
+const CLAUSES = 0.55;
 const WORDIER = 0.9;
 const WORDIER_REACH = 0.7;
 /** A prompt opens with a reaction or a symptom, and comes to its point at the end. */
-const OPENING = -0.4;
-const CLOSING = 0.55;
+const OPENING = -0.55;
+const CLOSING = 0.65;
 const AFTER_PASTE = 0.6;
 const INSIDE_PASTE = -1.2;
 const PASTED = -1.5;
@@ -106,7 +106,7 @@ function position(sentence: Sentence, place: number, all: Sentence[]): number {
   const fromEnd = all.length - 1 - place;
   if (sentence.pasted) return 0;
   if (!before) return after ? OPENING : 0;
-  if (after?.pasted) return before.pasted ? INSIDE_PASTE : 0;
+  if (after?.pasted) return before.pasted ? INSIDE_PASTE : OPENING;
   if (fromEnd > 2) return 0;
   const followsPaste =
     before.pasted || all[place - 2]?.pasted || (fromEnd === 0 && all.length > LONG_PROMPT_SENTENCES);

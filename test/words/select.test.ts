@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GAP } from '../../src/text/clip.ts';
-import { selectWords } from '../../src/words/select.ts';
+import { fitItems, fitParts } from '../../src/text/fit.ts';
+import { selectWords, wordsFitter } from '../../src/words/select.ts';
 import { agent, scratch } from '../support/index.ts';
 import { chores, cost, log, quote, requestsOf, textOf } from './support.ts';
 
@@ -171,4 +172,20 @@ test('through the hooks, rules and reversals outlast pastes that overflow the jo
   const briefing = session.compact();
   for (const words of said) expect(briefing).toContain(words);
   expect(briefing).toMatch(/Current request.*\n> Add a progress bar\.\n/);
+});
+
+test('rules come before the longer form of the notes, and a pasted log does not', () => {
+  const rules = chores(36).map((_, n) => `Never edit anything in folder${n}/, another team generates all of it.`);
+  const notes = chores(60).map((text) => `| note: ${text}`);
+  const fit = (prompts) =>
+    fitParts(6000, {
+      words: wordsFitter(requestsOf(prompts), { cost }),
+      reports: fitItems(notes, (note) => note.length),
+      checks: fitItems(notes, (note) => note.length),
+      checklist: fitItems(notes, (note) => note.length),
+    });
+  const withRules = fit([...rules, ...chores(40)]);
+  const withLog = fit(['Build a job runner.', `Why does it stall?\n${log(200)}`]);
+  for (const rule of rules) expect(textOf(withRules.words)).toContain(rule);
+  expect(withLog.reports.length).toBeGreaterThan(withRules.reports.length);
 });
