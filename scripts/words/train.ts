@@ -37,7 +37,11 @@ export function trainWeights(): Buffer {
   const languages = readdirSync(FOLDER).sort().map(readExamples);
   const examples = languages.flat();
   const everyday = [...new Set(languages.flatMap(everydayTerms))].sort();
-  return Buffer.concat([train('rule', examples), train('reversal', examples), Buffer.from(everyday.join(' '))]);
+  return Buffer.concat([
+    train('rule', examples),
+    train('reversal', examples),
+    Buffer.from(everyday.join(' ')),
+  ]);
 }
 
 function everydayTerms(examples: Example[]): string[] {

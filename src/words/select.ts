@@ -103,4 +103,3 @@ function sentenceBytesWithin(maxBytes: number): number {
   if (maxBytes >= 1200) return MAX_SENTENCE_BYTES;
   return maxBytes >= 400 ? 130 : 40;
 }
-

@@ -175,7 +175,9 @@ test('through the hooks, rules and reversals outlast pastes that overflow the jo
 });
 
 test('rules come before the longer form of the notes, and a pasted log does not', () => {
-  const rules = chores(36).map((_, n) => `Never edit anything in folder${n}/, another team generates all of it.`);
+  const rules = chores(36).map(
+    (_, n) => `Never edit anything in folder${n}/, another team generates all of it.`,
+  );
   const notes = chores(60).map((text) => `| note: ${text}`);
   const fit = (prompts) =>
     fitParts(6000, {
