@@ -1,4 +1,4 @@
-import { NAME_HINTS, type NameKind, nameKind } from './secret-names.ts';
+import { NAME_HINT, type NameKind, nameKind } from './secret-names.ts';
 import { matchAt, type Span } from './spans.ts';
 import { isHashOrUuid, isPath, isStandIn, looksRandom } from './values.ts';
 
@@ -25,7 +25,7 @@ const OPERATORS = [
   ' (?:is|to) ',
   '[ \\t]{1,8}',
 ];
-const NAME_AND_OPERATOR = `(?:${NAME_HINTS.join('|')})[\\w-]{0,32}(?![\\w-])(?<=((?:api |access |secret )?[\\w-]{1,80}))(?:\\\\?["'\`]\\]?|\\*\\*)?(${OPERATORS.join('|')})`;
+const NAME_AND_OPERATOR = `(?:${NAME_HINT.source})[\\w-]{0,32}(?![\\w-])(?<=((?:api |access |secret )?[\\w-]{1,80}))(?:\\\\?["'\`]\\]?|\\*\\*)?(${OPERATORS.join('|')})`;
 const QUOTED =
   /(?:[brf]?("""|["'`]))(?![\s,;)])((?:\\.|(?!\1)[^\\\n]){0,4096})\1|(\\+")(?![\s,;)])([^\n"]{0,4096}?)\3/y;
 /** Ends before closing punctuation, an escaped line break, or the next pair of a query or connection string. */
@@ -40,7 +40,7 @@ const EXPRESSION =
 
 /** Values given to secret-looking names: in the environment, JSON, YAML, code, queries and long options. */
 export function* findAssignments(text: string, lower: string): Iterable<Span> {
-  if (!NAME_HINTS.some((hint) => lower.includes(hint))) return;
+  if (!NAME_HINT.test(lower)) return;
   const pattern = new RegExp(NAME_AND_OPERATOR, 'gi');
   const kinds = new Map<string, NameKind | undefined>();
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {

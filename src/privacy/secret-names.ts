@@ -4,8 +4,8 @@
  */
 export type NameKind = 'password' | 'token' | 'possible';
 
-/** Every name that `nameKind` accepts holds one of these. */
-export const NAME_HINTS = ['pass', 'pwd', 'secret', 'token', 'key', 'credential', 'auth', 'sig', 'jwt'];
+/** Every name that `nameKind` accepts matches this. The output of most test runs does not. */
+export const NAME_HINT = /pass(?!ed|ing)|pwd|secret|token|key|credential|auth|sig|jwt/;
 
 const QUALIFIER = /(?:_(?:\d+|v\d|base|value|b64|base64|prod|production|staging|dev|test|live|old|new))+$/;
 const PASSWORD = /(?:pass_?(?:word|wd|phrase|code)|(?:^|_)(?:pass|pwd)|sshpass)$/;
