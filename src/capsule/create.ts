@@ -137,7 +137,7 @@ export async function draftCheckpoint(
       }),
     );
     announce(project, capsule);
-    await journal.save();
+    await journal.saveIfBehind();
     const isShared =
       (request.sensitivity ?? project.settings.checkpoints.sensitivity) === 'project' &&
       !isOfSubagent(capsule);

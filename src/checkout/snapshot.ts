@@ -98,7 +98,7 @@ async function describeFiles(
   entries: StatusEntry[],
   depth: number,
 ): Promise<ChangedFile[]> {
-  const { privacy } = project;
+  const redact = project.privacy.redactorFor(entries.flatMap((entry) => [entry.path, entry.from ?? '']));
   const readUntil = Date.now() + project.subprocessMs() / 2;
   const prefix = Buffer.from(directory + path.sep);
   const files: ChangedFile[] = [];
@@ -109,8 +109,8 @@ async function describeFiles(
         : fingerprintFile(project, Buffer.concat([prefix, rawPath]), Date.now() < readUntil);
     files.push({
       ...entry,
-      path: privacy.redact(entry.path),
-      ...(from !== undefined && isRecorded(project, from) && { from: privacy.redact(from) }),
+      path: redact(entry.path),
+      ...(from !== undefined && isRecorded(project, from) && { from: redact(from) }),
       ...fingerprint,
       ...(isHandoffDocument(entry.path) && { own: true }),
     });

@@ -21,6 +21,8 @@ export async function readFrom(
     encoding: 'buffer',
     stripFinalNewline: false,
     reject: false,
+    // It only reads, so it may outlive a killed hook; watching for signals would cost more.
+    cleanup: false,
   });
   let isLate = false;
   // Not execa's timeout, which goes on waiting while a grandchild holds the pipes.

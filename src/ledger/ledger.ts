@@ -14,8 +14,6 @@ export type { LedgerState };
 export type Ledger = FoldedLog<LedgerState, ProjectEvent>;
 
 const LEDGER_FILES = [LAYOUT.events, LAYOUT.ledger];
-/** Every checkpoint adds an event, and folding a few again is cheaper than a write. */
-const SAVE_EVERY_BYTES = 8192;
 
 export function openLedger(store: Store): Ledger {
   return new FoldedLog(store, {
@@ -73,6 +71,6 @@ export function* eventsNewestFirst(store: Store, mention = ''): Generator<Projec
 
 async function openAndCache(store: Store): Promise<Ledger> {
   const ledger = openLedger(store);
-  if (ledger.unsavedBytes > SAVE_EVERY_BYTES) await ledger.save();
+  await ledger.saveIfBehind();
   return ledger;
 }

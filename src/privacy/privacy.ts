@@ -4,6 +4,8 @@ import { redactSecrets } from './secrets.ts';
 export interface Privacy {
   /** Apply to all outside text before it is cut or stored: a cut can leave half a secret that no pattern knows. */
   redact(text: string): string;
+  /** `redact` for many short texts. Nearly always one search shows that none holds a secret. */
+  redactorFor(texts: string[]): (text: string) => string;
   excludes(file: string): boolean;
 }
 
@@ -14,5 +16,11 @@ export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['
     exclude_paths.length > 0
       ? (await import('./excluded-paths.ts')).compileExclusions(exclude_paths)
       : () => false;
-  return { redact: (text) => redactSecrets(text.toWellFormed(), custom), excludes };
+  const redact = (text: string): string => redactSecrets(text.toWellFormed(), custom);
+  const redactorFor: Privacy['redactorFor'] = (texts) => {
+    const all = texts.join('\n');
+    // The user's own patterns may be anchored to the ends of a text.
+    return custom.length === 0 && redact(all) === all ? (text) => text : redact;
+  };
+  return { redact, redactorFor, excludes };
 }

@@ -23,6 +23,7 @@ interface Progress<State> {
 }
 
 const SEAM_BYTES = 128;
+const WORTH_SAVING_BYTES = 4096;
 
 /** An append-only log with its folded state, cached with an offset so that cost does not grow with the log. */
 export class FoldedLog<State, Entry extends object> {
@@ -57,11 +58,6 @@ export class FoldedLog<State, Entry extends object> {
     return { damaged: this.progress.damaged, newer: this.progress.newer };
   }
 
-  /** How much of the log the next reader would have to fold again. */
-  get unsavedBytes(): number {
-    return this.progress.offset - this.savedOffset;
-  }
-
   /** Appends, then folds everything up to these entries, other writers' included. */
   append(...entries: Entry[]): void {
     appendRecords(this.store, this.fold.log, entries);
@@ -75,6 +71,12 @@ export class FoldedLog<State, Entry extends object> {
     await this.store
       .write(this.fold.cache, serialize(this.progress), { durable: false })
       .catch(() => undefined);
+  }
+
+  /** For a hook that has added a line or two, which are cheaper to fold again than the cache is to write. */
+  async saveIfBehind(): Promise<void> {
+    if (this.savedOffset < 0 || this.progress.offset - this.savedOffset > WORTH_SAVING_BYTES)
+      await this.save();
   }
 
   private start(): Progress<State> {

@@ -34,7 +34,7 @@ test('folding in steps equals folding at once, wherever a step ends', async () =
         await openJournal(store, 's').save();
       }
       const inSteps = openJournal(store, 's');
-      expect(inSteps.unsavedBytes, 'the cache was used').toBe(0);
+      expect(JSON.parse(store.read(files.state)).offset, 'the cache is at the end').toBe(log.length);
       store.remove(files.state);
       const atOnce = openJournal(store, 's');
       expect([inSteps.state, inSteps.skipped]).toEqual([atOnce.state, atOnce.skipped]);
