@@ -3,14 +3,13 @@ import { HarnError } from '../errors.ts';
 import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
 import { byteLength, clipMiddle, jsonBytes } from '../text/clip.ts';
 import { type Fitter, fitItems, fitParts } from '../text/fit.ts';
-import { selectWords } from '../words/select.ts';
+import { wordsFitter } from '../words/select.ts';
 import {
   type CarriedReport,
   type Command,
   countOmitted,
   type Omitted,
   REPORT_FIELDS,
-  type Request,
   type Work,
 } from '../work/schema.ts';
 import { rankChangedFiles, rankChecklist, rankChecks } from './ranking.ts';
@@ -31,7 +30,7 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     work.commands.filter(({ kind }) => kinds.includes(kind));
   const kept = fitParts(room, {
     pins: fitItems(work.pins, entryBytes),
-    words: fitWords(work.requests),
+    words: wordsFitter(work.requests, { cost: entryBytes }),
     checks: fitItems(ofKind('check'), entryBytes, rankChecks(ofKind('check'))),
     reports: fitItems(work.earlier_reports, entryBytes),
     task: fitTask(task ?? NO_TASK_LISTS),
@@ -103,15 +102,6 @@ function fitTask(lists: TaskLists): Fitter<TaskLists> {
       blocked_by: lists.blocked_by.filter((entry) => kept.has(entry)),
     };
     return { ...fitted, value };
-  };
-}
-
-function fitWords(requests: Request[]): Fitter<Request[]> {
-  const total = (list: Request[]): number => list.reduce((sum, request) => sum + entryBytes(request), 0);
-  const needed = total(requests);
-  return (maxBytes) => {
-    const value = selectWords(requests, { maxBytes, cost: entryBytes });
-    return { value, bytes: total(value), whole: needed <= maxBytes };
   };
 }
 
