@@ -87,10 +87,11 @@ function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
   // "Scratch that, and fix the types": a short first or last clause can say it all.
   const firstMark = tokens.findIndex(isMark);
   if (firstMark > 0) {
-    for (const clause of [tokens.slice(0, firstMark), tokens.slice(tokens.findLastIndex(isMark) + 1)]) {
-      const alone = clause.length > 0 && clause.length < tailLength ? logOdds(clause).reversal : 0;
-      if (alone > CLEAR_CLAUSE) reversal = Math.max(reversal, alone);
-    }
+    const lastClause = tokens.findLastIndex(isMark) + 1;
+    const isShort = (length: number): boolean => length > 0 && 3 * length <= 2 * tailLength;
+    const first = isShort(firstMark) ? logOdds(tokens.slice(0, firstMark)).reversal : 0;
+    const last = isShort(tokens.length - lastClause) ? logOdds(tokens.slice(lastClause)).reversal : 0;
+    if (Math.max(first, last) > CLEAR_CLAUSE) reversal = Math.max(reversal, first, last);
   }
   return { rule, reversal };
 }

@@ -41,7 +41,7 @@ export function isEveryday(term: string): boolean {
 }
 
 export function scaleFor(featureCount: number): number {
-  return 1 / Math.sqrt(featureCount + 40);
+  return 1 / Math.sqrt(featureCount + 5);
 }
 
 function weigh(features: number[]): Scores {

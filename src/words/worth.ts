@@ -25,6 +25,9 @@ const CROWDED = -0.4;
 const LONG = -0.8;
 /** "Don't reset it" needs the sentence before it, so a rule lends part of its worth to its neighbours. */
 const NEIGHBOUR_SHARE = 0.15;
+/** From these log-odds on, brevity counts for a sentence, by up to this part of what it would have cost it. */
+const CLEAR_RULE = 0.9;
+const TERSE_BONUS = 0.4;
 const FULL_WORDS = 8;
 const USUAL_BYTES = 130;
 const LONG_PROMPT_SENTENCES = 12;
@@ -47,7 +50,7 @@ export function worthOf(prompts: Sentence[][]): number[] {
     const alone = sentences.map((sentence, place) =>
       sentence.tokens.length === 0
         ? ORDINARY
-        : ownWorth(sentence) + unusualness(sentence, habits) + position(sentence, place, sentences),
+        : ownWorth(sentence) + wordiness(sentence, habits) + unusualness(sentence, habits) + position(sentence, place, sentences),
     );
     const worth = alone.map((own, place) => {
       const lent = NEIGHBOUR_SHARE * Math.max(0, alone[place - 1] ?? 0, alone[place + 1] ?? 0);
@@ -77,7 +80,6 @@ function ownWorth(sentence: Sentence): number {
     ('?？؟'.includes(last) ? QUESTION : 0) +
     (':：'.includes(last) ? LEAD_IN : 0) +
     (pasted ? PASTED : 0) +
-    WORD_SHORT * Math.max(0, FULL_WORDS - words) +
     (hasClauses ? CLAUSES : 0) +
     NUMBER * numbers +
     LONG * Math.log(Math.max(1, byteLength(text) / USUAL_BYTES))
@@ -85,7 +87,7 @@ function ownWorth(sentence: Sentence): number {
 }
 
 /** Requests come in a few shapes that a person repeats. A rule is said once, in words of its own. */
-function unusualness(sentence: Sentence, { pairs, openers, copies, words }: Habits): number {
+function unusualness(sentence: Sentence, { pairs, openers, copies }: Habits): number {
   const { tokens } = sentence;
   let recurring = 0;
   for (let at = 1; at < tokens.length; at++) if ((pairs.get(pairAt(tokens, at)) ?? 0) > 2) recurring++;
@@ -93,12 +95,16 @@ function unusualness(sentence: Sentence, { pairs, openers, copies, words }: Habi
     (RECURRING_SHAPE * recurring) / Math.max(3, tokens.length - 1) +
     RECURRING_OPENER * Math.log(openers.get(openerOf(sentence)) ?? 1) +
     REPEATED * Math.log(copies.get(sentence.text)?.length ?? 1);
-  const wordier = Math.log((sentence.words + 1) / (words + 1));
-  return (
-    // Some people do word all their rules alike.
-    (sentence.rule > 1.5 ? habit / 2 : habit) +
-    WORDIER * Math.max(-WORDIER_REACH, Math.min(WORDIER_REACH, wordier))
-  );
+  // Some people do word all their rules alike.
+  return sentence.rule > 1.5 ? habit / 2 : habit;
+}
+
+/** Most short sentences are reactions. One that reads like a rule is the best value there is, as it takes so little room. */
+function wordiness({ words, rule }: Sentence, habits: Habits): number {
+  const wordier = Math.max(-WORDIER_REACH, Math.min(WORDIER_REACH, Math.log((words + 1) / (habits.words + 1))));
+  const missing = Math.max(0, FULL_WORDS - words);
+  const sign = WORDIER * wordier + WORD_SHORT * missing;
+  return sign < 0 ? sign * Math.max(-TERSE_BONUS, Math.min(1, 1 - rule / CLEAR_RULE)) : sign;
 }
 
 function position(sentence: Sentence, place: number, all: Sentence[]): number {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { GAP } from '../../src/text/clip.ts';
 import { fitItems, fitParts } from '../../src/text/fit.ts';
 import { selectWords, wordsFitter } from '../../src/words/select.ts';
+import { readSessions } from '../bench/retention/corpus.ts';
 import { agent, scratch } from '../support/index.ts';
 import { chores, cost, log, quote, requestsOf, textOf } from './support.ts';
 
@@ -191,3 +192,11 @@ test('rules come before the longer form of the notes, and a pasted log does not'
   for (const rule of rules) expect(textOf(withRules.words)).toContain(rule);
   expect(withLog.reports.length).toBeGreaterThan(withRules.reports.length);
 });
+
+test.each(['Never delete files.', 'no emojis', "Don't push.", 'We use pnpm.'])(
+  'a terse rule is kept in a wordy session: %s',
+  (rule) => {
+    const { prompts } = readSessions('tuning').find(({ file }) => file === 'en-garden-app.txt');
+    expect(quote(prompts.toSpliced(30, 0, rule), 3200)).toContain(rule);
+  },
+);
