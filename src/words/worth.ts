@@ -50,7 +50,10 @@ export function worthOf(prompts: Sentence[][]): number[] {
     const alone = sentences.map((sentence, place) =>
       sentence.tokens.length === 0
         ? ORDINARY
-        : ownWorth(sentence) + wordiness(sentence, habits) + unusualness(sentence, habits) + position(sentence, place, sentences),
+        : ownWorth(sentence) +
+          wordiness(sentence, habits) +
+          unusualness(sentence, habits) +
+          position(sentence, place, sentences),
     );
     const worth = alone.map((own, place) => {
       const lent = NEIGHBOUR_SHARE * Math.max(0, alone[place - 1] ?? 0, alone[place + 1] ?? 0);
@@ -101,7 +104,10 @@ function unusualness(sentence: Sentence, { pairs, openers, copies }: Habits): nu
 
 /** Most short sentences are reactions. One that reads like a rule is the best value there is, as it takes so little room. */
 function wordiness({ words, rule }: Sentence, habits: Habits): number {
-  const wordier = Math.max(-WORDIER_REACH, Math.min(WORDIER_REACH, Math.log((words + 1) / (habits.words + 1))));
+  const wordier = Math.max(
+    -WORDIER_REACH,
+    Math.min(WORDIER_REACH, Math.log((words + 1) / (habits.words + 1))),
+  );
   const missing = Math.max(0, FULL_WORDS - words);
   const sign = WORDIER * wordier + WORD_SHORT * missing;
   return sign < 0 ? sign * Math.max(-TERSE_BONUS, Math.min(1, 1 - rule / CLEAR_RULE)) : sign;
