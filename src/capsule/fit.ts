@@ -2,7 +2,7 @@ import type { ChangedFile } from '../checkout/snapshot.ts';
 import { HarnError } from '../errors.ts';
 import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
 import { byteLength, clipMiddle, jsonBytes } from '../text/clip.ts';
-import { type Fitter, fitItems, fitParts } from '../text/fit.ts';
+import { type Fitter, fitItems, fitParts, urgentFirst } from '../text/fit.ts';
 import { wordsFitter } from '../words/select.ts';
 import {
   type CarriedReport,
@@ -39,7 +39,11 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     reply: fitText(work.turn_summary),
     effects: fitItems(ofKind('effect', 'background'), entryBytes),
     changed_files: fitItems(changedFiles, fileBytes, rankChangedFiles(changedFiles)),
-    other_commands: fitItems(ofKind('other'), entryBytes),
+    other_commands: fitItems(
+      ofKind('other'),
+      entryBytes,
+      urgentFirst(ofKind('other'), ({ outcome }) => outcome === 'failed'),
+    ),
   });
   const commands = new Set([...kept.checks, ...kept.effects, ...kept.other_commands]);
   const lists = {

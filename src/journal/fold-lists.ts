@@ -1,3 +1,4 @@
+import { isNarrowerCheck, otherFailures } from '../evidence/standing.ts';
 import { jsonBytes } from '../text/clip.ts';
 import { type CarriedReport, type Command, countOmitted, REPORT_FIELDS } from '../work/schema.ts';
 import type { EntryOf } from './entries.ts';
@@ -21,11 +22,17 @@ export function addCommand(instance: InstanceState, command: Command): void {
   commands.push(command);
   const ofKind = commands.filter(({ kind }) => kind === command.kind);
   const isFull = ofKind.length > MAX_COMMANDS[command.kind];
-  // A failing check is the last thing to go.
-  const dropped =
-    isFull && (ofKind.find(({ kind, outcome }) => kind !== 'check' || outcome !== 'failed') ?? ofKind[0]);
+  const dropped = isFull && firstToGo(ofKind);
   instance.commands = commands.filter((kept) => kept !== dropped);
   if (dropped && dropped.kind !== 'other') countOmitted(instance.omitted, 'commands', 1);
+}
+
+/** The oldest, but a failure that a briefing would show is the last thing to go. */
+function firstToGo(commands: Command[]): Command | undefined {
+  const failures = otherFailures(commands);
+  const stands = (command: Command): boolean =>
+    command.kind === 'check' ? command.outcome === 'failed' : failures.includes(command);
+  return commands.find((command) => !stands(command)) ?? commands[0];
 }
 
 /** A check's later run replaces its earlier one, and a pass also settles narrower runs of the same check. */
@@ -39,10 +46,14 @@ function whatRemains(earlier: Command, later: Command): Command[] {
   }
   const settles = (key: string): boolean =>
     later.checks.some(
-      (wider) => key === wider || (later.outcome === 'passed' && key.startsWith(`${wider} `)),
+      (wider) => key === wider || (later.outcome === 'passed' && isNarrowerCheck(key, wider)),
     );
   const checks = earlier.checks.filter((key) => !settles(key));
-  return checks.length > 0 ? [{ ...earlier, checks }] : [];
+  if (checks.length === 0) return [];
+  // One exit code does not say which check of a line failed: it may be the one that has now passed.
+  const isInDoubt =
+    earlier.outcome === 'failed' && later.outcome === 'passed' && checks.length < earlier.checks.length;
+  return [{ ...earlier, checks, ...(isInDoubt && { outcome: 'unknown', unknown_because: 'partly_passed' }) }];
 }
 
 export function changeChecklist(

@@ -28,7 +28,10 @@ export function addPrompt(instance: InstanceState, { at, text, bytes }: EntryOf<
 
 export function endTurn(instance: InstanceState): void {
   const latest = instance.requests.at(-1);
-  if (latest?.status === 'open') latest.status = 'ended';
+  if (!latest) return;
+  // A turn that only loads a checkpoint leaves its request as it was. Inherited edits have no time.
+  const wasTakenUp = latest.status === 'handed_over' && instance.edits.some(({ at }) => at > latest.at);
+  if (latest.status === 'open' || wasTakenUp) latest.status = 'ended';
 }
 
 export function boundRequests(instance: InstanceState): void {

@@ -12,6 +12,7 @@ import {
   checklistSection,
   checksSection,
   effectsSection,
+  otherFailuresSection,
   replySection,
   reportsSection,
   touchedSection,
@@ -65,6 +66,7 @@ function compose(facts: BriefingFacts, maxBytes: number): { body: string; footer
     checklist: checklistSection(work.checklist, omitted.checklist),
     checks: checksSection(commands),
     effects: effectsSection(commands, omitted.commands),
+    other_commands: otherFailuresSection(commands),
     touched_files: touchedSection(
       isOwn ? 'Files you edited' : 'Files edited',
       work.touched_files,
@@ -83,6 +85,7 @@ function compose(facts: BriefingFacts, maxBytes: number): { body: string; footer
     checklist,
     checks,
     effects,
+    parts.other_commands,
     touched_files,
     under(checkout, changed_files),
     parts.drift,

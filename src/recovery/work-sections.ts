@@ -1,4 +1,5 @@
 import { rankChecklist, rankChecks } from '../capsule/ranking.ts';
+import { otherFailures } from '../evidence/standing.ts';
 import { byteLength, clipMiddle } from '../text/clip.ts';
 import { type Fitter, urgentFirst } from '../text/fit.ts';
 import { count } from '../text/format.ts';
@@ -16,6 +17,7 @@ const UNKNOWN_BECAUSE: Record<NonNullable<Command['unknown_because']>, string> =
   no_exit_code: 'the host gave no exit code',
   exit_code_hidden: 'a pipe or a later command hid the exit code',
   interrupted: 'it did not finish',
+  partly_passed: 'it failed, but part of it has passed since',
 };
 const ITEM_STATUS: Record<ChecklistItem['status'], string> = {
   in_progress: 'in progress',
@@ -82,6 +84,15 @@ export function effectsSection(commands: Command[], alreadyOmitted?: number): Fi
     render: renderEffect,
     noun: 'command',
     alreadyOmitted,
+  });
+}
+
+export function otherFailuresSection(commands: Command[]): Fitter<Section> {
+  return listSection({
+    heading: 'Other commands that failed (the latest few)',
+    items: otherFailures(commands),
+    render: (failure) => `- ${codeSpan(failure.command)}${exitNote(failure)}`,
+    noun: 'failed command',
   });
 }
 

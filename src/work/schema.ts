@@ -30,7 +30,9 @@ export const CommandSchema = v.object({
   command: v.string(),
   kind: v.picklist(['check', 'effect', 'background', 'other']),
   outcome: v.picklist(['passed', 'failed', 'unknown']),
-  unknown_because: v.optional(v.picklist(['no_exit_code', 'exit_code_hidden', 'interrupted'])),
+  unknown_because: v.optional(
+    v.picklist(['no_exit_code', 'exit_code_hidden', 'interrupted', 'partly_passed']),
+  ),
   exit_code: v.nullable(v.pipe(v.number(), v.integer())),
   /** The checks of which this is still the latest run. */
   checks: Texts,
