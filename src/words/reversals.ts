@@ -9,7 +9,7 @@ interface Link {
 /** Log-odds of being a reversal. Between the first two the model cannot tell, as in a language that it does not know. */
 const POSSIBLE = -1.3;
 const LIKELY = 1;
-const CERTAIN = 1.4;
+const CERTAIN = 1.1;
 /** A sentence with less worth than this is shown as a one-off, and followed up only by a likely reversal. */
 const MAY_BE_RULE = -1.5;
 /** In rare words shared, times the chance that the later sentence is a reversal or a new rule. */
