@@ -20,8 +20,11 @@ const CHECK_TOOLS =
 const RUNNERS =
   names(`npm pnpm yarn bun deno make gmake just task turbo nx lerna cargo go mvn mvnw gradle gradlew sbt
   lein dotnet swift mix rebar3 rake rails composer bazel bazelisk buck2 cmake meson zig stack cabal dune dart flutter
-  ng next nuxt vite astro playwright cypress biome ruff prettier black isort docker podman terraform tofu helm hatch
+  ng next nuxt vite astro playwright cypress biome ruff docker podman terraform tofu helm hatch
   pdm poetry uv nix forge manage.py artisan pre-commit`);
+
+/** These rewrite the files that they are given, whatever those are called, unless a flag says to check. */
+const FORMATTER = /^(?:prettier|black|isort|(?:ruff|biome) format|(?:cargo|go|deno) fmt)(?: |$)/;
 
 /** Programs that run another one, named somewhere among their arguments. */
 const WRAPPERS =
@@ -99,6 +102,8 @@ function directKind(program: string, invokedAs: string, rest: string[]): Classif
   const effects = EFFECTS.find(([programs]) => ` ${programs} `.includes(` ${program} `));
   if (effects?.[1].test(`${rest.join(' ')} `)) return 'effect';
   if (CHECK_TOOLS.has(program) || TOOL_CHECKS.test(line)) return 'check';
+  if (FORMATTER.test(line))
+    return rest.some((word) => /^--check(?:-only)?$/.test(word)) ? 'check' : undefined;
   if (program === 'node') return rest.includes('--test') ? 'check' : undefined;
   if (NOT_RUNNING.has(targets[0] ?? '')) return undefined;
   const checks = RUNNERS.has(program) && targets.some((word) => CHECK_WORD.test(word));

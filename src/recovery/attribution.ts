@@ -1,6 +1,8 @@
+import path from 'node:path';
 import type { Capsule } from '../capsule/schema.ts';
 import { readStream } from '../capsule/stream-index.ts';
 import type { Changes, Drift, FileDrift } from '../checkout/drift.ts';
+import { fingerprintFile } from '../checkout/fingerprint.ts';
 import { streamFromFiles } from '../checkout/stream.ts';
 import { openJournalAt } from '../journal/journal.ts';
 import type { Edit } from '../journal/state.ts';
@@ -36,20 +38,31 @@ export function attributeDrift(
   drift: Drift,
   readerSessionId: string,
 ): AttributedDrift {
-  if (drift.outcome === 'unknown' || !drift.files.some((file) => file.edited)) return drift;
+  if (drift.outcome === 'unknown' || !drift.files.some(mayDiffer)) return drift;
   const edits = editsSince(project, capsule);
   const files = drift.files.map((file): AttributedFile => {
-    if (!file.edited) return file;
+    if (!mayDiffer(file)) return file;
     const edit = edits.get(file.path);
-    if (!edit) return { ...file, by: FROM_OUTSIDE };
+    // A commit leaves a file unchanged without anybody having touched it.
+    if (!edit)
+      return file.change === 'no_longer_changed' && drift.head ? file : { ...file, by: FROM_OUTSIDE };
     const name = `${hostName(edit.adapterId)} ${quoteName(edit.sessionId.slice(0, 13))}`;
     const who = edit.sessionId === readerSessionId ? 'by this session' : `by another session (${name})`;
-    const isOverwritten = edit.mtime !== null && file.mtime !== undefined && file.mtime !== edit.mtime;
+    const mtime =
+      file.mtime ??
+      fingerprintFile(project, Buffer.from(path.join(project.worktree, file.path)), false).mtime;
+    const isOverwritten = edit.mtime !== null && mtime !== edit.mtime;
     return isOverwritten
       ? { ...file, by: `${who}, then ${FROM_OUTSIDE}` }
       : { ...file, by: who, session_id: edit.sessionId };
   });
   return { ...drift, files };
+}
+
+/** Edited, deleted, or back to what is committed. Staging alone changes no content. */
+function mayDiffer({ edited, change, was, now }: FileDrift): boolean {
+  const isDeleted = (status = ''): boolean => status.startsWith('deleted');
+  return edited || change === 'no_longer_changed' || isDeleted(was) !== isDeleted(now);
 }
 
 /** The latest edit of each file. A session either still has its heartbeat, or left a checkpoint when it ended. */

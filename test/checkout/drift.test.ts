@@ -25,7 +25,7 @@ test('tells new, no longer changed, changed in status and edited again apart', (
     box.write('new.txt', '');
   });
   expect(lines.sort()).toEqual([
-    '- README.md is no longer changed',
+    '- README.md is no longer changed, from outside (a person or a shell command)',
     '- again.txt edited again, from outside (a person or a shell command)',
     '- new.txt is newly changed (untracked), from outside (a person or a shell command)',
     '- staged.txt was untracked, now added and staged',
@@ -83,5 +83,23 @@ test('says which session changed a file, also after that session has ended', () 
     '- mine.txt is newly changed (untracked), by this session',
     expect.stringMatching(/^- overwritten\.txt .* by another session \(codex other\), then from outside/),
     '- theirs.txt is newly changed (untracked), by another session (codex other)',
+  ]);
+});
+
+test('says who undid or deleted uncommitted work, and blames nobody for a commit', () => {
+  const box = scratch();
+  box.commit('More', { 'deleted.txt': 'one' });
+  const [mine, other] = [agent(box), agent(box, 'codex', 'other')];
+  for (const file of ['README.md', 'deleted.txt', 'committed.txt']) mine.edit(file);
+  const lines = driftAfter(mine, () => {
+    other.edit('README.md', 'hello\n');
+    box.run('rm', ['deleted.txt']);
+    box.git('add', 'committed.txt');
+    box.git('commit', '--quiet', '-m', 'Keep it');
+  });
+  expect(lines.slice(1).sort()).toEqual([
+    '- README.md is no longer changed, by another session (codex other)',
+    '- committed.txt is no longer changed',
+    '- deleted.txt was modified, now deleted, from outside (a person or a shell command)',
   ]);
 });

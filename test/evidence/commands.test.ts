@@ -28,6 +28,7 @@ test.each(
   node --test
   npx biome check .
   prettier --check .
+  cargo fmt --all -- --check
   CI=1 timeout 60 python3 -m pytest -x tests/
   uv run --with httpx mypy src
   poetry run ruff check .
@@ -86,6 +87,8 @@ test.each(
   cargo add test-case
   rails db:migrate:status
   npx prisma migrate status
+  npx prettier --write src/parser.test.ts
+  ruff format tests
   mkdir -p build`),
 )('neither a check nor lasting: %s', (command) => {
   expect(evidence(command)).toMatchObject([{ kind: 'other', output: [] }]);
