@@ -1,5 +1,6 @@
 import { eventsNewestFirst } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
+import { HASH_PATTERN } from '../store/fields.ts';
 import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import { listGenerations, type OnUnreadable, readIfThere, type StoredCapsule } from './read.ts';
@@ -57,7 +58,7 @@ export function* localCheckpoints(store: Store, filters: CheckpointFilters): Gen
   }
   const hashes = sessionHash ? [sessionHash] : store.list(LAYOUT.sessions);
   const unindexed = hashes
-    .filter((hash) => /^[0-9a-f]{16}$/.test(hash))
+    .filter((hash) => HASH_PATTERN.test(hash))
     .flatMap((hash) =>
       listGenerations(store, sessionFilesByHash(store, hash))
         .filter((generation) => !indexed.has(place(hash, generation)))

@@ -1,9 +1,8 @@
-import { isTracked } from '../checkout/tracked.ts';
+import { isSessionTracked } from '../checkout/tracked.ts';
 import { stamped } from '../journal/append.ts';
 import { type Journal, openJournal } from '../journal/journal.ts';
 import { instanceState } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
-import { sessionFiles } from '../store/layout.ts';
 import type { Instance } from '../work/instance.ts';
 import { latestCapsule } from './read.ts';
 import { workWithReport } from './schema.ts';
@@ -25,8 +24,7 @@ export async function openSession(project: Project, instance: Instance): Promise
   if (instanceState(journal.state, instance.agentId).checkpoint) return journal;
 
   const capsule = latestCapsule(store, instance).stored?.capsule;
-  if (!capsule || (await isTracked(project, [sessionFiles(store, instance.sessionId).directory])))
-    return journal;
+  if (!capsule || (await isSessionTracked(project, instance.sessionId))) return journal;
   const { capsule_id, generation, reason, omitted } = capsule;
   journal.append(
     stamped(instance, { type: 'inherited', capsule_id, work: workWithReport(capsule), omitted, own: true }),

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
-import { Count, Timestamp, Ulid } from '../store/fields.ts';
+import { Count, Hashed, Timestamp, Ulid } from '../store/fields.ts';
 import { sessionFilesByHash, streamFile } from '../store/layout.ts';
 import { appendRecords, readLines } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
@@ -12,7 +12,7 @@ import { readSharedCapsules } from './shared.ts';
 
 const SavedSchema = v.object({
   capsule_id: Ulid,
-  session_hash: v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/)),
+  session_hash: Hashed,
   generation: Count,
   worked_at: Timestamp,
 });

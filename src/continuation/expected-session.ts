@@ -1,4 +1,5 @@
 import type { Project } from '../project/project.ts';
+import { expectedSessionFile } from '../store/layout.ts';
 import { MINUTE_MS } from '../text/format.ts';
 
 /** Long enough to answer a host's first-run questions, and all that a killed `harn handoff --to` leaves behind. */
@@ -8,17 +9,13 @@ const EXPECTED_FOR_MS = 10 * MINUTE_MS;
  * Says that this host's next session here gets a briefing as its first prompt, and so needs no offer. It is a
  * file, since a host may run its hooks in a daemon that never sees the launcher's environment.
  */
-export function expectSession(project: Project, adapterId: string): void {
-  project.store.touch(markerOf(project, adapterId));
+export function expectSession({ store, worktree }: Project, adapterId: string): void {
+  store.touch(expectedSessionFile(store, adapterId, worktree));
 }
 
 /** Whether a session was expected. Only one caller is told so. */
-export function takeExpectedSession(project: Project, adapterId: string | null): boolean {
-  const marker = markerOf(project, adapterId);
-  const since = project.store.stat(marker)?.mtimeMs;
-  return since !== undefined && project.store.remove(marker) && Date.now() - since < EXPECTED_FOR_MS;
-}
-
-function markerOf({ store, worktree }: Project, adapterId: string | null): string {
-  return `handoff-${store.hash(`${adapterId} ${worktree}`)}`;
+export function takeExpectedSession({ store, worktree }: Project, adapterId: string | null): boolean {
+  const marker = expectedSessionFile(store, adapterId, worktree);
+  const since = store.stat(marker)?.mtimeMs;
+  return since !== undefined && store.remove(marker) && Date.now() - since < EXPECTED_FOR_MS;
 }

@@ -3,9 +3,9 @@ import * as v from 'valibot';
 import { isTracked } from '../checkout/tracked.ts';
 import type { Project } from '../project/project.ts';
 import { Texts } from '../store/fields.ts';
+import { LAYOUT } from '../store/layout.ts';
 import { readRecord, serialize } from '../store/records.ts';
 
-const CACHE_FILE = 'imports.json';
 const MAX_ENTRIES = 600;
 /** Each entry is a hash of a file's text with the modules that it names, least recently used first. */
 const CacheSchema = v.object({ entries: v.array(v.tuple([v.string(), Texts])) });
@@ -21,8 +21,8 @@ export class SpecifierCache {
   ) {}
 
   static async open(project: Project): Promise<SpecifierCache> {
-    const { record, problem } = readRecord(project.store, CACHE_FILE, CacheSchema);
-    const isPlanted = problem !== 'missing' && (await isTracked(project, [CACHE_FILE]));
+    const { record, problem } = readRecord(project.store, LAYOUT.imports, CacheSchema);
+    const isPlanted = problem !== 'missing' && (await isTracked(project, [LAYOUT.imports]));
     const isWritable = !isPlanted && problem !== 'newer' && project.store.exists();
     return new SpecifierCache(project, new Map(isPlanted ? [] : record?.entries), isWritable);
   }
@@ -47,7 +47,7 @@ export class SpecifierCache {
     if (!this.hasNews || !this.isWritable) return;
     const entries = [...this.entries].slice(-MAX_ENTRIES);
     await this.project.store
-      .write(CACHE_FILE, serialize({ entries }), { durable: false })
+      .write(LAYOUT.imports, serialize({ entries }), { durable: false })
       .catch(() => undefined);
   }
 }

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { errorMessage, HarnError, MISSING, unless } from '../errors.ts';
+import { pathWithin } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { decodeText, readRegularFile } from '../store/files.ts';
 import { clip } from '../text/clip.ts';
@@ -74,6 +75,5 @@ function summarize(project: Project, name: DocumentName): DocumentSummary {
 }
 
 function leavesProject({ worktree }: Project, realFile: string): boolean {
-  const parts = path.relative(worktree, realFile).split(path.sep);
-  return parts[0] === '..' || parts.includes('.git');
+  return pathWithin(worktree, realFile)?.split('/').includes('.git') ?? true;
 }

@@ -1,8 +1,8 @@
 import { isTracked } from '../checkout/tracked.ts';
 import { HarnError } from '../errors.ts';
+import { isLedgerTracked } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import type { SessionChoice } from '../sessions/resolve.ts';
-import { LAYOUT } from '../store/layout.ts';
 import { excerpt, foldText } from './match.ts';
 import { projectRecords } from './project-records.ts';
 import { type PastRecord, sessionRecords } from './records.ts';
@@ -88,7 +88,7 @@ async function gatherRecords(
 ): Promise<Pick<Recalled, 'sessions' | 'skipped_tracked' | 'unreadable_lines'> & { records: PastRecord[] }> {
   const folders = options.allSessions ? allSessions(project.store) : chosenSessions(project, options);
   const areTracked = await Promise.all(folders.map(({ files }) => isTracked(project, [files.directory])));
-  const isLogTracked = await isTracked(project, [LAYOUT.events, LAYOUT.ledger]);
+  const isLogTracked = await isLedgerTracked(project);
   const sessions = folders
     .filter((_, index) => !areTracked[index])
     .map((folder) => sessionRecords(project, folder));

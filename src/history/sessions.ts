@@ -2,6 +2,7 @@ import { type Entry, EntrySchema } from '../journal/entries.ts';
 import { openJournalAt } from '../journal/journal.ts';
 import type { Project } from '../project/project.ts';
 import { resolveInstance, type SessionChoice } from '../sessions/resolve.ts';
+import { HASH_PATTERN } from '../store/fields.ts';
 import { LAYOUT, type SessionFiles, sessionFiles, sessionFilesByHash } from '../store/layout.ts';
 import { type Lines, readLines } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
@@ -20,9 +21,7 @@ export function allSessions(store: Store): SessionFolder[] {
     store,
     store
       .list(LAYOUT.sessions)
-      .filter(
-        (name) => /^[0-9a-f]{16}$/.test(name) && store.stat(`${LAYOUT.sessions}/${name}`)?.isDirectory(),
-      )
+      .filter((name) => HASH_PATTERN.test(name) && store.stat(`${LAYOUT.sessions}/${name}`)?.isDirectory())
       .map((hash) => ({ files: sessionFilesByHash(store, hash) })),
   );
 }

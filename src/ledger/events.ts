@@ -1,13 +1,11 @@
 import * as v from 'valibot';
-import { Count, Timestamp, Ulid } from '../store/fields.ts';
+import { Count, Hashed, Timestamp, Ulid } from '../store/fields.ts';
 import { REPORT_FIELDS } from '../work/schema.ts';
 
 export const ITEM_TYPES = ['todo', 'blocker', 'risk', 'note'] as const;
 export const LINK_KINDS = ['blocks', 'related'] as const;
 export type ItemType = (typeof ITEM_TYPES)[number];
 export type LinkKind = (typeof LINK_KINDS)[number];
-
-const Hash = v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/));
 
 const event = <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
   v.object({ type: v.literal(type), at: Timestamp, ...fields });
@@ -16,7 +14,7 @@ const event = <const Type extends string, const Fields extends v.ObjectEntries>(
 export const ProjectEventSchema = v.variant('type', [
   event('checkpoint.created', {
     id: Ulid,
-    session_hash: Hash,
+    session_hash: Hashed,
     generation: Count,
     stream: v.string(),
     task_id: v.optional(Ulid),
@@ -32,8 +30,12 @@ export const ProjectEventSchema = v.variant('type', [
   event('pin.added', { id: Ulid, text: v.string() }),
   event('pin.removed', { id: Ulid }),
   /** `number` is a claim: the first in the log wins, and the loser claims again under the same id. */
-  event('task.created', { task_id: Ulid, number: Count, title: v.string(), project_id: v.optional(Hash) }),
-  event('task.started', { task_id: Ulid, session_hash: v.optional(Hash), worktree_hash: v.optional(Hash) }),
+  event('task.created', { task_id: Ulid, number: Count, title: v.string(), project_id: v.optional(Hashed) }),
+  event('task.started', {
+    task_id: Ulid,
+    session_hash: v.optional(Hashed),
+    worktree_hash: v.optional(Hashed),
+  }),
   event('task.completed', { task_id: Ulid }),
   event('task.linked', { task_id: Ulid, kind: v.picklist(LINK_KINDS), other_id: Ulid }),
   event('task.unlinked', { task_id: Ulid, kind: v.picklist(LINK_KINDS), other_id: Ulid }),

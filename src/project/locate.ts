@@ -36,23 +36,23 @@ export function linkedWorktrees(root: string): string[] {
 
 /** A path as records hold it: relative to the worktree with `/`, or absolute if it lies outside. */
 export function projectPath(worktree: string, file: string): string {
-  const relativeTo = (absolute: string): string | undefined => {
-    const relative = path.relative(worktree, absolute).split(path.sep).join('/');
-    return /^\.\.(\/|$)/.test(relative) || path.isAbsolute(relative) ? undefined : relative;
-  };
   // The host may know the worktree through a symlink.
   const throughLinks = (): string =>
     path.join(realPath(path.dirname(file)) ?? path.dirname(file), path.basename(file));
-  return relativeTo(file) ?? relativeTo(throughLinks()) ?? file;
+  return pathWithin(worktree, file) ?? pathWithin(worktree, throughLinks()) ?? file;
 }
 
 /** By its name, or by where its links lead. */
 export function isInsideProject({ root, worktree }: Location, file: string): boolean {
-  return [path.resolve(file), realPath(file) ?? file].some((candidate) =>
-    [root, worktree].some((directory) =>
-      `${candidate}${path.sep}`.startsWith(path.join(directory, path.sep)),
-    ),
+  return [path.resolve(file), realPath(file) ?? path.resolve(file)].some((candidate) =>
+    [root, worktree].some((directory) => pathWithin(directory, candidate) !== undefined),
   );
+}
+
+/** The way from a directory to a file, with `/`; undefined if the file lies outside. It follows no links. */
+export function pathWithin(directory: string, file: string): string | undefined {
+  const relative = path.relative(directory, file).split(path.sep).join('/');
+  return /^\.\.(\/|$)/.test(relative) || path.isAbsolute(relative) ? undefined : relative;
 }
 
 export function readGitFile(file: string): string | undefined {

@@ -2,14 +2,13 @@ import { findAdapter } from '../../adapters/index.ts';
 import { correctedReports } from '../capsule/corrections.ts';
 import { latestCapsule, type StoredCapsule } from '../capsule/read.ts';
 import { takeSnapshot } from '../checkout/snapshot.ts';
-import { isTracked } from '../checkout/tracked.ts';
+import { isSessionTracked } from '../checkout/tracked.ts';
 import { currentWork } from '../journal/current-work.ts';
 import type { Journal } from '../journal/journal.ts';
 import { NO_CHECKPOINT } from '../journal/phase.ts';
 import { hasUnsavedWork, type InstanceState, initialSessionState, instanceState } from '../journal/state.ts';
 import { trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
-import { sessionFiles } from '../store/layout.ts';
 import { boundTask } from '../tasks/binding.ts';
 import { ago } from '../text/format.ts';
 import { oneLine } from '../text/quote.ts';
@@ -39,7 +38,7 @@ export async function briefAfterCompaction(
   const [live, ledger, isPlanted] = await Promise.all([
     takeSnapshot(project),
     trustedLedger(project),
-    isTracked(project, [sessionFiles(store, instance.sessionId).directory]),
+    isSessionTracked(project, instance.sessionId),
   ]);
   const session = isPlanted ? initialSessionState() : journal.state;
   const state = instanceState(session, instance.agentId);

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { unless } from '../errors.ts';
-import { Count } from '../store/fields.ts';
+import { Count, Hashed } from '../store/fields.ts';
 import { sessionFilesByHash } from '../store/layout.ts';
 import { readLines, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
@@ -8,7 +8,7 @@ import type { Store } from '../store/store.ts';
 const LineSchema = v.union([
   v.looseObject({
     capsule_id: v.string(),
-    session_hash: v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/)),
+    session_hash: Hashed,
     generation: Count,
   }),
   v.looseObject({ resumed: v.string() }),

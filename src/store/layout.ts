@@ -12,6 +12,7 @@ export const LAYOUT = {
   ledger: 'ledger.json',
   pruning: 'pruning.json',
   retired: 'retired.jsonl',
+  imports: 'imports.json',
   log: 'logs/harn.log',
   previousLog: 'logs/harn.1.log',
 } as const;
@@ -61,4 +62,9 @@ export function streamFile(store: Store, stream: string): string {
 /** Touched each time that a host fires one of its events. */
 export function seenFile(adapterId: string, eventName: string): string {
   return `${LAYOUT.seen}/${adapterId}.${eventName}`;
+}
+
+/** Says that a host's next session in a worktree is being handed work. */
+export function expectedSessionFile(store: Store, adapterId: string | null, worktree: string): string {
+  return `handoff-${store.hash(`${adapterId} ${worktree}`)}`;
 }
