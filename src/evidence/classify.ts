@@ -89,6 +89,7 @@ function wrapped(rest: string[], wrapper: string): Classified | undefined {
     if (NOT_RUNNING.has(word) && !(word === '-e' && wrapper.startsWith('docker'))) return undefined;
     if (word.startsWith('-')) continue;
     const inner = classify(rest.slice(index));
+    if (FORMATTER.test(rest.slice(index).join(' '))) return inner;
     // A wrapper inside a wrapper has tried the remaining words itself.
     if (inner || WRAPPERS.has(programName(word)) || WRAPPING_TOOLS.has(word)) return inner;
   }
