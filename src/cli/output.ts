@@ -2,6 +2,9 @@ import { eastAsianWidth } from 'get-east-asian-width';
 import { oneLine, printable, printableJson } from '../text/quote.ts';
 
 const WIDTH = 80;
+const LONGEST_WHOLE_SPAN = 50;
+/** Stands in for a space at which no line may break. */
+const GLUE = '\0';
 
 /** Everything that the CLI prints goes through here, so that stored text cannot drive the terminal. */
 export function print(...lines: string[]): void {
@@ -26,7 +29,7 @@ export function warn(message: string): void {
   process.stderr.write(`${printable(wrap(`warning: ${message}`))}\n`);
 }
 
-/** Wraps prose at 80 columns. A word longer than that, such as a path, stays whole. */
+/** Wraps prose at 80 columns. A longer word, such as a path, stays whole, and so does a short `command`. */
 export function wrap(text: string, indent = ''): string {
   const line = new RegExp(`\\S(?:.{0,${WIDTH - indent.length - 1}}(?=\\s|$)|\\S*)`, 'g');
   return text
@@ -34,9 +37,39 @@ export function wrap(text: string, indent = ''): string {
     .map((paragraph) =>
       indent.length + paragraph.length <= WIDTH
         ? indent + paragraph
-        : (paragraph.match(line) ?? []).map((part) => indent + part).join('\n'),
+        : (paragraph.replace(/`[^`]*`/g, unbreakable).match(line) ?? [])
+            .map((part) => indent + part.replaceAll(GLUE, ' '))
+            .join('\n'),
     )
     .join('\n');
+}
+
+function unbreakable(span: string): string {
+  return span.length <= LONGEST_WHOLE_SPAN ? span.replaceAll(' ', GLUE) : span;
+}
+
+/** A label, then text that wraps in a column of its own. The caller will indent the result by `margin`. */
+export function hanging(label: string, text: string, margin = 0): string {
+  const lines = wrap(printable(text), ' '.repeat(margin + label.length)).split('\n');
+  return (
+    label +
+    lines
+      .map((line) => line.slice(margin))
+      .join('\n')
+      .slice(label.length)
+  );
+}
+
+/** Aligned labels, and then each row's last cell whole. */
+export function wrappedTable(rows: string[][], margin = 0): string[] {
+  const labels = table(rows.map((row) => row.slice(0, -1)));
+  const width = labels.reduce((widest, label) => Math.max(widest, label.length), 0) + 2;
+  return rows.map((row, index) => hanging((labels[index] ?? '').padEnd(width), row.at(-1) ?? '', margin));
+}
+
+/** Named values, without those that are absent. */
+export function fieldLines(rows: [string, string | null | undefined][]): string[] {
+  return wrappedTable(rows.flatMap(([label, value]) => (value ? [[label, oneLine(value)]] : [])));
 }
 
 /** Aligned columns, one line to a row. The column at `shrink` is cut as far as 80 columns need. */

@@ -16,7 +16,7 @@ import { count } from '../../text/format.ts';
 import { printable, quoteData, quoteInline, quoteName } from '../../text/quote.ts';
 import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
-import { block, capsuleLines, correctionLines } from '../views/capsule.ts';
+import { capsuleLines, correctionLines, proseBlock } from '../views/capsule.ts';
 
 type ShowFlags = SessionChoice & JsonOption & { briefing?: boolean };
 
@@ -98,8 +98,8 @@ function summaryLines({ store }: Project, { capsule, files, fromRepository }: St
     ...missing.files.map((file) => `file ${quoteName(file)}`),
   ];
   return [
-    ...block("The host's summary", [quoteData(summary.text)]),
-    ...block('The summary left out', names.length > 0 ? names : ['no pin and no touched file']),
+    ...proseBlock("The host's summary", [quoteData(summary.text)]),
+    ...proseBlock('The summary left out', names.length > 0 ? names : ['no pin and no touched file']),
   ];
 }
 

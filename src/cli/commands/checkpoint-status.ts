@@ -5,7 +5,7 @@ import { ago } from '../../text/format.ts';
 import { hostName, type Instance, instanceId } from '../../work/instance.ts';
 import { shownPath } from '../apply-plan.ts';
 import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
-import { printResult, table } from '../output.ts';
+import { fieldLines, printResult } from '../output.ts';
 import { describeUsage } from '../views/usage.ts';
 
 export function registerStatus(checkpoint: Command): void {
@@ -38,5 +38,5 @@ function statusLines(state: CheckpointStatus, instance: Instance): string[] {
     ['Settings', state.settings_error && `${state.settings_error} Hooks use the last valid settings.`],
     ...state.warnings.map((warning): [string, string] => ['Warning', warning]),
   ];
-  return table(rows.flatMap(([label, value]) => (value ? [[label, value]] : [])));
+  return fieldLines(rows);
 }

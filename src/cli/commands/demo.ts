@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { withExample } from '../options.ts';
-import { print } from '../output.ts';
+import { hanging, print } from '../output.ts';
 
 export function registerDemo(program: Command): void {
   const demo = program
@@ -9,7 +9,7 @@ export function registerDemo(program: Command): void {
     .action(async () => {
       const { playDemo } = await import('../../setup/demo.ts');
       let step = 0;
-      print('', await playDemo((text) => print(`${++step}. ${text}`)));
+      print('', await playDemo((text) => print(hanging(`${++step}. `, text))));
     });
   withExample(demo, 'harn demo');
 }

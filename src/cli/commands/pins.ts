@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { HarnError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
 import { addPin, listPins, removePin } from '../../recovery/pins.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
-import { quoteInline, quoteName } from '../../text/quote.ts';
+import { oneLine, quoteInline, quoteName } from '../../text/quote.ts';
 import type { Pin } from '../../work/schema.ts';
 import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
-import { printResult, table, warn } from '../output.ts';
+import { printResult, warn, wrap, wrappedTable } from '../output.ts';
 
 type PinFlags = SessionChoice & JsonOption & { project?: boolean };
 
@@ -46,13 +47,14 @@ export function registerPins(program: Command): void {
       const instance =
         isProjectPin && !flags.session ? operatorInstance(project) : resolveInstance(project, flags);
       printResult(flags, await removePin(project, instance, position), ({ text }) => [
-        `Unpinned ${quoteInline(text)}.`,
+        wrap(`Unpinned ${quoteInline(text)}.`),
       ]);
     });
   withExample(unpin, 'harn unpin 1');
 }
 
 async function pinText(project: Project, text: string, flags: PinFlags): Promise<void> {
+  refuseSubcommand(text);
   const instance = flags.project ? operatorInstance(project) : resolveInstance(project, flags);
   const pin = await addPin(project, instance, text, flags.project ? 'project' : 'session');
   printResult(flags, pin, () => [
@@ -62,7 +64,15 @@ async function pinText(project: Project, text: string, flags: PinFlags): Promise
     warn('no agent is live here, so no agent has this pin. Add --project to pin it for all sessions.');
 }
 
+/** `pin` has no subcommands, and one typed from habit would become a rule in every briefing. */
+function refuseSubcommand(text: string): void {
+  const number = /^(?:remove|rm|delete) (\d+)$/i.exec(text)?.[1];
+  if (number === undefined && !/^(?:list|ls|show)$/i.test(text)) return;
+  const advice = number ? `To remove a pin: harn unpin ${number}` : 'To list the pins: harn pin';
+  throw new HarnError('usage', `${quoteInline(text)} reads like a command, so it was not pinned.\n${advice}`);
+}
+
 function pinLines(pins: (Pin & { number: number })[]): string[] {
   if (pins.length === 0) return ['No pins. Add one with: harn pin "Never edit vendor/"'];
-  return table(pins.map(({ number, scope, text }) => [`${number}.`, scope, text]));
+  return wrappedTable(pins.map(({ number, scope, text }) => [`${number}.`, scope, oneLine(text)]));
 }

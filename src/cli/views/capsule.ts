@@ -7,8 +7,11 @@ import { ago, count, shortCommit } from '../../text/format.ts';
 import { codeSpan, oneLine, printable, quoteData, quoteName, quoteUser } from '../../text/quote.ts';
 import { hostName } from '../../work/instance.ts';
 import { REPORT_FIELDS, type Report } from '../../work/schema.ts';
-import { table } from '../output.ts';
+import { fieldLines, table, wrap } from '../output.ts';
 import { describeUsage } from './usage.ts';
+
+/** What `block` puts before each line. */
+export const BLOCK_INDENT = 2;
 
 const CHECKBOX = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
 
@@ -23,30 +26,30 @@ export function capsuleLines(capsule: Capsule): string[] {
   return [
     ...headerLines(capsule),
     ...reportLines(capsule.report),
-    ...block(
+    ...proseBlock(
       'The task then',
       taskEntries.map((entry) => bullet(describeTaskEntry(entry))),
     ),
-    ...block(
+    ...proseBlock(
       'Pins',
       work.pins.map(({ text }) => quoteUser(text)),
     ),
-    ...block(
+    ...proseBlock(
       'Requests',
       work.requests.map(({ turn, status, text }) =>
         quoteUser(`turn ${turn} (${status.replace('_', ' ')}): ${text}`),
       ),
     ),
-    ...block('Last reply', work.turn_summary ? [quoteData(work.turn_summary)] : []),
-    ...block(
+    ...proseBlock('Last reply', work.turn_summary ? [quoteData(work.turn_summary)] : []),
+    ...proseBlock(
       'Earlier notes',
       work.earlier_reports.flatMap(({ report }) => report.notes.map((note) => quoteData(note))),
     ),
-    ...block(
+    ...proseBlock(
       'Checklist',
       work.checklist.map(({ status, text }) => `${CHECKBOX[status]} ${oneLine(text)}`),
     ),
-    ...block('Commands', commands),
+    ...proseBlock('Commands', commands),
     ...block('Touched files', work.touched_files.map(quoteName)),
     ...block(
       'Changed files',
@@ -60,7 +63,7 @@ export function capsuleLines(capsule: Capsule): string[] {
 }
 
 function reportLines(report: Partial<Report>): string[] {
-  return REPORT_FIELDS.flatMap((field) => block(capitalize(field), report[field]?.map(bullet) ?? []));
+  return REPORT_FIELDS.flatMap((field) => proseBlock(capitalize(field), report[field]?.map(bullet) ?? []));
 }
 
 export function correctionLines({ at, author, report }: Correction, index: number): string[] {
@@ -68,13 +71,28 @@ export function correctionLines({ at, author, report }: Correction, index: numbe
     const entries = report[field]?.map((entry) => `  ${bullet(entry).replaceAll('\n', '\n  ')}`);
     return entries ? [`${capitalize(field)}${entries.length === 0 ? ': none' : ''}`, ...entries] : [];
   });
-  return block(`Correction ${index + 1}, by ${author}, ${ago(at)} (${at})`, lists);
+  return proseBlock(`Correction ${index + 1}, by ${author}, ${ago(at)} (${at})`, lists);
 }
 
 export function block(heading: string, lines: string[]): string[] {
   return lines.length > 0
     ? ['', heading, ...lines.map((line) => `  ${printable(line).replaceAll('\n', '\n  ')}`)]
     : [];
+}
+
+/** A block whose lines wrap. A quotation keeps its mark on every line, so that none passes for another voice. */
+export function proseBlock(heading: string, entries: string[]): string[] {
+  const lines = entries.flatMap((entry) => printable(entry).split('\n'));
+  return block(heading, lines.flatMap(wrapMarked));
+}
+
+function wrapMarked(line: string): string[] {
+  const mark = /^ {0,8}(?:[>|-] |\[.\] )?/.exec(line)?.[0] ?? '';
+  const continuation = mark.replace(/[^>|]/g, ' ');
+  const indent = ' '.repeat(BLOCK_INDENT + mark.length);
+  return wrap(line.slice(mark.length), indent)
+    .split('\n')
+    .map((part, index) => (index === 0 ? mark : continuation) + part.slice(indent.length));
 }
 
 function bullet(entry: string): string {
@@ -102,7 +120,7 @@ function headerLines(capsule: Capsule): string[] {
     ['Last tool', capsule.work.last_tool],
     ['Checkout', describeRepo(repo)],
   ];
-  return table(rows.flatMap(([label, value]) => (value ? [[label, value]] : [])));
+  return fieldLines(rows);
 }
 
 function describeRepo(repo: Repo): string {

@@ -4,9 +4,9 @@ import type { Decision, LedgerState, ProgressItem, Task } from '../../ledger/sta
 import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '../../tasks/details.ts';
 import { itemDisplayId, taskById, taskDisplayId } from '../../tasks/references.ts';
 import { ago } from '../../text/format.ts';
-import { oneLine, printable } from '../../text/quote.ts';
-import { table, wrap } from '../output.ts';
-import { block } from './capsule.ts';
+import { oneLine } from '../../text/quote.ts';
+import { hanging, table, wrap, wrappedTable } from '../output.ts';
+import { BLOCK_INDENT, block } from './capsule.ts';
 
 export function taskName(task: Task): string {
   return `${taskDisplayId(task)}: ${oneLine(task.title)}`;
@@ -44,21 +44,21 @@ export function taskLines(
       ['Created', ago(task.created_at)],
       ['Updated', ago(task.updated_at)],
     ]),
-    ...block('Progress', itemLines(itemsOf(ledger, task), INDENT)),
-    ...block('Decisions', decisionLines(ledger, decisionsFor(ledger, task), INDENT)),
-    ...block('Links', withText(links, INDENT)),
+    ...block('Progress', itemLines(itemsOf(ledger, task), BLOCK_INDENT)),
+    ...block('Decisions', decisionLines(ledger, decisionsFor(ledger, task), BLOCK_INDENT)),
+    ...block('Links', wrappedTable(links, BLOCK_INDENT)),
     ...block(
       'Latest checkpoints',
       checkpoints.flatMap((stored) => [
         stored.capsule.capsule_id,
-        hanging('  ', describeCheckpoint(stored), INDENT),
+        hanging('  ', describeCheckpoint(stored), BLOCK_INDENT),
       ]),
     ),
   ];
 }
 
 export function itemLines(items: ProgressItem[], margin = 0): string[] {
-  return withText(
+  return wrappedTable(
     items.map((item) => [itemDisplayId(item), item.type, item.status, item.text]),
     margin,
   );
@@ -70,26 +70,5 @@ export function decisionLines(ledger: LedgerState, decisions: Decision[], margin
     const owner = task ? taskDisplayId(task) : task_id ? 'lost task' : 'project';
     return [owner, ago(at), why ? `${text}\nWhy: ${why}` : text];
   });
-  return withText(rows, margin);
-}
-
-/** What `block` puts before each line. */
-const INDENT = 2;
-
-/** Aligned labels, and then each row's last cell whole, wrapped in a column of its own. */
-function withText(rows: string[][], margin: number): string[] {
-  const labels = table(rows.map((row) => row.slice(0, -1)));
-  const width = labels.reduce((widest, label) => Math.max(widest, label.length), 0) + 2;
-  return rows.map((row, index) => hanging((labels[index] ?? '').padEnd(width), row.at(-1) ?? '', margin));
-}
-
-function hanging(label: string, text: string, margin: number): string {
-  const lines = wrap(printable(text), ' '.repeat(margin + label.length)).split('\n');
-  return (
-    label +
-    lines
-      .map((line) => line.slice(margin))
-      .join('\n')
-      .slice(label.length)
-  );
+  return wrappedTable(rows, margin);
 }
