@@ -16,13 +16,13 @@ import { registerResume } from './commands/resume.ts';
 import { registerStatus } from './commands/status.ts';
 import { registerTasks } from './commands/tasks.ts';
 import { registerTimeline } from './commands/timeline.ts';
+import { withExample } from './options.ts';
 import { reportError } from './report-error.ts';
+import { explainUsageErrors } from './usage-errors.ts';
 
 const program = new Command('harn')
   .description("Keeps a coding agent's working state across compaction, rate limits and a change of agent.")
-  .version(version)
-  .exitOverride()
-  .configureOutput({ outputError: () => undefined });
+  .version(version);
 
 registerInit(program);
 registerDemo(program);
@@ -39,12 +39,16 @@ registerExport(program);
 registerHandoff(program);
 registerErase(program);
 registerForHosts(program);
+withExample(program, 'harn demo', 'harn init', 'harn checkpoint --help');
+explainUsageErrors(program);
+// Last, so that no subcommand inherits it. Without it, `--session` is taken for a slip for `--version`.
+program.enablePositionalOptions();
 
 // `harn ... | head` closes the pipe early.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));
 
 program.parseAsync().catch((error: unknown) => {
-  const isHelp = error instanceof CommanderError && /^commander\.(?:help|version)/.test(error.code);
+  const isHelp = error instanceof CommanderError;
   if (!isHelp) reportError(error);
   process.exitCode = isHelp ? error.exitCode : 1;
 });

@@ -1,4 +1,3 @@
-import { CommanderError } from 'commander';
 import { extrasOf } from '../../adapters/extras.ts';
 import { ADAPTERS } from '../../adapters/index.ts';
 import { errorCode, errorMessage, isHarnError } from '../errors.ts';
@@ -6,6 +5,7 @@ import { TOOL_NAMES } from '../mcp/names.ts';
 import { redactSecrets } from '../privacy/secrets.ts';
 import { STORE_NAME } from '../store/store.ts';
 import { printable, printableJson } from '../text/quote.ts';
+import { wrap } from './output.ts';
 
 /** The MCP tool that does the work of a command. */
 const TOOL_FOR_COMMAND = new Map<string | undefined, string>([
@@ -20,17 +20,20 @@ export function reportError(error: unknown): void {
   const safe = { code, message: redactSecrets(message) };
   const wantsJson = process.argv.includes('--json') || /--format[ =]json\b/i.test(process.argv.join(' '));
   process.stderr.write(
-    `${wantsJson ? printableJson({ error: safe }) : printable(`error: ${safe.message}`)}\n`,
+    `${wantsJson ? printableJson({ error: safe }) : forReader(printable(`error: ${safe.message}`))}\n`,
   );
   if (process.env.HARN_LOG === 'debug' && error instanceof Error)
     process.stderr.write(`${redactSecrets(error.stack ?? '')}\n`);
 }
 
+/** In a pipe or a log each sentence stays on one line, where a search finds it. */
+function forReader(text: string): string {
+  return process.stderr.isTTY ? wrap(text) : text;
+}
+
 function describeError(error: unknown): { code: string; message: string } {
   const message = errorMessage(error);
   if (isHarnError(error)) return { code: error.code, message };
-  if (error instanceof CommanderError)
-    return { code: 'usage', message: `${message.replace(/^error: /, '')}\nAdd --help to see the usage.` };
   const code = errorCode(error) ?? 'unexpected';
   if (['EACCES', 'EPERM', 'EROFS'].includes(code)) return describeDenial(message);
   if (['ENOSPC', 'EDQUOT'].includes(code))

@@ -3,7 +3,8 @@ import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '../../../adapters/i
 import type { ExportRequest, PlannedExport } from '../../handoff/export.ts';
 import { confirmEscapes, shownPath } from '../apply-plan.ts';
 import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
-import { printResult, warn } from '../output.ts';
+import { printResult, table, warn } from '../output.ts';
+import { block } from '../views/capsule.ts';
 
 const OUTCOMES: Record<PlannedExport['files'][number]['action'], string> = {
   created: 'Created',
@@ -41,4 +42,7 @@ export function registerExport(program: Command): void {
       );
     });
   withExample(command, 'harn export', `harn export --to ${ids[0]} --to ${ids[1]}`, 'harn export --remove');
+  command.addHelpText('after', () =>
+    block('Files, by --to:', table(INSTRUCTION_FILES.map(({ id, file }) => [id, file]))).join('\n'),
+  );
 }
