@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 // The timeouts only catch hangs: speed is the benchmark's business.
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: {

@@ -22,7 +22,7 @@ const COMMON = {
   logLevel: 'warning',
 };
 /** Large libraries that several bundles need are bundles themselves, to keep the package small. */
-const SHARED_LIBRARIES = /^(?:yaml|re2js)$/;
+const SHARED_LIBRARIES = /^(?:yaml|re2js|execa)$/;
 const COMPACT = { minify: true, lineLimit: 500, legalComments: 'none' };
 const pending = new Map();
 

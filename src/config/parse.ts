@@ -18,13 +18,17 @@ const FREE_TEXT = new Set(['stream', 'exclude_paths', 'redact_patterns']);
 
 export function parseSettings(text: string, file: string): ParsedSettings {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter, prettyErrors: false });
   visit(document, {
     Pair(_, { key }) {
       if (isScalar(key)) key.value = String(key.value).toLowerCase();
     },
   });
-  const at = (offset: number): string => `${file}, line ${lineCounter.linePos(offset).line}`;
+  const at = (offset: number): string => {
+    const { line } = lineCounter.linePos(offset);
+    const hasNoBreakSpace = text.split('\n')[line - 1]?.includes('\u00a0');
+    return `${file}, line ${line}${hasNoBreakSpace ? ' (which has a no-break space)' : ''}`;
+  };
   const content: unknown = normalize(document.toJS() ?? {}, '');
   const values = isMapping(content) ? content : {};
 

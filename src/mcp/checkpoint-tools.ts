@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { withCorrections } from '../capsule/corrections.ts';
 import { vetted } from '../capsule/find.ts';
 import { listCheckpoints } from '../capsule/list.ts';

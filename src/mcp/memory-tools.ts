@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeRecall } from '../history/describe-recall.ts';
 import { DEFAULT_RECALL_LIMIT, recall } from '../history/recall.ts';
 import { addPin, listPins } from '../recovery/pins.ts';

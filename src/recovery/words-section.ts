@@ -6,7 +6,7 @@ import type { Pin, Request } from '../work/schema.ts';
 import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
 
 const EARLIER =
-  'The user said earlier (these turns have ended: do not run them again; what they ask of how you work still holds)';
+  'The user said earlier (unless marked, these turns have ended: do not redo them; their rules still hold)';
 const LATEST: Record<Request['status'], string> = {
   open: 'Current request (still being worked on)',
   handed_over: 'Current request (the previous session left it unfinished)',

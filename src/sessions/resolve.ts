@@ -65,7 +65,7 @@ function namedSession(project: Project, { session = '', adapter }: SessionChoice
   if (adapterId === undefined) {
     throw new HarnError(
       'unknown_session',
-      `No session ${quoteName(session)} is recorded here. \`harn status\` lists the live ones; to start one, run \`harn checkpoint create\` with --adapter ${ADAPTER_IDS.join('|')}.`,
+      `No session ${quoteName(session)} is recorded here. Give the whole id: \`harn status\` lists the live ones; to start one, run \`harn checkpoint create\` with --adapter ${ADAPTER_IDS.join('|')}.`,
     );
   }
   return { sessionId: session, adapterId, source: 'flag' };

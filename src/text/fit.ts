@@ -20,10 +20,11 @@ const PRIORITY = [
   ['task', 0.12],
   ['checks', 0.15],
   ['checklist', 0.12],
-  ['touched_files', 0.2],
+  ['touched_files', 0.15],
   ['drift', 0.15],
   ['words', 0.65, 'essentials'],
 
+  ['touched_files', 0.2],
   ['reports', 0.25],
   ['task', 0.2],
   ['checks', 0.2],

@@ -23,6 +23,7 @@ test.each([
   ['tasks:\n  required: maybe\n', 'line 2: tasks.required: expected true or false, but found "maybe".'],
   ['briefing:\n\tmax_bytes: 5000\n', 'line 2: Tabs are not allowed'],
   ['privacy:\n  redact_patterns: ["(?<=a)b"]\n', 'line 2: privacy.redact_patterns:'],
+  ['transcript:\u00a0counters\n', 'line 1 (which has a no-break space)'],
   ['- a list\n', 'line 1: expected lines of "key: value"'],
   [Buffer.from('\ufeffstream: a', 'utf16le'), 'is not UTF-8'],
 ])('an error names the file, line and key: %j', (content, message) => {
@@ -36,6 +37,7 @@ test.each([
 
 test.each([
   ['CRLF and a BOM', '\ufeffstream: Mine\r\ntranscript: off\r\n'],
+  ['bare carriage returns', 'transcript: off\rstream: Mine\r'],
   ['other letter case and no final newline', 'Transcript: OFF\nSTREAM: Mine'],
   ['a section that is commented out', 'briefing:\n  # max_bytes: 1\nstream: Mine # why\n'],
   ['the example, edited', EXAMPLE.replace('stream: null', 'stream: Mine')],

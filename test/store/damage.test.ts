@@ -20,6 +20,8 @@ function workedIn() {
   session.prompt('Fix the parser');
   session.harn(['pin', '--project', 'Never edit vendor/']);
   session.preCompact();
+  // Enough for the journal's folded state to be worth caching.
+  session.reply('Fixed. '.repeat(600));
   session.edit('parser.ts');
   session.compact('A summary');
   fs.cpSync(box.path('.harnery'), box.path('../intact'), { recursive: true });
