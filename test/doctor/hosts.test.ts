@@ -44,14 +44,16 @@ test('Doctor passed while nothing ran: configured and seen firing are told apart
 test('The hook could not start: odd paths and a change of Node work, and with no Node doctor explains', () => {
   const box = scratch();
   const cli = installAt(box, "my tools/it's $here");
-  const pinned = path.join(box.root, "my tools/it's $here/node");
-  fs.copyFileSync(process.execPath, pinned);
+  const pinned = path.join(box.root, "my tools/it's $here/runtime/bin/node");
+  fs.cpSync(process.execPath, pinned);
+  // Some builds of Node load their libraries from beside the program.
+  fs.symlinkSync(path.resolve(process.execPath, '../../lib'), path.resolve(pinned, '../../lib'));
   const nodeOnPath = path.join(box.bin, 'node');
   fs.rmSync(nodeOnPath);
   fs.symlinkSync(box.run('/bin/sh', ['-c', 'command -v git']).stdout.trim(), path.join(box.bin, 'git'));
   box.env.PATH = box.bin;
   const run = (args) => box.run(process.execPath, [cli, ...args]);
-  box.run(pinned, [cli, 'init', '--adapter', 'codex', '--yes']);
+  expect(box.run(pinned, [cli, 'init', '--adapter', 'codex', '--yes']).status).toBe(0);
   const session = agent(box, 'codex');
 
   session.prompt('with the pinned Node');

@@ -42,7 +42,7 @@ const ANY_VALUE = lines(String.raw`
   connect(user="ann", password="§")
   Server=db;Password=§;Database=app
   https://api.internal.io/v1?access_token=§&page=2
-  //registry.npmjs.org/:_authToken=§
+  //registry.example.com/:_authToken=§
   -Dspring.datasource.password=§
   {"name": "DB_PASSWORD", "value": "§"}
   <password>§</password>
