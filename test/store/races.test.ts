@@ -7,12 +7,13 @@ const range = (length) => Array.from({ length }, (_, index) => index);
 test('26 of 60 parallel updates survived: 64 hooks at once lose nothing, though one more is killed mid-write', async () => {
   const box = scratch();
   const session = agent(box);
-  // All are waiting on stdin before any gets its payload, and the store does not exist yet.
-  const hooks = range(64).map(() => session.spawn('PostToolUse'));
-  const files = hooks.map(({ child }, index) => {
-    const edit = { tool_name: 'Write', tool_input: { file_path: `file-${index}.ts` } };
-    child.stdin.end(JSON.stringify(session.payload('PostToolUse', edit)));
-    return edit.tool_input.file_path;
+  const files = range(64).map((index) => `file-${index}.ts`);
+  // The store does not exist yet. Each gets its payload at once: starting all 64 can outlast the deadline for stdin.
+  const hooks = files.map((file_path) => {
+    const hook = session.spawn('PostToolUse');
+    const edit = { tool_name: 'Write', tool_input: { file_path } };
+    hook.child.stdin.end(JSON.stringify(session.payload('PostToolUse', edit)));
+    return hook;
   });
   await hooks[0].done;
   const victim = await perform(session, 'edit', 'killed.ts', { fault: 'kill:4' });
