@@ -3,6 +3,7 @@ import { type Fields, parseFields } from '../../adapters/payload.ts';
 import { errorCode, HarnError } from '../errors.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const TICK_MS = 50;
 const CHUNK_BYTES = 256 * 1024;
 const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x7b, 0x7d];
 
@@ -13,15 +14,18 @@ const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x7b, 0x7d];
 export async function readPayload(deadlineMs: number): Promise<Fields> {
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
-    timer = setTimeout(
-      () => reject(new HarnError('stdin_late', `no whole payload within ${deadlineMs} ms`)),
-      deadlineMs,
-    );
+    // Counted in ticks: on a starved machine one long timer fires before a payload that is already there is read.
+    let waitedMs = 0;
+    timer = setInterval(() => {
+      waitedMs += TICK_MS;
+      if (waitedMs >= deadlineMs)
+        reject(new HarnError('stdin_late', `no whole payload within ${deadlineMs} ms`));
+    }, TICK_MS);
   });
   try {
     return await Promise.race([readObject(), deadline]);
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
   }
 }
 
