@@ -20,7 +20,7 @@ export interface GraphNode {
   displayId?: string;
   status?: string;
   language?: string | null;
-  /** Whether it is a regular file in this worktree now. */
+  /** Whether it is in this worktree now. */
   exists?: boolean;
 }
 
@@ -42,7 +42,6 @@ export interface Graph {
 
 /** The task, the files changed for it and what they import now. With `focus`, one file and its neighbours. */
 export async function buildGraph(project: Project, task: Task | undefined, focus?: string): Promise<Graph> {
-  const redact = redactingOnce(project);
   const sources = new Sources(project);
   const changes = task ? changedFiles(project, task.id) : new Map<string, Change>();
   const changed = [...changes.keys()].filter((file) => sources.allows(file));
@@ -59,6 +58,11 @@ export async function buildGraph(project: Project, task: Task | undefined, focus
     ...(centre ? [centre] : changedHere),
     ...importsHere.flatMap(({ importer, file }) => [importer, file]),
   ]);
+  const redact = project.privacy.redactorFor([
+    ...files,
+    ...importsHere.map(({ specifier }) => specifier),
+    ...unread.map(({ path }) => path),
+  ]);
   const fileId = (file: string): string => `file:${redact(file)}`;
   const taskNodes = task && (centre === undefined || changes.has(centre)) ? [taskNode(task)] : [];
   const omittedFiles = changed.length - shown.filter((file) => changes.has(file)).length;
@@ -71,7 +75,7 @@ export async function buildGraph(project: Project, task: Task | undefined, focus
           type: 'file',
           name: redact(file),
           language: languageOf(file)?.name ?? null,
-          exists: sources.isFile(file),
+          exists: sources.exists(file),
         }),
       ),
     ],
@@ -100,16 +104,6 @@ export function compactGraph(graph: Graph): Graph {
     ...graph,
     nodes: graph.nodes.map(({ id, type, name }) => ({ id, type, name })),
     edges: graph.edges.map(({ src, dst, rel }) => ({ src, dst, rel })),
-  };
-}
-
-/** A name occurs in many edges, and redaction is slow. */
-function redactingOnce({ privacy }: Project): (name: string) => string {
-  const known = new Map<string, string>();
-  return (name) => {
-    const redacted = known.get(name) ?? privacy.redact(name);
-    known.set(name, redacted);
-    return redacted;
   };
 }
 

@@ -23,6 +23,11 @@ export class Sources {
     return !isOffLimits && (file === '.' || !this.project.privacy.excludes(file));
   }
 
+  /** Symlinks and submodules too, though they are never read. */
+  exists(file: string): boolean {
+    return this.stat(file) !== undefined;
+  }
+
   isFile(file: string): boolean {
     return this.stat(file)?.isFile() ?? false;
   }

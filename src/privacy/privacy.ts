@@ -4,7 +4,7 @@ import { redactSecrets } from './secrets.ts';
 export interface Privacy {
   /** Apply to all outside text before it is cut or stored: a cut can leave half a secret that no pattern knows. */
   redact(text: string): string;
-  /** `redact` for many short texts. Nearly always one search shows that none holds a secret. */
+  /** `redact` for these short texts and no others. Nearly always one search shows that none holds a secret. */
   redactorFor(texts: string[]): (text: string) => string;
   excludes(file: string): boolean;
 }
@@ -20,7 +20,9 @@ export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['
   const redactorFor: Privacy['redactorFor'] = (texts) => {
     const all = texts.join('\n');
     // The user's own patterns may be anchored to the ends of a text.
-    return custom.length === 0 && redact(all) === all ? (text) => text : redact;
+    if (custom.length === 0 && redact(all) === all) return (text) => text;
+    const redacted = new Map([...new Set(texts)].map((text) => [text, redact(text)]));
+    return (text) => redacted.get(text) ?? redact(text);
   };
   return { redact, redactorFor, excludes };
 }

@@ -238,3 +238,33 @@ test('under jj every changed file counts', (testContext) => {
   const result = own.json(['context', '--task', '1', '--include-graph']);
   expect([result.stream, ...edgesOf(result)]).toEqual(['feat', 'task:CTX-0001 changed file:new.ts']);
 });
+
+test('a changed symlink or submodule is not said to be gone', () => {
+  const own = scratch();
+  own.git('clone', '--quiet', '.', 'module');
+  fs.symlinkSync('README.md', own.path('link.md'));
+  own.write('deleted.md', '');
+  own.git('add', '.');
+  own.harn(['task', 'create', 'Work']);
+  own.harn(['checkpoint', 'create', '--task', '1']);
+  fs.rmSync(own.path('deleted.md'));
+  const { nodes } = own.json(['context', '--task', '1', '--include-graph']).graph;
+  expect(nodes.slice(1).map(({ name, exists }) => [name, exists])).toEqual([
+    ['deleted.md', false],
+    ['link.md', true],
+    ['module', true],
+  ]);
+});
+
+test.for(['', 'privacy:\n  redact_patterns: ["^zx_\\\\d+"]\n'])(
+  'names and specifiers in the graph are redacted (settings: %j)',
+  (settings) => {
+    const own = scratch();
+    const secret = settings ? 'zx_4411' : `ghp_${'a1B2'.repeat(9)}`;
+    own.write('.harnery.yaml', settings);
+    own.commit('Add', { 'main.py': `import ${secret}\n`, [`${secret}.py`]: '' });
+    const { graph } = own.json(['context', '--file', 'main.py']);
+    expect(graph.edges).toMatchObject([{ dst: graph.nodes[1].id }]);
+    expect(JSON.stringify(graph)).not.toContain(secret);
+  },
+);
