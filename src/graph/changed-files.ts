@@ -1,5 +1,5 @@
 import { listCheckpoints } from '../capsule/list.ts';
-import { readCapsule, type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
+import { readIfThere, type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
 import { type FileLists, fileLists } from '../capsule/repo.ts';
 import { eventsNewestFirst, openLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
@@ -25,15 +25,15 @@ export function changedFiles(project: Project, taskId: string): Map<string, Chan
   return changes;
 }
 
-/** Only the task's own lines of the event log are parsed, unless damage may have hidden one. */
-function dirtyCheckpoints(project: Project, taskId: string): StoredCapsule[] {
+/** One at a time, as there may be thousands. The event log is the index, unless damage may have hidden a line. */
+function* dirtyCheckpoints(project: Project, taskId: string): Generator<StoredCapsule> {
   const { store } = project;
-  if (openLedger(store).skipped.damaged > 0) return listCheckpoints(project, { taskId });
-  return [...eventsNewestFirst(store, taskId)].flatMap((event) => {
-    if (event?.type !== 'checkpoint.created' || event.task_id !== taskId || !event.dirty) return [];
-    const stored = readCapsule(store, sessionFilesByHash(store, event.session_hash), event.generation);
-    return typeof stored !== 'string' && stored.capsule.capsule_id === event.id ? [stored] : [];
-  });
+  if (openLedger(store).skipped.damaged > 0) return yield* listCheckpoints(project, { taskId });
+  for (const event of eventsNewestFirst(store, taskId)) {
+    if (event?.type !== 'checkpoint.created' || event.task_id !== taskId || !event.dirty) continue;
+    const stored = readIfThere(store, sessionFilesByHash(store, event.session_hash), event.generation);
+    if (stored?.capsule.capsule_id === event.id) yield stored;
+  }
 }
 
 function modifiedOrStaged(store: Store, stored: StoredCapsule): Set<string> {
