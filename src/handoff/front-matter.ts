@@ -4,6 +4,7 @@ const KEYS = ['created', 'updated', 'capsule', 'branch', 'commit'] as const;
 /** Every value is text, so that a commit made of digits stays a commit. */
 const YAML_OPTIONS = { schema: 'failsafe' } as const;
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:(?!## ).*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const OUR_ENTRY = new RegExp(`^(?:${KEYS.join('|')}) *:.*\\n(?:[ \\t].*\\n)*`, 'gim');
 
 export type Facts = Partial<Record<(typeof KEYS)[number], string>>;
 
@@ -26,13 +27,17 @@ export function readFrontMatter(text: string): FrontMatter {
 
 /** The lines of new front matter, keeping whatever else a person had added to that of `earlier`. */
 export function frontMatterLines(facts: Facts, earlier = ''): string[] {
-  const document = parsed(FRONT_MATTER.exec(earlier)?.[1] ?? '') ?? new Document({}, YAML_OPTIONS);
+  const source = FRONT_MATTER.exec(earlier)?.[1] ?? '';
+  const valid = parsed(source);
+  const document = valid ?? new Document({}, YAML_OPTIONS);
   for (const key of KEYS) {
     const spelled = pairOf(document, key)?.key ?? key;
     if (facts[key] === undefined) document.delete(spelled);
     else document.set(spelled, facts[key]);
   }
-  return ['---', ...document.toString({ lineWidth: 0 }).trimEnd().split('\n'), '---'];
+  // What is not valid YAML is still the person's, and is kept as they wrote it.
+  const text = document.toString({ lineWidth: 0 }) + (valid ? '' : source.replace(OUR_ENTRY, ''));
+  return ['---', ...text.trimEnd().split('\n'), '---'];
 }
 
 function parsed(source: string): Document | undefined {
