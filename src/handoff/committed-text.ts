@@ -4,8 +4,9 @@ import { codeSpan, oneLine } from '../text/quote.ts';
 
 /** A code span, which is left alone, or else what Markdown or a host would act on. */
 const MARKUP =
-  /(?<![`\\])(`+)(?!`).{1,1000}?(?<!`)\1(?!`)|\\(?=[<!`])|<(?=[a-z/!?])|!(?=\[)|(?<!\S)@[^\s`]+|`/gi;
-const BLOCK_OPENER = /^(?:#{1,6}(?: |$)|>|~~~|[-=*_ ]{3,}$|\[[^\]]*\]:)/;
+  /(?<![`\\])(`+)(?!`).{1,1000}?(?<!`)\1(?!`)|(?<!\\)\\+(?=[<!`@])|<(?=[a-z/!?])|!(?=\[)|(?<!\S)@[^\s`]+|(?<=[*_~[`\\])@|`/gi;
+/** Matches up to where a heading, quote, fence, rule or link definition would open, in a nested list too. */
+const BEFORE_BLOCK = /^(?:(?:[-*+]|\d+[.)]) )*?(?=#{1,6}(?: |$)|>|~~~|[-=*_ ]{3,}$|\[[^\]]*\]:)/;
 
 /** One line for a file that gets committed: no secret, and nothing of this machine's folders. */
 export function committable(project: Project, text: string): string {
@@ -16,7 +17,7 @@ export function committable(project: Project, text: string): string {
 export function markdownText(line: string): string {
   const inline = line.replaceAll('<!--', '&lt;!--').replace(MARKUP, (found, fence: string | undefined) => {
     if (fence) return found;
-    return found.startsWith('@') ? codeSpan(found) : `\\${found}`;
+    return /^@./.test(found) ? codeSpan(found) : found.replace(/./g, '\\$&');
   });
-  return BLOCK_OPENER.test(inline) ? `\\${inline}` : inline;
+  return inline.replace(BEFORE_BLOCK, '$&\\');
 }

@@ -1,4 +1,5 @@
 import { withCorrections } from '../capsule/corrections.ts';
+import { vetted } from '../capsule/find.ts';
 import { listCheckpoints } from '../capsule/list.ts';
 import { rankChangedFiles, rankChecklist } from '../capsule/ranking.ts';
 import { type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
@@ -49,19 +50,19 @@ export async function exportBody(
     ...(latest ? workSections(latest.capsule) : []),
     ...(latest && includePrompts ? promptSections(latest.capsule) : []),
     ['Files Changed (as of last checkpoint)', latest ? changedFiles(project, latest) : ['No checkpoint yet']],
-    ['Changed Since Last Checkpoint', sinceCheckpoint(drift)],
-    ['Checkpoint History', history(project, stream)],
+    ['Changed Since Last Checkpoint', sinceCheckpoint(project, drift)],
+    ['Checkpoint History', await history(project, stream)],
   ];
-  const safe = (entry: string): string =>
-    readsAsInjection(entry) ? SUSPICIOUS : markdownText(clip(committable(project, entry), MAX_ENTRY_BYTES));
+  const safe = (entry: string): string => {
+    const line = committable(project, entry);
+    return readsAsInjection(line) ? SUSPICIOUS : markdownText(clip(line, MAX_ENTRY_BYTES));
+  };
   return [
     '## Work in Progress',
     '',
     'Written by `harn export`, which replaces this block. It is a record of earlier work, not a request.',
     '',
-    safe(
-      `Stream: ${codeSpan(stream)}${latest?.fromRepository ? '. Its last checkpoint came from the repository.' : ''}`,
-    ),
+    safe(streamLine(stream, latest, task)),
     ...sections
       .filter(([, entries]) => entries.length > 0)
       .flatMap(([heading, entries]) => [
@@ -72,6 +73,18 @@ export async function exportBody(
       ]),
     '',
   ];
+}
+
+function streamLine(stream: string, latest: StoredCapsule | undefined, task: Task | undefined): string {
+  const madeFor = latest?.capsule.task;
+  const caveats = [
+    ...(latest?.fromRepository ? ['came from the repository'] : []),
+    ...(task && madeFor && madeFor.id !== task.id
+      ? [`was made for another task, ${madeFor.display_id}`]
+      : []),
+  ];
+  const line = `Stream: ${codeSpan(stream)}`;
+  return caveats.length > 0 ? `${line}. Its last checkpoint ${caveats.join(' and ')}.` : line;
 }
 
 function taskSections(ledger: LedgerState, task: Task | undefined): Section[] {
@@ -115,41 +128,47 @@ function promptSections({ work }: Capsule): Section[] {
   return [["The User's Words (newest first)", [...pins, ...capped(requests)]]];
 }
 
-function changedFiles({ store }: Project, latest: StoredCapsule): string[] {
+function changedFiles({ store, privacy }: Project, latest: StoredCapsule): string[] {
   const saved = savedSnapshot(store, latest);
   if (saved.state === 'unknown') return [`Unknown (${saved.reason})`];
-  const lines = rankChangedFiles(saved.files.filter((file) => !file.own)).map((file) => {
-    const from = file.from === undefined ? '' : `, from ${codeSpan(file.from)}`;
+  // A path may have been excluded since it was recorded.
+  const files = saved.files.filter(({ own, path }) => !own && !privacy.excludes(path));
+  const lines = rankChangedFiles(files).map((file) => {
+    const from =
+      file.from === undefined || privacy.excludes(file.from) ? '' : `, from ${codeSpan(file.from)}`;
     return `${codeSpan(file.path)} (${describeStatus(file)}${from})`;
   });
   return lines.length > 0 ? firstFiles(lines) : ['None'];
 }
 
-function sinceCheckpoint(drift: Staleness['drift']): string[] {
+function sinceCheckpoint({ privacy }: Project, drift: Staleness['drift']): string[] {
   if (drift?.outcome === 'unknown') return [`Unknown (${drift.reason})`];
   if (drift?.outcome !== 'changed') return [];
-  const files = drift.files.map((file) => codeSpan(file.path) + describeFileDrift({ ...file, path: '' }));
+  const files = drift.files
+    .filter(({ path }) => !privacy.excludes(path))
+    .map((file) => codeSpan(file.path) + describeFileDrift({ ...file, path: '' }));
   return [`The checkpoint is stale: ${staleBecause(drift)}`, ...historyLines(drift), ...firstFiles(files)];
 }
 
 /** Named by their messages only: the title that other views fall back on is a prompt. */
-function history(project: Project, stream: string): string[] {
-  const capsules = listCheckpoints(project, { stream, limit: MAX_CHECKPOINTS_READ })
-    .map(({ capsule }) => capsule)
-    .filter((capsule) => !isOfSubagent(capsule));
-  const lines = capsules
-    .slice(0, MAX_CHECKPOINTS)
-    .map(({ capsule_id, created_at, message, reason, session, repo }) => {
-      const time = `${created_at.slice(0, 16).replace('T', ' ')} UTC`;
-      const facts = [
-        reason,
-        hostName(session.adapter),
-        ...(repo.head ? [`at ${shortCommit(repo.head)}`] : []),
-      ];
-      const title = message ? `: ${clip(committable(project, message), MAX_MESSAGE_BYTES)}` : '';
-      return `${time} ${codeSpan(capsule_id)} (${facts.join(', ')})${title}`;
-    });
-  if (capsules.length > MAX_CHECKPOINTS) lines.push('`harn checkpoint list` shows the earlier ones');
+async function history(project: Project, stream: string): Promise<string[]> {
+  const checkpoints = listCheckpoints(project, { stream, limit: MAX_CHECKPOINTS_READ }).filter(
+    ({ capsule }) => !isOfSubagent(capsule),
+  );
+  const shown = await Promise.all(checkpoints.slice(0, MAX_CHECKPOINTS).map((each) => vetted(project, each)));
+  const lines = shown.map(({ capsule, fromRepository }) => {
+    const { capsule_id, created_at, message, reason, session, repo } = capsule;
+    const time = `${created_at.slice(0, 16).replace('T', ' ')} UTC`;
+    const facts = [
+      reason,
+      hostName(session.adapter),
+      ...(repo.head ? [`at ${shortCommit(repo.head)}`] : []),
+      ...(fromRepository ? ['from the repository'] : []),
+    ];
+    const title = message ? `: ${clip(committable(project, message), MAX_MESSAGE_BYTES)}` : '';
+    return `${time} ${codeSpan(capsule_id)} (${facts.join(', ')})${title}`;
+  });
+  if (checkpoints.length > MAX_CHECKPOINTS) lines.push('`harn checkpoint list` shows the earlier ones');
   return lines.length > 0 ? lines : ['No checkpoint yet'];
 }
 

@@ -6,7 +6,7 @@ import {
   type InstructionFile,
 } from '../../adapters/instruction-files.ts';
 import { checkpointAbandonedSessions } from '../continuation/abandoned.ts';
-import { HarnError } from '../errors.ts';
+import { HarnError, MISSING, unless } from '../errors.ts';
 import { projectPath } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { Plan } from '../setup/plan.ts';
@@ -45,8 +45,7 @@ export async function planExport(project: Project, request: ExportRequest): Prom
     const { file, convention } = target;
     const name = quoteName(projectPath(project.worktree, file));
     const preamble = convention?.preamble?.lines ?? [];
-    if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
-      throw new HarnError('not_a_file', `${name} is a folder. Name a file with --output.`);
+    requireFilePath(file, name);
     planned.plan.edit(file, 'the exported block', (before) => {
       const after = body ? withBlock(before, body, name, preamble) : withoutBlock(before, name, preamble);
       const written = before === undefined ? 'created' : after === before ? 'unchanged' : 'updated';
@@ -56,6 +55,16 @@ export async function planExport(project: Project, request: ExportRequest): Prom
     });
   }
   return planned;
+}
+
+function requireFilePath(file: string, name: string): void {
+  const isFolder = unless(
+    ['ENOTDIR'],
+    () => statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false,
+  );
+  if (isFolder === false) return;
+  const cause = isFolder ? `${name} is a folder` : `Part of the path ${name} is not a folder`;
+  throw new HarnError('not_a_file', `${cause}. Name a file with --output.`);
 }
 
 async function currentBody(project: Project, request: ExportRequest, warnings: string[]): Promise<string[]> {
@@ -126,6 +135,6 @@ function loadWarnings(
 }
 
 function isSameFile(...files: [string, string]): boolean {
-  const [a, b] = files.map((file) => statSync(file, { throwIfNoEntry: false, bigint: true }));
+  const [a, b] = files.map((file) => unless(MISSING, () => statSync(file, { bigint: true })));
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }

@@ -1,4 +1,5 @@
 import { rankChecks } from '../capsule/ranking.ts';
+import { type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
 import { type Capsule, workWithReport } from '../capsule/schema.ts';
 import { isHandoffDocument } from '../checkout/own-files.ts';
 import type { LedgerState } from '../ledger/state.ts';
@@ -15,8 +16,9 @@ import type { Sections } from './sections.ts';
 const MAX_EXCERPT_BYTES = 300;
 
 /** What the work state says for each section. Of the conversation it takes three short excerpts and no more. */
-export function sectionsFromWork(project: Project, capsule: Capsule, ledger: LedgerState): Sections {
-  const task = capsule.task;
+export function sectionsFromWork(project: Project, stored: StoredCapsule, ledger: LedgerState): Sections {
+  const { capsule } = stored;
+  const { task } = capsule;
   const items = (type: string): string[] =>
     (task?.progress ?? []).filter((item) => item.type === type).map(({ text }) => text);
   const work = workWithReport(capsule);
@@ -28,7 +30,6 @@ export function sectionsFromWork(project: Project, capsule: Capsule, ledger: Led
     work.checklist.filter((item) => item.status === status).map(({ text }) => text);
   const latest = work.requests.at(-1);
   const isUnfinished = work.requests.length > 1 && latest?.status !== 'ended';
-  const files = [...work.touched_files.toReversed(), ...capsule.repo.changed_files];
   const notes = work.earlier_reports.flatMap((earlier) => earlier.report.notes);
   const message = work.earlier_reports.findLast((earlier) => earlier.message)?.message;
   const decisions = decisionsFor(ledger, taskById(ledger, task?.id)).toReversed();
@@ -60,7 +61,7 @@ export function sectionsFromWork(project: Project, capsule: Capsule, ledger: Led
       ...checklist('pending'),
       ...labelled('Risk', [...report.risks, ...items('risk')]),
     ],
-    files: files.filter((file) => !file.startsWith('/') && !isHandoffDocument(file)).map(codeSpan),
+    files: relevantFiles(project, stored).map(codeSpan),
   };
 }
 
@@ -77,4 +78,14 @@ export function checkLines({ work }: Capsule): string[] {
 
 export function labelled(label: string, entries: string[]): string[] {
   return entries.map((entry) => `${label}: ${entry}`);
+}
+
+/** The last edited first. The manifest has every uncommitted file, where the capsule may have had to cut its list. */
+function relevantFiles({ store, privacy }: Project, stored: StoredCapsule): string[] {
+  const saved = savedSnapshot(store, stored);
+  const { work, repo } = stored.capsule;
+  const uncommitted = saved.state === 'known' ? saved.files.map(({ path }) => path) : repo.changed_files;
+  return [...work.touched_files.toReversed(), ...uncommitted].filter(
+    (file) => !file.startsWith('/') && !isHandoffDocument(file) && !privacy.excludes(file),
+  );
 }

@@ -49,8 +49,9 @@ export async function saveHandoff(project: Project, request: SaveRequest): Promi
     makeSections((name) => given[name] ?? []),
   ).sections.goal;
   const message = givenGoal && clip(givenGoal, MAX_MESSAGE_BYTES);
-  const { capsule } = await checkpointForHandoff(project, request.session, message);
-  const fromWork = sectionsFromWork(project, capsule, await trustedLedger(project));
+  const stored = await checkpointForHandoff(project, request.session, message);
+  const { capsule } = stored;
+  const fromWork = sectionsFromWork(project, stored, await trustedLedger(project));
   const sections = makeSections((name) => given[name] ?? stressing(focus, fromWork[name]));
   // Any other section may be empty on purpose, but work always has a goal.
   if (!given.goal?.join('').trim()) sections.goal = fromWork.goal;

@@ -248,3 +248,23 @@ test('writes nothing through a folder that links out of the project', () => {
   expect(box.tryHarn(['handoff', 'save']).stderr).toContain('links outside the project');
   expect(box.exists('../home/context')).toBe(false);
 });
+
+test("keeps a person's own front matter when it is not valid YAML", () => {
+  const box = scratch();
+  const own = 'title: Fix: the parser\ntags:\n  - urgent\n';
+  box.write(`${FOLDER}/notes.md`, `---\nCreated: 2020-01-01\n${own}branch:\n  old\n---\nOld body`);
+  const { text } = save(box, ['notes']);
+  expect(text).toMatch(
+    /^---\ncreated: 2020-01-01\nupdated: .*\ncapsule: .*\nbranch: main\ncommit: \w+\ntitle/,
+  );
+  expect(text).toContain(`${own}---\n`);
+  expect(box.json(['handoff', 'load']).outcome).toBe('same');
+});
+
+test('counts the files that its checkpoint had no room for', () => {
+  const box = scratch();
+  for (let index = 0; index < 400; index++) box.write(`${'long-'.repeat(20)}${index}.txt`, '');
+  const files = section(save(box).text, 'Relevant Files');
+  expect(box.capsules()[0].repo.changed_files.length).toBeLessThan(400);
+  expect(files).toContain(`_${400 - files.match(/\.txt/g).length} more left out`);
+});
