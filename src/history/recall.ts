@@ -2,7 +2,7 @@ import { isTracked } from '../checkout/tracked.ts';
 import { HarnError } from '../errors.ts';
 import { isLedgerTracked } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
-import type { SessionChoice } from '../sessions/resolve.ts';
+import type { ResolvedInstance, SessionChoice } from '../sessions/resolve.ts';
 import { excerpt, foldText } from './match.ts';
 import { projectRecords } from './project-records.ts';
 import { type PastRecord, sessionRecords } from './records.ts';
@@ -11,6 +11,8 @@ import { allSessions, chosenSessions } from './sessions.ts';
 export const DEFAULT_RECALL_LIMIT = 10;
 
 export interface RecallOptions extends SessionChoice {
+  /** For a server, which cannot go by its environment. */
+  caller?: ResolvedInstance | undefined;
   allSessions?: boolean | undefined;
   limit?: number | undefined;
 }
@@ -86,7 +88,9 @@ async function gatherRecords(
   project: Project,
   options: RecallOptions,
 ): Promise<Pick<Recalled, 'sessions' | 'skipped_tracked' | 'unreadable_lines'> & { records: PastRecord[] }> {
-  const folders = options.allSessions ? allSessions(project.store) : chosenSessions(project, options);
+  const folders = options.allSessions
+    ? allSessions(project.store)
+    : chosenSessions(project, options, options.caller);
   const areTracked = await Promise.all(folders.map(({ files }) => isTracked(project, [files.directory])));
   const isLogTracked = await isLedgerTracked(project);
   const sessions = folders

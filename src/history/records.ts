@@ -1,5 +1,5 @@
 import { correctedReports } from '../capsule/corrections.ts';
-import { listGenerations, readCapsule } from '../capsule/read.ts';
+import { listGenerations, readIfThere } from '../capsule/read.ts';
 import { workWithReport } from '../capsule/schema.ts';
 import { readSummary } from '../capsule/summary.ts';
 import type { Entry } from '../journal/entries.ts';
@@ -47,10 +47,9 @@ export function sessionRecords(
   );
   const generations = listGenerations(store, files).reverse();
   // What a lost journal held is still in its capsules.
-  const orphans = generations.flatMap((generation) => {
-    const stored = journalled.has(generation) ? 'missing' : readCapsule(store, files, generation);
-    return typeof stored === 'string' ? [] : stored.capsule;
-  });
+  const orphans = generations
+    .filter((generation) => !journalled.has(generation))
+    .flatMap((generation) => readIfThere(store, files, generation)?.capsule ?? []);
   const summaries = generations.flatMap((generation) => {
     const summary = readSummary(store, files, generation);
     return summary

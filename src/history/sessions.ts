@@ -17,22 +17,25 @@ export interface SessionFolder {
 
 /** Every session's folder, most recently written first. */
 export function allSessions(store: Store): SessionFolder[] {
-  return latestFirst(
-    store,
-    store
-      .list(LAYOUT.sessions)
-      .filter((name) => HASH_PATTERN.test(name) && store.stat(`${LAYOUT.sessions}/${name}`)?.isDirectory())
-      .map((hash) => ({ files: sessionFilesByHash(store, hash) })),
-  );
+  return store
+    .list(LAYOUT.sessions)
+    .filter((name) => HASH_PATTERN.test(name) && store.stat(`${LAYOUT.sessions}/${name}`)?.isDirectory())
+    .map((hash) => sessionFilesByHash(store, hash))
+    .map((files) => ({ files, time: writtenAt(store, { files }) }))
+    .sort((a, b) => b.time - a.time)
+    .map(({ files }) => ({ files }));
 }
 
 /**
  * The session that a command means. A person who looks back with no agent at work means the last agent in this
  * worktree as much as their own session, and gets both, most recently written first.
  */
-export function chosenSessions(project: Project, choice: SessionChoice): [SessionFolder, ...SessionFolder[]] {
+export function chosenSessions(
+  project: Project,
+  choice: SessionChoice,
+  { sessionId, agentId, source } = resolveInstance(project, choice),
+): [SessionFolder, ...SessionFolder[]] {
   const { store, worktree } = project;
-  const { sessionId, agentId, source } = resolveInstance(project, choice);
   const own = { files: sessionFiles(store, sessionId), sessionId, agentId };
   if (source !== 'operator' || choice.session !== undefined) return [own];
   const lastAgent = allSessions(store).find(({ files }) => {
@@ -46,13 +49,6 @@ export function chosenSessions(project: Project, choice: SessionChoice): [Sessio
 /** The whole journal, not its bounded fold. */
 export function readJournal(store: Store, files: SessionFiles): Lines<Entry> {
   return readLines(store, files.journal, EntrySchema);
-}
-
-function latestFirst(store: Store, sessions: SessionFolder[]): SessionFolder[] {
-  return sessions
-    .map((session) => ({ session, time: writtenAt(store, session) }))
-    .sort((a, b) => b.time - a.time)
-    .map(({ session }) => session);
 }
 
 function writtenAt(store: Store, { files }: SessionFolder): number {

@@ -7,7 +7,7 @@ import type { Project } from '../project/project.ts';
 import type { SessionChoice } from '../sessions/resolve.ts';
 import { clip } from '../text/clip.ts';
 import type { Usage } from '../work/schema.ts';
-import { chosenSessions, readJournal } from './sessions.ts';
+import { chosenSessions, readJournal, type SessionFolder } from './sessions.ts';
 
 const MAX_TEXT_BYTES = 300;
 
@@ -50,7 +50,19 @@ export async function sessionTimeline(
   choice: SessionChoice,
   limit: number,
 ): Promise<Timeline> {
-  const [{ files, sessionId, agentId }] = chosenSessions(project, choice);
+  const [latest, other] = chosenSessions(project, choice);
+  const timeline = await timelineOf(project, latest, limit);
+  // A pin from the terminal makes the person's own session the latest, though it has nothing to show.
+  return other && timeline.adapter === null && timeline.events.length + timeline.omitted === 0
+    ? timelineOf(project, other, limit)
+    : timeline;
+}
+
+async function timelineOf(
+  project: Project,
+  { files, sessionId, agentId }: SessionFolder,
+  limit: number,
+): Promise<Timeline> {
   if (await isTracked(project, [files.directory])) {
     throw new HarnError(
       'tracked_session',

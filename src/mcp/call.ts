@@ -31,23 +31,25 @@ export interface Call {
   project: Project;
   includePrivate: boolean;
   /** The calling session, or the one named. Throws if it cannot be told. */
-  caller(session: string | undefined): ResolvedInstance;
+  caller(): ResolvedInstance;
 }
 
-export async function openCall(options: ServerOptions, meta: Fields): Promise<Call> {
+export async function openCall(
+  options: ServerOptions,
+  meta: Fields,
+  session: string | undefined,
+): Promise<Call> {
   const started = await startingProject(options);
   const known = namedInCall(meta) ?? sessionOfHost(started, options);
-  const project = await inWorktreeOf(started, known);
+  const project = await inWorktreeOf(started, session ?? known?.sessionId);
   if (project.settingsProblem) throw new HarnError('bad_settings', project.settingsProblem);
   return {
     project,
     includePrivate: options.includePrivate ?? false,
-    caller: (session) =>
-      session !== undefined
-        ? resolveInstance(project, { session })
-        : known
-          ? { ...known, source: 'environment' }
-          : onlyLiveSession(project, options.adapter),
+    caller() {
+      if (session !== undefined) return resolveInstance(project, { session });
+      return known ? { ...known, source: 'environment' } : onlyLiveSession(project, options.adapter);
+    },
   };
 }
 
@@ -106,8 +108,8 @@ function onlyLiveSession(project: Project, adapter: string | undefined): Resolve
 }
 
 /** The agent may have moved to another worktree of the project since the server started. */
-async function inWorktreeOf(project: Project, caller: Instance | undefined): Promise<Project> {
-  const worktree = caller && readHeartbeat(project.store, caller.sessionId)?.worktree;
+async function inWorktreeOf(project: Project, sessionId: string | undefined): Promise<Project> {
+  const worktree = sessionId && readHeartbeat(project.store, sessionId)?.worktree;
   if (!worktree || worktree === project.worktree) return project;
   const location = locate(worktree);
   return location.root === project.root ? openProject(location) : project;

@@ -42,11 +42,11 @@ export const createTool = defineTool({
   }),
   async run(call, input) {
     const { project } = call;
-    const { message, task, stream, session } = input;
+    const { message, task, stream } = input;
     if (task !== undefined) requirePrivate(call, 'Tasks are');
     const report = makeReport((field) => input[field]);
     const request = { author: 'agent', message, report, task, stream } as const;
-    const { capsule, sharedPath } = await createTypedCheckpoint(project, call.caller(session), request);
+    const { capsule, sharedPath } = await createTypedCheckpoint(project, call.caller(), request);
     const shared =
       sharedPath && `A copy that the user may commit: ${projectPath(project.worktree, sharedPath)}`;
     return [`Saved checkpoint ${capsule.generation}: ${capsule.capsule_id}`, shared]
@@ -99,9 +99,10 @@ export const loadTool = defineTool({
     stream: StreamInput,
     session: SessionInput,
   }),
-  async run(call, { session, ...request }) {
-    const { reader, notes } = readerOf(call, session);
-    if (request.task !== undefined) requirePrivate(call, 'Tasks are');
+  async run(call, { id, task, stream }) {
+    const request = { id, task, stream };
+    const { reader, notes } = readerOf(call);
+    if (task !== undefined) requirePrivate(call, 'Tasks are');
     const loaded = call.includePrivate
       ? await pickUp(call.project, reader, request).then((picked) => ({
           ...picked,
@@ -114,9 +115,9 @@ export const loadTool = defineTool({
 });
 
 /** Not knowing who asks is no reason to withhold the briefing. */
-function readerOf(call: Call, session: string | undefined): { reader?: ResolvedInstance; notes: string[] } {
+function readerOf(call: Call): { reader?: ResolvedInstance; notes: string[] } {
   try {
-    return { reader: call.caller(session), notes: [] };
+    return { reader: call.caller(), notes: [] };
   } catch (error) {
     if (errorCode(error) !== 'ambiguous_session') throw error;
     return { notes: [notInherited(error)] };

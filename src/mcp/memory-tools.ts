@@ -17,10 +17,10 @@ export const pinTool = defineTool({
     project: z.boolean().optional().describe('Pin it for all sessions in the project, not only this one.'),
     session: SessionInput,
   }),
-  async run(call, { text, project: forProject, session }) {
+  async run(call, { text, project: forProject }) {
     const { project } = call;
     if (text === undefined) requirePrivate(call, 'Pins are');
-    const instance = forProject ? operatorInstance(project) : call.caller(session);
+    const instance = forProject ? operatorInstance(project) : call.caller();
     if (text === undefined) {
       const pins = (await listPins(project, instance)).filter(
         ({ scope }) => !forProject || scope === 'project',
@@ -53,11 +53,8 @@ export const recallTool = defineTool({
   }),
   async run(call, { query, all_sessions: allSessions, limit, session }) {
     requirePrivate(call, 'What recall searches is');
-    const caller = allSessions ? undefined : call.caller(session);
-    const choice =
-      caller?.source === 'operator'
-        ? {}
-        : { session: caller?.sessionId, adapter: caller?.adapterId ?? undefined };
-    return describeRecall(await recall(call.project, query, { ...choice, allSessions, limit })).join('\n');
+    const caller = allSessions ? undefined : call.caller();
+    const result = await recall(call.project, query, { caller, session, allSessions, limit });
+    return describeRecall(result, undefined, { limit: '`limit`', allSessions: '`all_sessions`' }).join('\n');
   },
 });

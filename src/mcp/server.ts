@@ -9,7 +9,7 @@ import { printable } from '../text/quote.ts';
 import { openCall, type ServerOptions } from './call.ts';
 import { createTool, listTool, loadTool } from './checkpoint-tools.ts';
 import { pinTool, recallTool } from './memory-tools.ts';
-import type { Tool } from './tool.ts';
+import { SessionInput, type Tool } from './tool.ts';
 
 const TOOLS: readonly Tool[] = [createTool, listTool, loadTool, pinTool, recallTool];
 
@@ -36,7 +36,7 @@ async function answer(
   let redact = redactSecrets;
   const content = (text: string): CallToolResult['content'] => [{ type: 'text', text: printable(text) }];
   try {
-    const call = await openCall(options, fields(meta));
+    const call = await openCall(options, fields(meta), SessionInput.parse(fields(input).session));
     redact = call.project.privacy.redact;
     return { content: content(await tool.run(call, input)) };
   } catch (error) {

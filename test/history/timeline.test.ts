@@ -64,3 +64,12 @@ test('with no agent at work it shows the last one, and claims no usage and no fi
   box.git('add', '--force', '.harnery');
   expect(box.tryHarn(['timeline'])).toMatchObject({ status: 1, stdout: '' });
 });
+
+test("a pin from the terminal does not hide the last agent's session", () => {
+  const box = scratch();
+  const session = agent(box);
+  session.prompt('Add retries');
+  session.end();
+  box.harn(['pin', 'Use pnpm']);
+  expect(box.json(['timeline']).session_id).toBe('session-a');
+});

@@ -158,3 +158,24 @@ test('with --global it writes nothing outside Git', async () => {
   expect(await call('create_checkpoint')).toMatch(/^error: .*only inside Git/);
   expect(box.exists('.harnery')).toBe(false);
 });
+
+test("the `session` input also chooses that session's worktree", async () => {
+  const box = scratch();
+  box.git('worktree', 'add', '--quiet', '../linked');
+  agent(box, 'codex', 'moved', { cwd: '../linked' }).prompt('Work');
+  const call = await connect(box, []);
+  await call('create_checkpoint', { session: 'moved' });
+  expect(box.capsules().at(-1).stream).toBe('linked');
+});
+
+test('recall searches for the caller that the server found, not for the environment', async () => {
+  const box = scratch();
+  for (const id of ['cleared', 'fresh']) {
+    const session = agent(box, 'claude-code', id);
+    session.prompt(`Work of ${id}`);
+    session.end();
+  }
+  const call = await connect(box, ['--include-private'], { env: { CLAUDE_CODE_SESSION_ID: 'cleared' } });
+  expect(await call('recall', { query: 'work' })).toContain('> Work of fresh');
+  expect(await call('recall', { query: 'work', session: 'operator' })).toMatch(/^No match.*`all_sessions`/);
+});
