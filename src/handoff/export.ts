@@ -58,13 +58,12 @@ export async function planExport(project: Project, request: ExportRequest): Prom
 }
 
 function requireFilePath(file: string, name: string): void {
-  const isFolder = unless(
-    ['ENOTDIR'],
-    () => statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false,
-  );
-  if (isFolder === false) return;
-  const cause = isFolder ? `${name} is a folder` : `Part of the path ${name} is not a folder`;
-  throw new HarnError('not_a_file', `${cause}. Name a file with --output.`);
+  const refuse = (cause: string): HarnError =>
+    new HarnError('not_a_file', `${name} ${cause}. Name a file with --output.`);
+  const found = unless(['ENOTDIR', 'ELOOP'], () => ({ stats: statSync(file, { throwIfNoEntry: false }) }));
+  if (!found) throw refuse('passes through something that is not a folder');
+  if (found.stats?.isDirectory()) throw refuse('is a folder');
+  if (found.stats?.isFile() === false) throw refuse('is not a regular file');
 }
 
 async function currentBody(project: Project, request: ExportRequest, warnings: string[]): Promise<string[]> {
@@ -135,6 +134,6 @@ function loadWarnings(
 }
 
 function isSameFile(...files: [string, string]): boolean {
-  const [a, b] = files.map((file) => unless(MISSING, () => statSync(file, { bigint: true })));
+  const [a, b] = files.map((file) => unless([...MISSING, 'ELOOP'], () => statSync(file, { bigint: true })));
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
