@@ -1,4 +1,4 @@
-import { isMap, parseDocument } from 'yaml';
+import { type Document, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
 import { parseSettings } from '../config/parse.ts';
 import { HarnError } from '../errors.ts';
 
@@ -10,15 +10,25 @@ export function withCheckpointSettings(
 ): string {
   const { problem } = parseSettings(text ?? '', file);
   if (problem) throw new HarnError('bad_settings', problem);
-  const document = parseDocument(text ?? '');
-  const asSpelt = (map: unknown, key: string): string =>
-    (isMap(map) ? map.items.map((pair) => String(pair.key)) : []).find(
-      (name) => name.toLowerCase() === key,
-    ) ?? key;
-  const section = asSpelt(document.contents, 'checkpoints');
-  if (!isMap(document.get(section))) document.set(section, document.createNode({}));
-  for (const [key, value] of Object.entries(values))
-    document.setIn([section, asSpelt(document.get(section), key)], value);
+  const document: Document = parseDocument(text?.replace(/\r\n?/g, '\n') ?? '');
+  const root = asMap(document.contents);
+  const sectionKey = asSpelt(root, 'checkpoints');
+  const section = asMap(root.get(sectionKey, true));
+  for (const [key, value] of Object.entries(values)) section.set(asSpelt(section, key), value);
+  root.set(sectionKey, section);
+  document.contents = root;
   const edited = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  return text?.includes('\r\n') ? edited.replace(/\r?\n/g, '\r\n') : edited;
+  return edited.replaceAll('\n', text?.match(/\r\n?/)?.[0] ?? '\n');
+}
+
+/** A file or section whose lines are all commented out is an empty value, which holds those comments. */
+function asMap(node: unknown): YAMLMap {
+  if (isMap(node)) return node;
+  const map = new YAMLMap();
+  if (isScalar(node)) map.commentBefore = [node.commentBefore, node.comment].filter(Boolean).join('\n');
+  return map;
+}
+
+function asSpelt(map: YAMLMap, key: string): string {
+  return map.items.map((pair) => String(pair.key)).find((name) => name.toLowerCase() === key) ?? key;
 }
