@@ -28,6 +28,13 @@ export interface Reply {
   text: string;
 }
 
+/** The agent that ran a command or called a tool. */
+export interface Caller {
+  sessionId: string;
+  /** Set inside a subagent. */
+  agentId?: string;
+}
+
 /** All that harn knows about one host. An adapter parses, replies and declares; it handles nothing. */
 export interface Adapter {
   id: string;
@@ -39,7 +46,7 @@ export interface Adapter {
   /** What to print for an event; undefined if the host does not accept this kind of reply there. */
   reply(eventName: string, reply: Reply): string | undefined;
   /** The session that a command run by this host's agent belongs to. */
-  sessionFromEnvironment(env: Environment): { sessionId: string; agentId?: string } | undefined;
+  sessionFromEnvironment(env: Environment): Caller | undefined;
   /**
    * `at-session-start`: exactly one session start follows each compaction.
    * `first-chance`: there may be none or several, so a briefing is owed until some hook can deliver it.
@@ -71,18 +78,4 @@ export interface Wiring {
   processName?: string;
   /** What the user must do or know before the hooks run. */
   notice?: string;
-}
-
-/** Makes payloads as a host sends them, for `harn demo` to play through the real hooks. */
-export interface DemoHost {
-  start(): Fields;
-  prompt(text: string): Fields;
-  edit(file: string): Fields;
-  passed(command: string, output: string): Fields;
-  failed(command: string, output: string): Fields;
-  checklist(statusByItem: Record<string, string>): Fields;
-  reply(text: string): Fields;
-  beforeCompaction(): Fields;
-  afterCompaction(): Fields;
-  injectedText(hookOutput: string): string;
 }

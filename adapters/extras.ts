@@ -1,4 +1,4 @@
-import type { Adapter, Environment } from './adapter.ts';
+import type { Adapter, Caller, Environment } from './adapter.ts';
 import { claudeCodeExtras } from './claude-code/extras.ts';
 import { codexExtras } from './codex/extras.ts';
 import { cursorExtras } from './cursor/extras.ts';
@@ -42,7 +42,7 @@ export interface McpConvention {
   /** What the host replaces with the project's directory, if it may start servers somewhere else. */
   directoryToken?: string;
   /** The caller, for a host that names it in each call's `_meta`. */
-  caller?(meta: Fields): { sessionId: string; agentId?: string } | undefined;
+  caller?(meta: Fields): Caller | undefined;
   /** What the user must do before the tools can be used. */
   notice?: string;
 }

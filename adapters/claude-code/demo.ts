@@ -1,8 +1,7 @@
 import path from 'node:path';
-import type { DemoHost } from '../adapter.ts';
+import type { DemoHost } from '../demo.ts';
 import { type Fields, fields, parseFields, text } from '../payload.ts';
 
-/** Payloads as this host sends them, for `harn demo` to play. */
 export function demoHost(cwd: string): DemoHost {
   const event = (hook_event_name: string, rest: Fields): Fields => ({
     session_id: 'demo',

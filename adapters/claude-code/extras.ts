@@ -1,11 +1,12 @@
 import path from 'node:path';
 import type { Extras } from '../extras.ts';
+import { claudeHome } from './index.ts';
 
 export const claudeCodeExtras: Extras = {
   skills: {
     folder: {
       project: '.claude/skills',
-      user: (home, env) => path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'skills'),
+      user: (home, env) => path.join(claudeHome(home, env), 'skills'),
     },
     prefix: '/',
     argumentToken: '$ARGUMENTS',

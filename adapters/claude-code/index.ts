@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Adapter } from '../adapter.ts';
+import type { Adapter, Environment } from '../adapter.ts';
 import { contextReply, groupedEntry } from '../grouped-hooks.ts';
 import { identifier } from '../payload.ts';
 import { parse } from './parse.ts';
@@ -26,7 +26,7 @@ export const claudeCode: Adapter = {
     programs: ['claude'],
     // Unlike settings.json, this file also loads in a subdirectory and in a linked worktree.
     projectFile: '.claude/settings.local.json',
-    userFile: (home, env) => path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json'),
+    userFile: (home, env) => path.join(claudeHome(home, env), 'settings.json'),
     sharedByWorktrees: true,
     entry: groupedEntry,
   },
@@ -45,3 +45,7 @@ export const claudeCode: Adapter = {
   launch: (prompt) => ['claude', '--', prompt],
   readCounters,
 };
+
+export function claudeHome(home: string, env: Environment): string {
+  return env.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
+}

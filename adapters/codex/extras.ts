@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Extras } from '../extras.ts';
 import { identifier } from '../payload.ts';
+import { codexHome, threadOf } from './index.ts';
 
 export const codexExtras: Extras = {
   skills: {
@@ -11,17 +12,13 @@ export const codexExtras: Extras = {
   mcp: {
     file: {
       project: '.codex/config.toml',
-      user: (home, env) => path.join(env.CODEX_HOME || path.join(home, '.codex'), 'config.toml'),
+      user: (home, env) => path.join(codexHome(home, env), 'config.toml'),
     },
     format: 'toml',
     table: 'mcp_servers',
     // A server gets only a few variables, and those that are named here.
     entry: { env_vars: ['HARN_STREAM'] },
-    caller(meta) {
-      const threadId = identifier(meta.threadId);
-      const sessionId = identifier(meta.sessionId) ?? threadId;
-      return sessionId ? { sessionId, agentId: threadId === sessionId ? undefined : threadId } : undefined;
-    },
+    caller: ({ sessionId, threadId }) => threadOf(identifier(sessionId) ?? threadId, threadId),
   },
   isSandboxed: (env) => Boolean(env.CODEX_SESSION_ID || env.CODEX_THREAD_ID || env.CODEX_SANDBOX),
 };

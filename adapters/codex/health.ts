@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import type { Finding, Health, PlacedHook, Site } from '../health.ts';
 import { type Fields, fields, list } from '../payload.ts';
+import { codexHome } from './index.ts';
 
 type HookFile = Site['files'][number];
 type Approval = 'approved' | 'missing' | 'changed' | 'disabled';
@@ -13,7 +14,7 @@ const HOW_TO_APPROVE =
 export const codexHealth: Health = {
   async inspect(site) {
     const wired = site.files.filter(({ hooks }) => hooks.length > 0);
-    const file = path.join(site.env.CODEX_HOME || path.join(site.home, '.codex'), 'config.toml');
+    const file = path.join(codexHome(site.home, site.env), 'config.toml');
     let config: Fields;
     try {
       config = parse(site.read(file) ?? '');

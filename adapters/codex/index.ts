@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Adapter } from '../adapter.ts';
+import type { Adapter, Caller, Environment } from '../adapter.ts';
 import { contextReply, groupedEntry } from '../grouped-hooks.ts';
 import { identifier } from '../payload.ts';
 import { parse } from './parse.ts';
@@ -23,24 +23,30 @@ export const codex: Adapter = {
   wiring: {
     programs: ['codex'],
     projectFile: '.codex/hooks.json',
-    userFile: (home, env) => path.join(env.CODEX_HOME || path.join(home, '.codex'), 'hooks.json'),
+    userFile: (home, env) => path.join(codexHome(home, env), 'hooks.json'),
     sharedByWorktrees: true,
     worktreeFolder: '.codex',
     entry: groupedEntry,
     processName: 'codex',
     notice:
-      'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks. A worktree that you add later needs a .codex/ folder: commit one, or run `harn init` again.',
+      'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks.',
   },
   parse,
   reply: contextReply,
-  sessionFromEnvironment(env) {
-    const sessionId = identifier(env.CODEX_SESSION_ID);
-    const threadId = identifier(env.CODEX_THREAD_ID);
-    return sessionId ? { sessionId, agentId: threadId === sessionId ? undefined : threadId } : undefined;
-  },
+  sessionFromEnvironment: (env) => threadOf(env.CODEX_SESSION_ID, env.CODEX_THREAD_ID),
   briefs: 'first-chance',
   // The least that was observed is about 80 kB; this leaves a margin.
   retainedPromptBytes: 60_000,
   launch: (prompt) => ['codex', '--', prompt],
   readCounters,
 };
+
+export function codexHome(home: string, env: Environment): string {
+  return env.CODEX_HOME || path.join(home, '.codex');
+}
+
+/** The main agent's thread has the session's id; any other thread is a subagent. */
+export function threadOf(session: unknown, thread: unknown): Caller | undefined {
+  const [sessionId, threadId] = [identifier(session), identifier(thread)];
+  return sessionId ? { sessionId, agentId: threadId === sessionId ? undefined : threadId } : undefined;
+}

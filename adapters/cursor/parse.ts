@@ -30,7 +30,8 @@ function parseDetail(payload: Fields): EventDetail | undefined {
       return file ? { type: 'tool', tool: 'Edit', action: { type: 'edit', paths: [file] } } : undefined;
     }
     case 'stop':
-      return { type: 'reply' };
+      // A turn that was cut short leaves its request open.
+      return payload.status === 'aborted' || payload.status === 'error' ? undefined : { type: 'reply' };
     case 'sessionEnd':
       return { type: 'session_end' };
     default:

@@ -170,6 +170,19 @@ test('Cursor gets a heartbeat, a journal and manual checkpoints, but no compacti
   expect(box.read(HOOK_FILES.cursor)).not.toMatch(/compact/i);
 });
 
+test.each(['aborted', 'error'])('a Cursor turn that stops as %s leaves its request open', (status) => {
+  const box = scratch();
+  const session = agent(box, 'cursor');
+  const statusAfter = (stop) => {
+    session.raw('stop', { status: stop });
+    box.harn(['checkpoint', 'create']);
+    return box.capsules().at(-1).work.requests[0].status;
+  };
+  session.raw('beforeSubmitPrompt', { prompt: 'Fix the parser' });
+  expect(statusAfter(status)).toBe('open');
+  expect(statusAfter('completed')).not.toBe('open');
+});
+
 test("Cursor's and Copilot CLI's payloads are never recorded as Claude Code's", () => {
   const box = scratch();
   agent(box);
