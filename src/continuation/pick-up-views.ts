@@ -32,7 +32,7 @@ export function pickUpText({ briefing, ledger, task, events, others, diff, reque
       events.map(({ at, eventType, summary }) => `- ${ago(at)}: ${eventType} ${summary}`),
     ),
     ...section(
-      'Other recent checkpoints:',
+      'Other recent checkpoints',
       others.map((other) => `- ${other.capsule.capsule_id} ${describeCheckpoint(other)}`),
     ),
     ...section(

@@ -14,7 +14,8 @@ import { findTask, taskDisplayId } from '../tasks/references.ts';
 import type { Instance } from '../work/instance.ts';
 import { checkpointAbandonedSessions } from './abandoned.ts';
 import { type Chosen, chooseCheckpoint, type Wanted } from './choose.ts';
-import { briefFromCheckpoint, briefWithoutCheckpoint, inheritWork, type Present } from './resume.ts';
+import { inheritWork } from './inherit.ts';
+import { briefFromCheckpoint, briefWithoutCheckpoint, type Present } from './resume.ts';
 
 const COMPACT_BYTES = 2000;
 const COMPACT_EVENTS = 3;

@@ -1,10 +1,7 @@
 import { withCorrections } from '../capsule/corrections.ts';
 import type { StoredCapsule } from '../capsule/read.ts';
 import { workWithReport } from '../capsule/schema.ts';
-import { openSession } from '../capsule/session.ts';
-import { markResumed } from '../capsule/stream-index.ts';
 import { type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
-import { stamped } from '../journal/append.ts';
 import { currentWork } from '../journal/current-work.ts';
 import { initialInstanceState } from '../journal/state.ts';
 import { trustedLedger } from '../ledger/ledger.ts';
@@ -14,7 +11,7 @@ import type { AttributedDrift } from '../recovery/attribution.ts';
 import { renderBriefing } from '../recovery/briefing.ts';
 import { driftSince } from '../recovery/compare.ts';
 import { liveTaskFacts, savedTaskFacts } from '../recovery/task-section.ts';
-import { boundTask, carryOnTask } from '../tasks/binding.ts';
+import { boundTask } from '../tasks/binding.ts';
 import { taskById } from '../tasks/references.ts';
 import type { Instance } from '../work/instance.ts';
 import { describeCheckpoint } from './describe.ts';
@@ -94,31 +91,6 @@ export function taskToContinue(
   reader: Instance | undefined,
 ): Task | undefined {
   return capsule.task ? taskById(ledger, capsule.task.id) : boundTask(project, ledger, reader);
-}
-
-/** Makes the checkpoint's work the heir's own, so that it survives the heir's compactions, and ends its offer. */
-export async function inheritWork(project: Project, stored: StoredCapsule, heir: Instance): Promise<void> {
-  const { capsule } = withCorrections(project.store, stored);
-  if (capsule.session.session_id !== heir.sessionId) {
-    const journal = await openSession(project, heir);
-    const { capsule_id, omitted } = capsule;
-    journal.append(
-      stamped(heir, { type: 'inherited', capsule_id, work: workWithReport(capsule), omitted, own: false }),
-    );
-    await journal.save();
-  }
-  markResumed(project.store, capsule);
-}
-
-/** The same, and the heir carries on the checkpoint's task. */
-export async function inheritCheckpoint(
-  project: Project,
-  stored: StoredCapsule,
-  heir: Instance,
-): Promise<void> {
-  await inheritWork(project, stored, heir);
-  const ledger = await trustedLedger(project);
-  carryOnTask(project, ledger, taskById(ledger, stored.capsule.task?.id), heir);
 }
 
 async function presentFor(project: Project, stored: StoredCapsule, reader: Instance): Promise<Present> {
