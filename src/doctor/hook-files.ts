@@ -6,10 +6,10 @@ import { type Fields, fields } from '../../adapters/payload.ts';
 import { errorMessage, HarnError } from '../errors.ts';
 import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
 import type { Location } from '../project/locate.ts';
-import { type InstalledHook, installedHooks, withHooks } from '../setup/hook-entries.ts';
+import { type InstalledHook, installedHooks, mentionsOurCommand, withHooks } from '../setup/hook-entries.ts';
 import { JsonText } from '../setup/json-edit.ts';
 import { Plan } from '../setup/plan.ts';
-import { decodeText, readRegularFile } from '../store/files.ts';
+import { readUserText } from '../setup/user-files.ts';
 import { quoteName } from '../text/quote.ts';
 
 /** One of a host's settings files that exists. */
@@ -25,8 +25,6 @@ export interface HookFile {
   mentionsHarn?: boolean;
 }
 
-const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
-
 /** In the order in which the host lets them win. */
 export function readHookFiles(location: Location, adapter: Adapter): HookFile[] {
   const userFile = hookSettingsFile(adapter, 'user', location);
@@ -38,11 +36,6 @@ export function readHookFiles(location: Location, adapter: Adapter): HookFile[] 
   return [...files].flatMap((file) =>
     readHookFile(location, adapter, file, file === userFile ? 'user' : 'project'),
   );
-}
-
-export function readText(file: string): string | undefined {
-  const bytes = readRegularFile(file, { followLinks: true, maxBytes: MAX_SETTINGS_BYTES });
-  return bytes && decodeText(bytes, file);
 }
 
 /** Brings our entries up to date where they stand. A file that a link sends out of the project is `init`'s to ask about. */
@@ -62,7 +55,7 @@ export function rewire(location: Location, adapter: Adapter, { file, scope }: Ho
 function readHookFile(location: Location, adapter: Adapter, file: string, place: Scope): HookFile[] {
   let text: string | undefined;
   try {
-    text = readText(file);
+    text = readUserText(file);
     if (text === undefined) return [];
     const json = new JsonText(text, file);
     const hooks = installedHooks(json);
@@ -75,7 +68,7 @@ function readHookFile(location: Location, adapter: Adapter, file: string, place:
     const isSame = isDeepStrictEqual(wanted.get([]), settings);
     return [{ file, scope, settings, hooks, wanted: { hooks: installedHooks(wanted), isSame } }];
   } catch (error) {
-    const mentionsHarn = text?.includes('harn_node=') ?? false;
+    const mentionsHarn = mentionsOurCommand(text);
     return [{ file, scope: place, settings: {}, hooks: [], unreadable: errorMessage(error), mentionsHarn }];
   }
 }

@@ -1,16 +1,16 @@
 import { statSync } from 'node:fs';
 import type { Adapter } from '../../adapters/adapter.ts';
 import { healthOf, type Site } from '../../adapters/health.ts';
-import { ADAPTERS } from '../../adapters/index.ts';
 import { isTracked } from '../checkout/tracked.ts';
 import { homeDirectory } from '../config/home.ts';
 import { unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
-import { detectHosts } from '../setup/init.ts';
+import { HOW_TO_NAME_A_HOST, installedHosts } from '../setup/hosts.ts';
+import { readUserText } from '../setup/user-files.ts';
 import { seenFile } from '../store/layout.ts';
 import { ago } from '../text/format.ts';
 import { type Check, guarded, ok, problem, warning } from './check.ts';
-import { type HookFile, readHookFiles, readText } from './hook-files.ts';
+import { type HookFile, readHookFiles } from './hook-files.ts';
 import { commandChecks, extrasChecks, wiringChecks } from './wiring-checks.ts';
 
 export interface HostReport {
@@ -26,18 +26,14 @@ export interface HostReport {
 
 /** The hosts that are wired or installed. */
 export async function examineHosts(project: Project, { probe }: { probe: boolean }): Promise<HostReport[]> {
-  const installed = unless(['no_host'], () => detectHosts(project)) ?? [];
-  return Promise.all(installed.map((adapter) => examineHost(project, adapter, probe))).then((hosts) =>
-    hosts.toSorted((a, b) => Number(b.configured) - Number(a.configured)),
-  );
+  const hosts = await Promise.all(installedHosts(project).map((host) => examineHost(project, host, probe)));
+  return hosts.toSorted((a, b) => Number(b.configured) - Number(a.configured));
 }
 
 export function anyHostCheck(hosts: HostReport[]): Check[] {
   if (hosts.some(({ configured }) => configured)) return [];
-  const flag = hosts.length === 0 ? ` --adapter ${ADAPTERS.map(({ id }) => id).join('|')}` : '';
-  return [
-    problem('no_host', 'No coding agent is wired, so nothing is recorded.', `Run \`harn init${flag}\`.`),
-  ];
+  const remedy = hosts.length === 0 ? HOW_TO_NAME_A_HOST : 'Run `harn init`.';
+  return [problem('no_host', 'No coding agent is wired, so nothing is recorded.', remedy)];
 }
 
 async function examineHost(project: Project, adapter: Adapter, probe: boolean): Promise<HostReport> {
@@ -117,7 +113,7 @@ function siteOf({ root, worktree }: Project, files: HookFile[], events: HostRepo
     home: homeDirectory(),
     env: process.env,
     checkouts: [root, worktree],
-    read: readText,
+    read: readUserText,
     files: files.map(({ file, scope, settings, hooks }) => ({
       file,
       scope,

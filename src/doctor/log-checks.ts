@@ -33,23 +33,28 @@ export function loggedErrors(store: Store): LoggedError[] {
 export function logChecks(store: Store): Check[] {
   const recent = loggedErrors(store).filter(({ time }) => Date.now() - Date.parse(time) < DAY_MS);
   if (recent.length === 0) return [ok('errors', 'No errors were logged in the last 24 hours.')];
-  const unresolved = recent.filter((error) => !hasRunSince(store, error));
-  const log = `${STORE_NAME}/${LAYOUT.log}`;
+  const unresolved = recent.filter((error) => hasRunSince(store, error) === false);
   const heading = `${count(recent.length, 'error')} in the last 24 hours`;
-  const remedy = `Read ${log}, and set HARN_LOG=debug for the host to learn more.`;
-  if (unresolved.length === 0)
-    return [
-      warning('errors', `${heading}; those hooks have run without one since.${latestOf(recent)}`, remedy),
-    ];
-  const clearing = 'This clears once that hook runs without an error, or when you delete the log.';
-  return [problem('errors', `${heading}.${latestOf(unresolved)}`, `${remedy} ${clearing}`)];
+  const remedy = `Read ${STORE_NAME}/${LAYOUT.log}, and set HARN_LOG=debug for the host to learn more.`;
+  if (unresolved.length > 0) {
+    const clearing = 'This clears once that hook runs without an error, or when you delete the log.';
+    return [problem('errors', `${heading}.${latestOf(unresolved)}`, `${remedy} ${clearing}`)];
+  }
+  const since = recent.every((error) => hasRunSince(store, error))
+    ? '; those hooks have run without one since'
+    : '';
+  return [warning('errors', `${heading}${since}.${latestOf(recent)}`, remedy)];
 }
 
-/** A run marks its event as seen before it logs, so a later mark is a later run. */
-function hasRunSince(store: Store, { hook, time }: LoggedError): boolean {
+/**
+ * A run marks its event as seen before it logs, so a later mark is a later run.
+ * Undefined for what leaves no mark, such as the status line.
+ */
+function hasRunSince(store: Store, { hook, time }: LoggedError): boolean | undefined {
   const marks = ADAPTERS.flatMap(({ id, events }) =>
     events.filter((event) => event.hook === hook).map(({ name }) => store.stat(seenFile(id, name))),
   );
+  if (marks.length === 0) return undefined;
   return marks.some((mark) => mark && Math.floor(mark.mtimeMs) > Date.parse(time));
 }
 

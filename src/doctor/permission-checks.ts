@@ -4,6 +4,7 @@ import { errorCode } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { type StoreEntry, walk } from '../retention/items.ts';
 import { LAYOUT } from '../store/layout.ts';
+import type { Store } from '../store/store.ts';
 import { count } from '../text/format.ts';
 import { quoteName } from '../text/quote.ts';
 import { type Check, ok, problem, RUN_FIX, storePaths } from './check.ts';
@@ -18,34 +19,15 @@ export async function permissionChecks(project: Project, entries: StoreEntry[]):
     const needed = stats.isDirectory() ? 0o700 : 0o600;
     return (stats.mode & needed) !== needed || (stats.mode & (isPublic(name) ? 0o002 : 0o077)) !== 0;
   };
-  const wrongAmong = (all: StoreEntry[]): string[] =>
-    all
-      .filter((entry) => (entry.stats.isFile() || entry.stats.isDirectory()) && isWrong(entry))
-      .map(({ name }) => name);
-  const wrong = wrongAmong(entries);
-  if (wrong.length === 0) {
-    const denied = entries
-      .filter(({ stats }) => stats.isFile() || stats.isDirectory())
-      .flatMap(({ name }) => writable(store.path(name)));
-    return denied.length > 0
-      ? denied.slice(0, 1)
-      : [ok('permissions', 'Only you can read your records, and you can write them.')];
+  const wrong = filesAndFolders(entries)
+    .filter(isWrong)
+    .map(({ name }) => name);
+  if (wrong.length > 0) {
+    const message = `Open to other users, or closed to you: ${storePaths(wrong)}.`;
+    return [problem('permissions', message, RUN_FIX, () => makePrivate(store, isWrong))];
   }
-  return [
-    problem('permissions', `Open to other users, or closed to you: ${storePaths(wrong)}.`, RUN_FIX, () => {
-      // Opening a folder can bring more to light.
-      const done = new Set<string>();
-      for (
-        let names = wrong;
-        names.length > 0;
-        names = wrongAmong(walk(store, '.')).filter((name) => !done.has(name))
-      ) {
-        for (const name of names) store.makePrivate(name);
-        for (const name of names) done.add(name);
-      }
-      return `Made ${count(done.size, 'file or folder', 'files and folders')} private.`;
-    }),
-  ];
+  const [denied] = filesAndFolders(entries).flatMap(({ name }) => writable(store.path(name)));
+  return [denied ?? ok('permissions', 'Only you can read your records, and you can write them.')];
 }
 
 export function writable(file: string): Check[] {
@@ -63,4 +45,23 @@ export function writable(file: string): Check[] {
       ),
     ];
   }
+}
+
+/** Opening a folder can bring more to light, so it looks again until nothing new is wrong. */
+function makePrivate(store: Store, isWrong: (entry: StoreEntry) => boolean): string {
+  const done = new Set<string>();
+  while (true) {
+    const wrong = filesAndFolders(walk(store, '.')).filter(
+      (entry) => isWrong(entry) && !done.has(entry.name),
+    );
+    if (wrong.length === 0) return `Made ${count(done.size, 'file or folder', 'files and folders')} private.`;
+    for (const { name } of wrong) {
+      store.makePrivate(name);
+      done.add(name);
+    }
+  }
+}
+
+function filesAndFolders(entries: StoreEntry[]): StoreEntry[] {
+  return entries.filter(({ stats }) => stats.isFile() || stats.isDirectory());
 }

@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
+import { mkdirSync, statSync } from 'node:fs';
 import type { Adapter } from '../../adapters/adapter.ts';
-import { linkedWorktrees } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { pinnedNode } from '../setup/hook-command.ts';
 import type { InstalledHook } from '../setup/hook-entries.ts';
+import { worktreeFolders } from '../setup/hooks.ts';
 import { findOnPath, isExecutable } from '../setup/installation.ts';
 import { planMcpServer } from '../setup/mcp-server.ts';
-import { Plan } from '../setup/plan.ts';
 import { emptySetup } from '../setup/setup.ts';
 import { planStatusLine } from '../setup/status-line.ts';
 import { count } from '../text/format.ts';
@@ -22,7 +20,7 @@ export function wiringChecks(project: Project, adapter: Adapter, wired: HookFile
     ...wired.map((hookFile) => entriesCheck(project, adapter, hookFile)),
     ...(wired.length > 1 ? [wiredTwice(adapter, wired)] : []),
     ...(wired.some(({ scope }) => scope === 'project')
-      ? worktreeFolders(project, adapter)
+      ? worktreeChecks(project, adapter)
       : outsideGit(project, adapter)),
   ];
 }
@@ -121,18 +119,19 @@ function wiredTwice({ id }: Adapter, wired: HookFile[]): Check {
   );
 }
 
-function worktreeFolders({ root }: Project, { wiring: { worktreeFolder }, label }: Adapter): Check[] {
-  if (!worktreeFolder) return [];
-  const missing = linkedWorktrees(root)
-    .map((worktree) => path.join(worktree, worktreeFolder))
-    .filter((folder) => !existsSync(folder));
+function worktreeChecks(project: Project, adapter: Adapter): Check[] {
+  const folders = worktreeFolders(project, adapter);
+  const missing = folders.filter((folder) => !statSync(folder, { throwIfNoEntry: false }));
+  const files = folders.filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isFile());
+  const rule = `${adapter.label} runs no project hooks in a worktree that lacks ${adapter.wiring.worktreeFolder}/.`;
+  if (files.length > 0) {
+    const message = `${rule} A file stands in its place: ${someOf(files)}.`;
+    return [problem('worktrees', message, 'Remove that file and run `harn doctor --fix`.')];
+  }
   if (missing.length === 0) return [];
-  const message = `${label} runs no project hooks in a worktree that lacks ${worktreeFolder}/. Missing: ${someOf(missing)}.`;
   return [
-    problem('worktrees', message, RUN_FIX, () => {
-      const plan = new Plan();
-      for (const folder of missing) plan.keepFolder(folder, true);
-      plan.apply();
+    problem('worktrees', `${rule} Missing: ${someOf(missing)}.`, RUN_FIX, () => {
+      for (const folder of missing) mkdirSync(folder);
       return `Created ${someOf(missing)}.`;
     }),
   ];

@@ -6,9 +6,12 @@ import { demoAdapter, demoHost } from '../../adapters/demo.ts';
 import type { Fields } from '../../adapters/payload.ts';
 import { HarnError } from '../errors.ts';
 import { hookCommand } from './hook-command.ts';
+import { findOnPath } from './installation.ts';
 
 /** Plays a short session through the real hooks in a scratch repository, and gives the briefing that they inject. */
 export async function playDemo(narrate: (step: string) => void): Promise<string> {
+  if (!findOnPath('git'))
+    throw new HarnError('demo_failed', 'The demo needs Git, and there is no git on PATH. Install it.');
   const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'harn-demo-')));
   try {
     const repository = path.join(scratch, 'http-client');

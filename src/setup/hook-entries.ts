@@ -65,11 +65,16 @@ export function withHooks(
 
 /** Gives undefined if nothing but ours was in the file. */
 export function withoutHooks(text: string | undefined, file: string, adapter: Adapter): string | undefined {
-  if (text === undefined || !text.includes('harn_node=')) return text;
+  if (text === undefined || !mentionsOurCommand(text)) return text;
   const json = new JsonText(text, file);
   removeHooks(json, () => true);
   const remaining = Object.keys(fields(json.get([])));
   return remaining.every((key) => key in (adapter.wiring.requiredKeys ?? {})) ? undefined : json.text;
+}
+
+/** Spares a file that holds nothing of ours from being parsed, and so from being refused. */
+export function mentionsOurCommand(content: string | Buffer | undefined): boolean {
+  return content?.includes('harn_node=') ?? false;
 }
 
 function removeHooks(json: JsonText, shouldGo: (hook: InstalledHook, all: InstalledHook[]) => boolean): void {

@@ -2,25 +2,20 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Adapter } from '../../adapters/adapter.ts';
 import { extrasOf } from '../../adapters/extras.ts';
-import { ADAPTER_IDS, ADAPTERS } from '../../adapters/index.ts';
+import { ADAPTERS } from '../../adapters/index.ts';
 import { homeDirectory } from '../config/home.ts';
 import { type Mode, SETTINGS_FILE, type Sensitivity } from '../config/schema.ts';
 import { HarnError } from '../errors.ts';
-import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
-import { linkedWorktrees } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
-import { withHooks, withoutHooks } from './hook-entries.ts';
+import { planHookRemoval, planHooks } from './hooks.ts';
+import { HOW_TO_NAME_A_HOST, installedHosts, namedOrAllHosts } from './hosts.ts';
 import { findOnPath } from './installation.ts';
-import { planMcpServer, planMcpServerRemoval } from './mcp-server.ts';
-import type { Plan } from './plan.ts';
-import { emptySetup, type Setup } from './setup.ts';
-import { planSkillRemoval, planSkills } from './skills.ts';
+import { planMcpServer } from './mcp-server.ts';
+import { emptySetup, type Setup, type Target } from './setup.ts';
+import { planSkills } from './skills.ts';
 import { planStatusLine, planStatusLineRemoval } from './status-line.ts';
 
-export interface InitOptions {
-  /** Empty to detect the hosts. */
-  adapterIds: string[];
-  scope: Scope;
+export interface InitOptions extends Target {
   mode?: Mode | undefined;
   checkpointOnStop?: boolean | undefined;
   sensitivity?: Sensitivity | undefined;
@@ -35,16 +30,10 @@ export async function planInit(project: Project, options: InitOptions): Promise<
   if (options.mode === 'off') return planHooksOff(project, options);
   const setup = emptySetup();
   const { scope } = options;
-  const adapters = namedOrDetected(project, options);
+  const adapters = namedOrInstalledHosts(project, options);
   if (options.statusLine) requireStatusLine(adapters);
   for (const adapter of adapters) {
-    const file = hookSettingsFile(adapter, scope, project);
-    const events = adapter.events.map(({ name }) => name).join(', ');
-    setup.plan.edit(file, `${adapter.label} hooks: ${events}`, (text) =>
-      withHooks(text, file, adapter, scope, project),
-    );
-    if (scope === 'project') planWorktreeFolders(setup.plan, project, adapter, true);
-    if (adapter.wiring.notice) setup.notices.push(adapter.wiring.notice);
+    planHooks(setup, project, adapter, scope);
     planStatusLine(setup, project, adapter, scope, options.statusLine ?? false);
     await planMcpServer(setup, project, adapter, options);
     if (options.skills !== false) planSkills(setup, project, adapter, scope);
@@ -58,42 +47,10 @@ export async function planInit(project: Project, options: InitOptions): Promise<
   return setup;
 }
 
-/** Removes what `init` wrote for the hosts. Settings and recorded work stay. */
-export async function planUninstall(
-  project: Project,
-  { adapterIds, scope }: Pick<InitOptions, 'adapterIds' | 'scope'>,
-): Promise<Setup> {
-  const setup = emptySetup();
-  for (const adapter of chosenAdapters(adapterIds)) {
-    unwireHooks(setup, project, adapter, scope);
-    await planMcpServerRemoval(setup, project, adapter, scope);
-    planSkillRemoval(setup, project, adapter, scope);
-  }
-  if (project.store.exists())
-    setup.notices.push('Recorded work stays in .harnery/. `harn forget --all` erases it.');
-  return setup;
-}
-
-export function detectHosts(project: Project): Adapter[] {
-  const hasFolder = (adapter: Adapter, scope: Scope): boolean =>
-    existsSync(path.dirname(hookSettingsFile(adapter, scope, project)));
-  const found = ADAPTERS.filter(
-    (adapter) =>
-      adapter.wiring.programs.some(findOnPath) || hasFolder(adapter, 'project') || hasFolder(adapter, 'user'),
-  );
-  if (found.length > 0) return found;
-  throw new HarnError(
-    'no_host',
-    `Found no coding agent on this machine. Name one with --adapter ${ADAPTER_IDS.join('|')}.`,
-  );
-}
-
-function chosenAdapters(ids: string[]): Adapter[] {
-  return ADAPTERS.filter((adapter) => ids.length === 0 || ids.includes(adapter.id));
-}
-
-function namedOrDetected(project: Project, { adapterIds }: InitOptions): Adapter[] {
-  return adapterIds.length > 0 ? chosenAdapters(adapterIds) : detectHosts(project);
+function namedOrInstalledHosts(project: Project, { adapterIds }: Target): Adapter[] {
+  const adapters = adapterIds.length > 0 ? namedOrAllHosts(adapterIds) : installedHosts(project);
+  if (adapters.length > 0) return adapters;
+  throw new HarnError('no_host', `Found no coding agent on this machine. ${HOW_TO_NAME_A_HOST}`);
 }
 
 function requireStatusLine(adapters: Adapter[]): void {
@@ -114,25 +71,14 @@ async function planHooksOff(project: Project, options: InitOptions): Promise<Set
     );
   }
   const setup = emptySetup();
-  for (const adapter of chosenAdapters(options.adapterIds))
-    unwireHooks(setup, project, adapter, options.scope);
-  for (const adapter of options.mcp ? namedOrDetected(project, options) : [])
+  for (const adapter of namedOrAllHosts(options.adapterIds)) {
+    planStatusLineRemoval(setup, project, adapter, options.scope);
+    planHookRemoval(setup, project, adapter, options.scope);
+  }
+  for (const adapter of options.mcp ? namedOrInstalledHosts(project, options) : [])
     await planMcpServer(setup, project, adapter, options);
   await planSettings(setup, project, { ...options, mode: undefined });
   return setup;
-}
-
-function unwireHooks(setup: Setup, project: Project, adapter: Adapter, scope: Scope): void {
-  const file = hookSettingsFile(adapter, scope, project);
-  planStatusLineRemoval(setup, project, adapter, scope);
-  setup.plan.edit(file, `remove harn's ${adapter.label} hooks`, (text) => withoutHooks(text, file, adapter));
-  if (scope === 'project') planWorktreeFolders(setup.plan, project, adapter, false);
-}
-
-function planWorktreeFolders(plan: Plan, { root }: Project, { wiring }: Adapter, wanted: boolean): void {
-  if (!wiring.worktreeFolder) return;
-  for (const worktree of linkedWorktrees(root))
-    plan.keepFolder(path.join(worktree, wiring.worktreeFolder), wanted);
 }
 
 /** Choices go in the settings, not the hook entries, so that changing one does not cost the host's trust. */

@@ -6,6 +6,7 @@ import type { Scope } from '../project/hook-settings.ts';
 import type { Project } from '../project/project.ts';
 import { readRegularFile } from '../store/files.ts';
 import { isOurCommand, nodeCommand, nodeToPin } from './hook-command.ts';
+import { mentionsOurCommand } from './hook-entries.ts';
 import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';
 import { jsonServerEntry, type ServerEntry } from './server-entries.ts';
@@ -44,13 +45,11 @@ export async function planMcpServer(
     const sensitivity = options.sensitivity ?? (options.mcp && project.settings.checkpoints.sensitivity);
     const includePrivate = sensitivity ? sensitivity === 'private' : hadPrivate;
     if (!existing && convention.notice) notices.push(convention.notice);
+    const node = nodeToPin(project, installed, cliScript());
+    // The shell's parent is the host, whose process outlasts its session ids.
+    const script = nodeCommand(node, cliScript(), '"$@" --host-pid "$PPID"');
     const args = [
-      // The shell's parent is the host, whose process outlasts its session ids.
-      ...[
-        '-c',
-        nodeCommand(nodeToPin(project, installed, cliScript()), cliScript(), '"$@" --host-pid "$PPID"'),
-      ],
-      ...['harn', 'mcp', '--adapter', adapter.id],
+      ...['-c', script, 'harn', 'mcp', '--adapter', adapter.id],
       ...(convention.directoryToken ? ['--directory', convention.directoryToken] : []),
       ...(options.scope === 'user' ? ['--global'] : []),
       ...(includePrivate ? [PRIVATE_FLAG] : []),
@@ -76,9 +75,8 @@ export async function planMcpServerRemoval(
   }
 }
 
-/** Spares a file that holds nothing of ours from being parsed, and so from being refused. */
 function mayHoldOurs(file: string): boolean {
-  return readRegularFile(file, { followLinks: true })?.includes('harn_node=') ?? false;
+  return mentionsOurCommand(readRegularFile(file, { followLinks: true }));
 }
 
 function ourScript(entry: Fields | undefined): string | undefined {

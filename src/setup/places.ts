@@ -11,6 +11,10 @@ export function placeFor(places: Places, scope: Scope, { worktree }: Location): 
 
 /** Wherever `init` may have put it, in any worktree. */
 export function everyPlaceFor(places: Places, scope: Scope, location: Location): string[] {
+  return [...new Set(everyWorktree(location).map((each) => placeFor(places, scope, each)))];
+}
+
+export function everyWorktree(location: Location): Location[] {
   const worktrees = [location.worktree, location.root, ...linkedWorktrees(location.root)];
-  return [...new Set(worktrees.map((worktree) => placeFor(places, scope, { ...location, worktree })))];
+  return worktrees.map((worktree) => ({ ...location, worktree }));
 }

@@ -1,17 +1,10 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-} from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { unless } from '../errors.ts';
+import { HarnError } from '../errors.ts';
 import { writeAtomically } from '../store/atomic.ts';
-import { decodeText, readRegularFile } from '../store/files.ts';
+import { decodeText } from '../store/files.ts';
+import { quoteName } from '../text/quote.ts';
+import { nearestExisting, readUserBytes, removeIfEmpty, resolveLinks } from './user-files.ts';
 
 export interface FileChange {
   file: string;
@@ -24,12 +17,13 @@ export interface FileChange {
   summary: string[];
 }
 
+type PlannedFile = FileChange & { hasBom: boolean };
+
 const BOM = '\ufeff';
-const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** Edits to files that people own. All are worked out before any is written, so that a refusal changes nothing. */
 export class Plan {
-  private readonly files = new Map<string, FileChange & { hasBom: boolean }>();
+  private readonly files = new Map<string, PlannedFile>();
 
   /** Empty folders to make, and ones to remove if they are still empty. */
   readonly folders: { folder: string; wanted: boolean }[] = [];
@@ -37,9 +31,10 @@ export class Plan {
   /** `edit` gets the text so far, without a byte order mark, or undefined for a missing file. */
   edit(file: string, summary: string, edit: (text: string | undefined) => string | undefined): void {
     const realFile = resolveLinks(file);
-    const change = this.files.get(realFile) ?? { file, realFile, summary: [], ...readText(realFile, file) };
+    const change = this.files.get(realFile) ?? unchanged(file, realFile);
     this.files.set(realFile, change);
     const after = edit(change.after);
+    if (after !== undefined) requireFolderFor(realFile);
     if (after !== change.after) change.summary.push(summary);
     change.after = after;
   }
@@ -54,7 +49,7 @@ export class Plan {
     return this.changes.length === 0 && this.folders.length === 0;
   }
 
-  get changes(): FileChange[] {
+  get changes(): PlannedFile[] {
     return [...this.files.values()].filter(({ before, after }) => before !== after);
   }
 
@@ -69,41 +64,52 @@ export class Plan {
   }
 
   apply(): void {
-    for (const { folder, wanted } of this.folders) (wanted ? mkdirSync : rmdirSync)(folder);
-    for (const { file, realFile, before, after, hasBom } of this.files.values()) {
-      if (before === after) continue;
-      if (after === undefined) {
-        // Deleting a link's target would leave the link dangling.
-        if (!lstatSync(file).isSymbolicLink()) removeWithEmptyFolder(realFile);
-        else writeAtomically(realFile, file.endsWith('.json') ? '{}\n' : '');
-      } else {
-        mkdirSync(path.dirname(realFile), { recursive: true });
-        writeAtomically(realFile, hasBom ? BOM + after : after);
-      }
-    }
+    this.changes.forEach(requireUnchanged);
+    for (const { folder, wanted } of this.folders) (wanted ? mkdirSync : removeIfEmpty)(folder);
+    this.changes.forEach(write);
   }
 }
 
-function readText(
-  realFile: string,
-  shownAs: string,
-): { before: string | undefined; after: string | undefined; hasBom: boolean } {
-  const bytes = readRegularFile(realFile, { maxBytes: MAX_FILE_BYTES });
-  const text = bytes && decodeText(bytes, shownAs);
-  return { before: text, after: text, hasBom: bytes?.toString('utf8', 0, 3) === BOM };
+function unchanged(file: string, realFile: string): PlannedFile {
+  const bytes = readUserBytes(realFile);
+  const text = bytes && decodeText(bytes, file);
+  return {
+    file,
+    realFile,
+    before: text,
+    after: text,
+    summary: [],
+    hasBom: bytes?.toString('utf8', 0, 3) === BOM,
+  };
 }
 
-/** Like realpath, for a file that may not exist yet and for a link that dangles. */
-function resolveLinks(file: string): string {
-  const real = unless(['ENOENT'], () => realpathSync(file));
-  if (real) return real;
-  const directory = resolveLinks(path.dirname(file));
-  const candidate = path.join(directory, path.basename(file));
-  const isLink = existsSync(directory) && lstatSync(candidate, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? resolveLinks(path.resolve(directory, readlinkSync(candidate))) : candidate;
+function requireFolderFor(file: string): void {
+  const folder = nearestExisting(path.dirname(file));
+  if (statSync(folder).isDirectory()) return;
+  throw new HarnError(
+    'not_a_folder',
+    `${quoteName(folder)} is a file, where a folder is needed. Remove or rename it and try again; nothing was changed.`,
+  );
 }
 
-function removeWithEmptyFolder(file: string): void {
-  rmSync(file);
-  unless(['ENOTEMPTY', 'EEXIST', 'EBUSY'], () => rmdirSync(path.dirname(file)));
+/** A running host writes its own settings, also while the user is reading the plan. */
+function requireUnchanged({ file, realFile, before }: FileChange): void {
+  if (unchanged(file, realFile).before === before) return;
+  throw new HarnError(
+    'file_changed',
+    `${quoteName(file)} has changed since harn read it. Try again; nothing was changed.`,
+  );
+}
+
+function write({ file, realFile, after, hasBom }: PlannedFile): void {
+  if (after !== undefined) {
+    mkdirSync(path.dirname(realFile), { recursive: true });
+    writeAtomically(realFile, hasBom ? BOM + after : after);
+  } else if (lstatSync(file).isSymbolicLink()) {
+    // Deleting its target would leave the link dangling.
+    writeAtomically(realFile, file.endsWith('.json') ? '{}\n' : '');
+  } else {
+    rmSync(realFile);
+    removeIfEmpty(path.dirname(file));
+  }
 }

@@ -1,6 +1,13 @@
-import { rmdirSync } from 'node:fs';
-import { MISSING, unless } from '../errors.ts';
+import type { Scope } from '../project/hook-settings.ts';
 import { Plan } from './plan.ts';
+import { removeIfEmpty } from './user-files.ts';
+
+/** Whose settings `init` or `uninstall` edits. */
+export interface Target {
+  /** Empty to wire the hosts that are installed, or to unwire them all. */
+  adapterIds: string[];
+  scope: Scope;
+}
 
 /** What `init` or `uninstall` is about to do. */
 export interface Setup {
@@ -18,5 +25,5 @@ export function emptySetup(): Setup {
 
 export function applySetup({ plan, vacated }: Setup): void {
   plan.apply();
-  for (const folder of vacated) unless([...MISSING, 'ENOTEMPTY', 'EEXIST', 'EBUSY'], () => rmdirSync(folder));
+  vacated.forEach(removeIfEmpty);
 }

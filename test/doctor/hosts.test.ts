@@ -190,6 +190,16 @@ test('host settings that keep the hooks from running are problems', () => {
   expect(box.read('../home/.codex/config.toml')).toBe(config);
 });
 
+test("a file in place of a worktree's folder is a problem, which --fix leaves to the user", () => {
+  const box = scratch();
+  box.git('worktree', 'add', '-q', '../linked');
+  box.write('../linked/.codex', '');
+  box.harn(['init', '--adapter', 'codex', '--yes']);
+  const report = doctor(box, FIX);
+  expect(report).toMatchObject({ problems: ['worktrees'], fixed: [], not_fixed: [] });
+  expect(report.message('worktrees')).toContain('A file stands in its place');
+});
+
 test('after harn is moved, --fix rewires the hooks and leaves the status line and MCP server to init', () => {
   const box = scratch();
   box.run(process.execPath, [

@@ -94,6 +94,14 @@ test('a logged error is a problem until its hook runs cleanly', () => {
   expect(doctor(box)).toMatchObject({ status: 0, found: expect.arrayContaining(['warning errors']) });
 });
 
+test('an error of the status line, which nothing marks as mended, is a warning', () => {
+  const box = withStore();
+  box.harn(['statusline'], { input: '{}' });
+  const report = doctor(box);
+  expect(report.found).toEqual(['problem no_host', 'warning errors']);
+  expect(report.message('errors')).toMatch(/^1 error in the last 24 hours\.\n.*statusline/);
+});
+
 test('HARN_DISABLE=1 makes every hook do nothing', () => {
   const box = scratch();
   const earlier = agent(box, 'claude-code', 'earlier');

@@ -97,6 +97,44 @@ describe('A trailing comma made the installer wipe the settings', () => {
   });
 });
 
+test('a file where a settings folder belongs is named, and does not stop uninstall', () => {
+  const box = scratch();
+  box.write('.codex', '');
+  expect(box.tryHarn([...INIT, '--adapter', 'codex'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('.codex is a file, where a folder is needed'),
+  });
+  expect(box.exists(SETTINGS)).toBe(false);
+  box.harn(INIT);
+  box.harn(['uninstall', '--yes']);
+  expect([box.exists(SETTINGS), box.exists('.codex')]).toEqual([false, true]);
+});
+
+test.runIf(process.platform === 'linux' && fs.existsSync('/usr/bin/script'))(
+  'what the host saves while the user reads the plan is not overwritten',
+  async () => {
+    const box = scratch();
+    box.write(SETTINGS, '{}');
+    const saved = JSON.stringify(FOREIGN);
+    const { child, done } = box.start('script', ['-qec', 'harn init --adapter claude-code', '/dev/null']);
+    child.stdout.on('data', (text) => {
+      if (!text.includes('[y/N]')) return;
+      box.write(SETTINGS, saved);
+      child.stdin.write('y\n');
+    });
+    expect(await done).toMatchObject({ status: 1, stdout: expect.stringMatching(/has\s+changed\s+since/) });
+    expect([box.files('.claude'), box.read(SETTINGS)]).toEqual([[SETTINGS], saved]);
+  },
+);
+
+test("in the home directory it warns that the project's settings are the user's own", () => {
+  const box = scratch();
+  const warnings = (...flags) =>
+    box.tryHarn(['init', '--adapter', 'codex', '--dry-run', ...flags], { cwd: box.home }).stderr;
+  expect(warnings()).toMatch(/record\s+in\s+every\s+folder/);
+  expect(warnings('--global')).toBe('');
+});
+
 test("updates an old entry where it stands, and leaves a handler that shares our entry's group", () => {
   const box = scratch();
   box.harn(INIT);
@@ -176,6 +214,29 @@ test('modes and flags go in the settings, keeping comments, and never change the
   expect(box.read('.harnery.yaml')).toContain('on_stop: false');
   expect(session.compact()).toContain('write a checkpoint without asking');
   expect(box.read(SETTINGS)).toBe(entries);
+});
+
+test.each([
+  ['lone CR line ends', 'checkpoints:\r  on_stop: true\r', 'checkpoints:\r  on_stop: true\r  mode: auto\r'],
+  [
+    'a section that is all comments',
+    'checkpoints: # mine\n  # on_stop: true\ntranscript: counters\n',
+    /^checkpoints:\s+# mine\n {2}# on_stop: true\n {2}mode: auto\ntranscript: counters\n$/,
+  ],
+  ['only a document marker and a comment', '---\n# mine\n', '---\n# mine\ncheckpoints:\n  mode: auto\n'],
+])('a mode is added to settings with %s', (_, before, after) => {
+  const box = scratch();
+  box.write('.harnery.yaml', before);
+  box.harn([...INIT, '--checkpoints', 'auto']);
+  expect(box.read('.harnery.yaml')).toMatch(after);
+});
+
+test('demo says that it needs Git', () => {
+  const box = scratch();
+  expect(box.tryHarn(['demo'], { env: { PATH: box.bin } })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('needs Git'),
+  });
 });
 
 test('demo prints a real briefing and leaves nothing behind', () => {

@@ -1,0 +1,35 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync, rmdirSync } from 'node:fs';
+import path from 'node:path';
+import { MISSING, unless } from '../errors.ts';
+import { decodeText, readRegularFile } from '../store/files.ts';
+
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+/** A file that a person owns, which may be a link. Undefined if there is none. */
+export function readUserBytes(file: string): Buffer | undefined {
+  return readRegularFile(file, { followLinks: true, maxBytes: MAX_FILE_BYTES });
+}
+
+export function readUserText(file: string): string | undefined {
+  const bytes = readUserBytes(file);
+  return bytes && decodeText(bytes, file);
+}
+
+/** Like realpath, for a file that may not exist yet and for a link that dangles. */
+export function resolveLinks(file: string): string {
+  const real = unless(MISSING, () => realpathSync(file));
+  if (real) return real;
+  const directory = resolveLinks(path.dirname(file));
+  const candidate = path.join(directory, path.basename(file));
+  const isLink = unless(MISSING, () => lstatSync(candidate))?.isSymbolicLink();
+  return isLink ? resolveLinks(path.resolve(directory, readlinkSync(candidate))) : candidate;
+}
+
+export function nearestExisting(file: string): string {
+  return existsSync(file) ? file : nearestExisting(path.dirname(file));
+}
+
+/** A link stays, and so does the working directory: outside Git, that may be the whole project. */
+export function removeIfEmpty(folder: string): void {
+  if (folder !== process.cwd()) unless([...MISSING, 'ENOTEMPTY', 'EEXIST', 'EBUSY'], () => rmdirSync(folder));
+}
