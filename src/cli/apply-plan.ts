@@ -1,10 +1,10 @@
-import path from 'node:path';
 import { HarnError } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import type { FileChange, Plan } from '../setup/plan.ts';
 import { quoteName } from '../text/quote.ts';
 import { confirm } from './ask.ts';
-import { wrap } from './output.ts';
+import { wrap } from './layout.ts';
+import { shownPath } from './output.ts';
 
 export function describePlan(plan: Plan): string[] {
   if (plan.isEmpty) return ['Nothing to change.'];
@@ -39,10 +39,4 @@ export async function confirmOrStop(question: string, yes: boolean | undefined):
   if (agreed === undefined)
     throw new HarnError('not_confirmed', 'Nothing was changed: there is no terminal to ask on. Pass --yes.');
   if (!agreed) throw new HarnError('not_confirmed', 'Nothing was changed.');
-}
-
-/** Relative to the working directory, where that is shorter. */
-export function shownPath(file: string): string {
-  const relative = path.relative(process.cwd(), file);
-  return relative.startsWith('..') ? file : relative;
 }

@@ -7,9 +7,13 @@ export interface JsonOption {
   json?: boolean;
 }
 
-export function withSessionOptions(command: Command): Command {
+export function sessionOption(): Option {
+  return new Option('--session <id>', 'the session (default: the one at work here)');
+}
+
+export function withInstanceOptions(command: Command): Command {
   return command
-    .option('--session <id>', 'the session (default: the one at work here)')
+    .addOption(sessionOption())
     .option('--instance <id>', "a subagent's id (default: the main agent)");
 }
 

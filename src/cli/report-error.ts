@@ -5,7 +5,7 @@ import { TOOL_NAMES } from '../mcp/names.ts';
 import { redactSecrets } from '../privacy/secrets.ts';
 import { STORE_NAME } from '../store/store.ts';
 import { printable, printableJson } from '../text/quote.ts';
-import { wrap } from './output.ts';
+import { wrap } from './layout.ts';
 
 /** The MCP tool that does the work of a command. */
 const TOOL_FOR_COMMAND = new Map<string | undefined, string>([

@@ -7,7 +7,7 @@ import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../s
 import { boundTask } from '../tasks/binding.ts';
 import { findTask } from '../tasks/references.ts';
 import { count } from '../text/format.ts';
-import { currentProject, type JsonOption } from './options.ts';
+import { currentProject, type JsonOption, sessionOption } from './options.ts';
 import { warn } from './output.ts';
 
 export interface TaskFlags extends SessionChoice, JsonOption {
@@ -22,7 +22,7 @@ export interface TaskScope {
 export function withTaskOptions(command: Command): Command {
   return command
     .option('--task <ref>', "the task (default: the session's, else the worktree's)")
-    .option('--session <id>', 'the session (default: the one at work here)')
+    .addOption(sessionOption())
     .option('--json', 'print JSON');
 }
 

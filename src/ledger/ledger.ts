@@ -10,7 +10,6 @@ import { type ProjectEvent, ProjectEventSchema } from './events.ts';
 import { applyEvent } from './fold.ts';
 import { emptyLedger, type LedgerState, LedgerStateSchema } from './state.ts';
 
-export type { LedgerState };
 export type Ledger = FoldedLog<LedgerState, ProjectEvent>;
 
 const LEDGER_FILES = [LAYOUT.events, LAYOUT.ledger];

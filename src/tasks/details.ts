@@ -1,11 +1,10 @@
+import type { LinkKind } from '../ledger/events.ts';
 import type { Decision, LedgerState, ProgressItem, Task } from '../ledger/state.ts';
 import { taskById } from './references.ts';
 
-const RELATIONS = ['blocks', 'blocked_by', 'related'] as const;
-
 export interface LinkedTask {
   /** How the task in hand stands to this one. */
-  relation: (typeof RELATIONS)[number];
+  relation: LinkKind | 'blocked_by';
   task: Task;
 }
 
@@ -29,4 +28,11 @@ export function linkedTasks(ledger: LedgerState, { id }: Task): LinkedTask[] {
     const task = taskById(ledger, task_id === id ? other_id : task_id);
     return task ? [{ relation: kind === 'blocks' && other_id === id ? 'blocked_by' : kind, task }] : [];
   });
+}
+
+/** The unfinished tasks that block it. */
+export function blockingTasks(ledger: LedgerState, task: Task): Task[] {
+  return linkedTasks(ledger, task).flatMap(({ relation, task: other }) =>
+    relation === 'blocked_by' && other.status !== 'done' ? [other] : [],
+  );
 }

@@ -3,7 +3,7 @@ import type { Project } from '../project/project.ts';
 import { byteLength } from '../text/clip.ts';
 
 export const MAX_TITLE_BYTES = 300;
-export const MAX_ENTRY_BYTES = 2000;
+const MAX_ENTRY_BYTES = 2000;
 
 /** Text for the ledger: redacted, and refused rather than cut. Hooks read the ledger, so entries stay short. */
 export function entryText(

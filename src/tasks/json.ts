@@ -1,4 +1,5 @@
-import type { Decision, ProgressItem, Task } from '../ledger/state.ts';
+import type { Decision, LedgerState, ProgressItem, Task } from '../ledger/state.ts';
+import { decisionsFor, itemsOf, type LinkedTask, linkedTasks } from './details.ts';
 import { itemDisplayId, taskDisplayId } from './references.ts';
 
 /** Tasks as every command's JSON gives them. */
@@ -27,6 +28,21 @@ export interface DecisionJson {
   text: string;
   why: string | null;
   createdAt: string;
+}
+
+export interface TaskDetailsJson extends TaskJson {
+  progress: ItemJson[];
+  decisions: DecisionJson[];
+  links: (TaskJson & Pick<LinkedTask, 'relation'>)[];
+}
+
+export function taskDetailsJson(ledger: LedgerState, task: Task): TaskDetailsJson {
+  return {
+    ...taskJson(task),
+    progress: itemsOf(ledger, task).map(itemJson),
+    decisions: decisionsFor(ledger, task).map(decisionJson),
+    links: linkedTasks(ledger, task).map(({ relation, task: other }) => ({ relation, ...taskJson(other) })),
+  };
 }
 
 export function taskJson(task: Task): TaskJson {

@@ -3,7 +3,7 @@ import { ITEM_TYPES } from '../ledger/events.ts';
 import { type LedgerState, TASK_STATUSES, type Task } from '../ledger/state.ts';
 import { Ulid } from '../store/fields.ts';
 import { urgentFirst } from '../text/fit.ts';
-import { decisionsFor, linkedTasks, openItemsOf } from './details.ts';
+import { blockingTasks, decisionsFor, openItemsOf } from './details.ts';
 import { itemDisplayId, taskDisplayId } from './references.ts';
 
 const TaskDisplayId = v.pipe(v.string(), v.regex(/^CTX-\d{4,16}$/));
@@ -43,9 +43,10 @@ export function snapshotTask(ledger: LedgerState, task: Task): TaskSnapshot {
       text: item.text,
     })),
     decisions: decisionsFor(ledger, task).map(({ text, why }) => ({ text, ...(why && { why }) })),
-    blocked_by: linkedTasks(ledger, task)
-      .filter((link) => link.relation === 'blocked_by' && link.task.status !== 'done')
-      .map((link) => ({ display_id: taskDisplayId(link.task), title: link.task.title })),
+    blocked_by: blockingTasks(ledger, task).map((other) => ({
+      display_id: taskDisplayId(other),
+      title: other.title,
+    })),
   };
 }
 

@@ -44,7 +44,7 @@ export function linkTasks(ledger: Ledger, task: Task, kind: LinkKind, other: Tas
   const [name, otherName] = [task, other].map(taskDisplayId);
   if (task.id === other.id)
     throw new HarnError('bad_link', `${name} cannot be linked to itself. Name another task.`);
-  if (kind === 'blocks' && blockedBy(ledger.state, other).has(task.id)) {
+  if (kind === 'blocks' && heldUpBy(ledger.state, other).has(task.id)) {
     throw new HarnError(
       'bad_link',
       `${otherName} already blocks ${name}, directly or through other tasks, so neither could start. Remove that link first, with --remove.`,
@@ -68,7 +68,7 @@ function hasLink({ links }: LedgerState, link: Link): boolean {
 }
 
 /** The task and all that wait for it. */
-function blockedBy({ links }: LedgerState, task: Task): Set<string> {
+function heldUpBy({ links }: LedgerState, task: Task): Set<string> {
   const reached = new Set([task.id]);
   for (const id of reached) {
     for (const link of links) if (link.kind === 'blocks' && link.task_id === id) reached.add(link.other_id);

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { correctCheckpoint } from '../../capsule/correct.ts';
 import { readSharedCapsules } from '../../capsule/shared.ts';
+import { wrap } from '../layout.ts';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
-import { printResult, warn, wrap } from '../output.ts';
+import { printResult, warn } from '../output.ts';
 import { type ReportFlags, reportFrom, withReportOptions } from '../report-options.ts';
 
 export function registerCorrect(checkpoint: Command): void {

@@ -8,10 +8,9 @@ import { HarnError } from '../../errors.ts';
 import type { Reason } from '../../journal/entries.ts';
 import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { byteLength } from '../../text/clip.ts';
-import { shownPath } from '../apply-plan.ts';
 import { mistypedName } from '../mistyped.ts';
-import { choice, currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
-import { printResult, warn } from '../output.ts';
+import { choice, currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
+import { printResult, shownPath, warn } from '../output.ts';
 import { type ReportFlags, reportFrom, withReportOptions } from '../report-options.ts';
 
 interface CreateFlags
@@ -25,7 +24,7 @@ interface CreateFlags
 const TYPED_REASONS: Reason[] = ['manual', 'pressure', 'pre_compact', 'session_end'];
 
 export function registerCreate(checkpoint: Command): void {
-  const create = withSessionOptions(withReportOptions(checkpoint.command('create', { isDefault: true })))
+  const create = withInstanceOptions(withReportOptions(checkpoint.command('create', { isDefault: true })))
     .description('save a checkpoint now (the default command)')
     .argument('[message]', 'what this checkpoint is')
     .option('--task <ref>', "its task (default: the session's, else the worktree's)")
@@ -44,7 +43,7 @@ export function registerCreate(checkpoint: Command): void {
     )
     .option('--json', 'print JSON')
     .action(async (message: string | undefined, flags: CreateFlags) => {
-      // Flags may come before the word.
+      // The hook below sees only the first word, and flags may come before the message.
       if (checkpoint.args[0] !== 'create') refuseMistyped(checkpoint, message);
       const project = await currentProject();
       const { reason, stream, sensitivity, task, includeDiff } = flags;
@@ -68,12 +67,8 @@ export function registerCreate(checkpoint: Command): void {
 }
 
 function refuseMistyped(checkpoint: Command, word: string | undefined): void {
-  const meant =
-    word &&
-    mistypedName(
-      word,
-      checkpoint.commands.map((command) => command.name()),
-    );
+  const names = checkpoint.commands.map((command) => command.name());
+  const meant = word && mistypedName(word, names);
   if (!meant) return;
   const cause = word === meant ? `flags go after '${word}'` : `unknown command '${word}'`;
   throw new HarnError(

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { vetted } from '../../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints } from '../../capsule/list.ts';
 import { currentStream } from '../../checkout/stream.ts';
@@ -26,7 +26,7 @@ export function registerList(checkpoint: Command): void {
     .option('--session [id]', "only this session's (with no value: the one at work here)")
     .option('--limit <n>', 'at most this many', wholeNumber, 50)
     .addOption(choice('--format <format>', 'how to print', ['text', 'markdown', 'json']).default('text'))
-    .addOption(new Option('--json', 'the same as --format json'))
+    .option('--json', 'the same as --format json')
     .action(async (flags: ListFlags) => {
       const project = await currentProject();
       const filters = await filtersFrom(project, flags);
@@ -45,12 +45,12 @@ export function registerList(checkpoint: Command): void {
 async function filtersFrom(project: Project, flags: ListFlags): Promise<CheckpointFilters> {
   const named = (value: string | true | undefined): string | undefined =>
     value === true ? undefined : value;
-  const choice = { task: named(flags.task), session: named(flags.session) };
+  const given = { task: named(flags.task), session: named(flags.session) };
   const filters: CheckpointFilters = {};
   if (flags.task !== undefined)
-    filters.taskId = requireTask(viewedTask({ project, ledger: await ownLedger(project) }, choice)).id;
+    filters.taskId = requireTask(viewedTask({ project, ledger: await ownLedger(project) }, given)).id;
   if (flags.stream !== undefined) filters.stream = await currentStream(project, named(flags.stream));
-  if (flags.session !== undefined) filters.sessionId = resolveInstance(project, choice).sessionId;
+  if (flags.session !== undefined) filters.sessionId = resolveInstance(project, given).sessionId;
   return filters;
 }
 

@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
 import { readCorrections } from '../../capsule/corrections.ts';
-import { diffCaveat, readDiff } from '../../capsule/diff.ts';
 import { findCapsule, vetted } from '../../capsule/find.ts';
 import { latestCapsule, type StoredCapsule } from '../../capsule/read.ts';
-import { missingFromSummary, readSummary } from '../../capsule/summary.ts';
 import { briefFromCheckpoint } from '../../continuation/resume.ts';
 import { HarnError } from '../../errors.ts';
 import { openJournal } from '../../journal/journal.ts';
@@ -13,15 +11,16 @@ import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { byteLength } from '../../text/clip.ts';
 import { count } from '../../text/format.ts';
-import { printable, quoteData, quoteInline, quoteName } from '../../text/quote.ts';
-import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
+import { quoteName } from '../../text/quote.ts';
+import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
-import { capsuleLines, correctionLines, proseBlock } from '../views/capsule.ts';
+import { diffLines, summaryLines } from '../views/attachments.ts';
+import { capsuleLines, correctionLines } from '../views/capsule.ts';
 
 type ShowFlags = SessionChoice & JsonOption & { briefing?: boolean };
 
 export function registerShow(checkpoint: Command): void {
-  const show = withSessionOptions(checkpoint.command('show'))
+  const show = withInstanceOptions(checkpoint.command('show'))
     .description('show a checkpoint, with its corrections and stored diff')
     .argument('[id]', "its id or a unique prefix (default: the session's latest)")
     .option('--briefing', 'show what would be injected now, with its size')
@@ -87,32 +86,4 @@ async function showBriefing(project: Project, id: string | undefined, flags: Sho
     '',
     `(${bytes} of ${max_bytes} bytes)`,
   ]);
-}
-
-function summaryLines({ store }: Project, { capsule, files, fromRepository }: StoredCapsule): string[] {
-  const summary = files && !fromRepository && readSummary(store, files, capsule.generation);
-  if (!summary) return [];
-  const missing = missingFromSummary(capsule, summary.text);
-  const names = [
-    ...missing.pins.map((pin) => `pin ${quoteInline(pin)}`),
-    ...missing.files.map((file) => `file ${quoteName(file)}`),
-  ];
-  return [
-    ...proseBlock("The host's summary", [quoteData(summary.text)]),
-    ...proseBlock('The summary left out', names.length > 0 ? names : ['no pin and no touched file']),
-  ];
-}
-
-/** Last and not indented, so that it still reads as a patch. */
-function diffLines({ store }: Project, stored: StoredCapsule): string[] {
-  const diff = readDiff(store, stored);
-  if (!diff) return [];
-  if (typeof diff === 'string') return ['', `The stored diff cannot be read (${diff}).`];
-  const heading = `Diff (redacted; ${byteLength(diff.text)} of at most ${diff.max_bytes} bytes)`;
-  // A stray line break inside a line would start one that has no `+` or `-`.
-  const lines = diff.text
-    .split(/\r?\n/)
-    .slice(0, -1)
-    .map((line) => printable(line).replaceAll('\n', ' '));
-  return ['', heading, ...diffCaveat(diff), lines.join('\n') || 'No uncommitted changes.'];
 }

@@ -3,13 +3,13 @@ import { type CheckpointStatus, checkpointStatus } from '../../recovery/status.t
 import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { ago } from '../../text/format.ts';
 import { hostName, type Instance, instanceId } from '../../work/instance.ts';
-import { shownPath } from '../apply-plan.ts';
-import { currentProject, type JsonOption, withExample, withSessionOptions } from '../options.ts';
-import { fieldLines, printResult } from '../output.ts';
+import { fieldLines } from '../layout.ts';
+import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
+import { printResult, shownPath } from '../output.ts';
 import { describeUsage } from '../views/usage.ts';
 
 export function registerStatus(checkpoint: Command): void {
-  const status = withSessionOptions(checkpoint.command('status'))
+  const status = withInstanceOptions(checkpoint.command('status'))
     .description("show a session's phase and latest checkpoint")
     .option('--json', 'print JSON')
     .action(async (flags: SessionChoice & JsonOption) => {

@@ -1,20 +1,16 @@
-import { statSync } from 'node:fs';
-import path from 'node:path';
 import type { Command } from 'commander';
-import { errorCode, errorMessage, HarnError, isHarnError } from '../../errors.ts';
+import { HarnError } from '../../errors.ts';
 import { type ContextRequest, gatherContext, type TaskContext } from '../../graph/context.ts';
 import { drawMermaid } from '../../graph/mermaid.ts';
-import type { Project } from '../../project/project.ts';
 import type { SessionChoice } from '../../sessions/resolve.ts';
-import { Plan } from '../../setup/plan.ts';
 import { DEFAULT_MAX_EVENTS } from '../../tasks/recent-events.ts';
-import { printableJson, quoteName } from '../../text/quote.ts';
-import { confirmEscapes } from '../apply-plan.ts';
+import { printableJson } from '../../text/quote.ts';
 import { choice, currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { sinceTime } from '../since.ts';
 import { resolveReader } from '../task-options.ts';
 import { contextAsMarkdown, graphGaps } from '../views/context.ts';
+import { writeOutput } from '../write-output.ts';
 
 const FORMATS = ['json', 'markdown', 'mermaid'] as const;
 const NOT_DRAWN = ['includeEvents', 'maxEvents', 'since', 'includeDecisions', 'includeRelatedTasks'] as const;
@@ -84,26 +80,4 @@ function* warnings(
   if (NOT_DRAWN.some((flag) => flags[flag] !== undefined))
     yield 'a diagram holds only the graph. Use --format json or markdown for the rest.';
   yield* graphGaps(graph);
-}
-
-async function writeOutput(project: Project, given: string, text: string): Promise<void> {
-  const file = path.resolve(given);
-  const failure = (cause: string): HarnError =>
-    new HarnError(
-      'write_failed',
-      `Cannot write ${quoteName(given) || '""'}: ${cause}. Give --output another path.`,
-    );
-  try {
-    const [folder, existing] = [path.dirname(file), file].map((each) =>
-      statSync(each, { throwIfNoEntry: false }),
-    );
-    if (!folder) throw failure('its folder does not exist');
-    if (existing?.isFile() === false) throw failure('it is not a regular file');
-    const plan = new Plan();
-    plan.edit(file, 'write the context', () => text);
-    await confirmEscapes(plan, project);
-    plan.apply();
-  } catch (error) {
-    throw isHarnError(error) ? error : failure(errorCode(error) ?? errorMessage(error));
-  }
 }

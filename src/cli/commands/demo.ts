@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { hanging } from '../layout.ts';
 import { withExample } from '../options.ts';
-import { hanging, print } from '../output.ts';
+import { print } from '../output.ts';
 
 export function registerDemo(program: Command): void {
   const demo = program

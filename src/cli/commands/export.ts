@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '../../../adapters/instruction-files.ts';
 import type { ExportRequest, PlannedExport } from '../../handoff/export.ts';
-import { confirmEscapes, shownPath } from '../apply-plan.ts';
+import { confirmEscapes } from '../apply-plan.ts';
+import { block, table } from '../layout.ts';
 import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
-import { printResult, table, warn } from '../output.ts';
-import { block } from '../views/capsule.ts';
+import { printResult, shownPath, warn } from '../output.ts';
 
 const OUTCOMES: Record<PlannedExport['files'][number]['action'], string> = {
   created: 'Created',

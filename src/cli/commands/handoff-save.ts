@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { checkedArgument, matchDocuments } from '../../handoff/names.ts';
 import { parseSections, SECTION_NAMES, type Sections } from '../../handoff/sections.ts';
 import type { SessionChoice } from '../../sessions/resolve.ts';
-import { confirmEscapes, shownPath } from '../apply-plan.ts';
-import { currentProject, type JsonOption, repeatable, withExample } from '../options.ts';
-import { printResult, warn } from '../output.ts';
+import { confirmEscapes } from '../apply-plan.ts';
+import { currentProject, type JsonOption, repeatable, sessionOption, withExample } from '../options.ts';
+import { printResult, shownPath, warn } from '../output.ts';
 import { readPipedJson } from '../piped-json.ts';
 import { chooseDocument } from './handoff-choose.ts';
 
@@ -24,7 +24,7 @@ export function registerSave(handoff: Command): void {
     .option('--file <text>', 'a relevant file', repeatable)
     .option('--new', 'make a new document even if some match')
     .option('--stdin', 'wait for JSON on stdin however long it takes')
-    .option('--session <id>', 'the session (default: the one at work here)')
+    .addOption(sessionOption())
     .option('--json', 'print JSON')
     .action(async (words: string[], _, command: Command) => {
       const flags = command.optsWithGlobals<SaveFlags>();

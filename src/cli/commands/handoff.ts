@@ -3,7 +3,7 @@ import { ADAPTERS, findAdapter } from '../../../adapters/index.ts';
 import { HarnError } from '../../errors.ts';
 import type { SessionChoice } from '../../sessions/resolve.ts';
 import { quoteName } from '../../text/quote.ts';
-import { choice, currentProject, type JsonOption, withExample } from '../options.ts';
+import { choice, currentProject, type JsonOption, sessionOption, withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 import { registerList, registerLoad } from './handoff-load.ts';
 import { registerSave } from './handoff-save.ts';
@@ -21,7 +21,7 @@ export function registerHandoff(program: Command): void {
   handoff
     .addOption(choice('--to <host>', 'checkpoint, and start this host with the briefing', LAUNCHABLE))
     .option('--print', 'print the briefing instead of starting the host')
-    .option('--session <id>', 'the session (default: the one at work here)')
+    .addOption(sessionOption())
     .option('--json', 'print the briefing as JSON instead of starting the host')
     .allowExcessArguments()
     .hook('preSubcommand', () => {

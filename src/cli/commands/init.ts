@@ -6,8 +6,9 @@ import { type InitOptions, planInit } from '../../setup/init.ts';
 import { applySetup, type Setup } from '../../setup/setup.ts';
 import { planUninstall } from '../../setup/uninstall.ts';
 import { confirmEscapes, confirmOrStop, describePlan } from '../apply-plan.ts';
+import { wrap } from '../layout.ts';
 import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
-import { print, warn, wrap } from '../output.ts';
+import { print, warn } from '../output.ts';
 
 interface SetupFlags {
   adapter?: string[];

@@ -5,8 +5,9 @@ import { addPin, listPins, removePin } from '../../recovery/pins.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { oneLine, quoteInline, quoteName } from '../../text/quote.ts';
 import type { Pin } from '../../work/schema.ts';
-import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
-import { printResult, warn, wrap, wrappedTable } from '../output.ts';
+import { wrap, wrappedTable } from '../layout.ts';
+import { currentProject, type JsonOption, sessionOption, wholeNumber, withExample } from '../options.ts';
+import { printResult, warn } from '../output.ts';
 
 type PinFlags = SessionChoice & JsonOption & { project?: boolean };
 
@@ -16,7 +17,7 @@ export function registerPins(program: Command): void {
     .description('keep a rule in every briefing, or list the pins')
     .argument('[text...]', 'what to keep; leave it out to list the pins')
     .option('--project', 'for all sessions, not only this one')
-    .option('--session <id>', 'the session (default: the one at work here)')
+    .addOption(sessionOption())
     .option('--json', 'print JSON')
     .action(async (words: string[], flags: PinFlags) => {
       const project = await currentProject();
@@ -37,7 +38,7 @@ export function registerPins(program: Command): void {
     .command('unpin')
     .description('remove a pin')
     .argument('<number>', 'its number in `harn pin`', wholeNumber)
-    .option('--session <id>', 'the session (default: the one at work here)')
+    .addOption(sessionOption())
     .option('--json', 'print JSON')
     .action(async (position: number, flags: PinFlags) => {
       const project = await currentProject();

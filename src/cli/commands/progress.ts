@@ -6,8 +6,9 @@ import { addItem, closeItems } from '../../tasks/entries.ts';
 import { itemJson } from '../../tasks/json.ts';
 import { itemDisplayId, taskDisplayId } from '../../tasks/references.ts';
 import { oneLine } from '../../text/quote.ts';
+import { wrap } from '../layout.ts';
 import { type JsonOption, oneOf, withExample } from '../options.ts';
-import { printResult, warn, wrap } from '../output.ts';
+import { printResult, warn } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
 import { itemLines, taskName } from '../views/tasks.ts';
 

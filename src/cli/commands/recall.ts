@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { describeRecall } from '../../history/describe-recall.ts';
-import type { RecallOptions } from '../../history/recall.ts';
-import { DEFAULT_RECALL_LIMIT, recall } from '../../history/recall.ts';
-import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
-import { printResult, wrap } from '../output.ts';
+import { DEFAULT_RECALL_LIMIT, type RecallOptions, recall } from '../../history/recall.ts';
+import { wrap } from '../layout.ts';
+import { currentProject, type JsonOption, sessionOption, wholeNumber, withExample } from '../options.ts';
+import { printResult } from '../output.ts';
 
 export function registerRecall(program: Command): void {
   const command = program
@@ -11,7 +11,7 @@ export function registerRecall(program: Command): void {
     .description('search what was said, run and noted')
     .argument('<words...>', 'a match holds all of them, in any order and letter case')
     .addOption(new Option('--all-sessions', 'search every session of the project').conflicts('session'))
-    .option('--session <id>', 'the session (default: the one at work here)')
+    .addOption(sessionOption())
     .option('--limit <number>', 'the most matches to show', wholeNumber, DEFAULT_RECALL_LIMIT)
     .option('--json', 'print JSON')
     .action(async (words: string[], flags: RecallOptions & JsonOption) => {

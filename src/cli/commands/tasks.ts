@@ -2,19 +2,19 @@ import { Argument, type Command } from 'commander';
 import { vetted } from '../../capsule/find.ts';
 import { listCheckpoints } from '../../capsule/list.ts';
 import { LINK_KINDS, type LinkKind } from '../../ledger/events.ts';
-import { type LedgerState, TASK_STATUSES, type Task } from '../../ledger/state.ts';
+import { TASK_STATUSES } from '../../ledger/state.ts';
 import { resolveInstance } from '../../sessions/resolve.ts';
 import { requireTask } from '../../tasks/binding.ts';
-import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '../../tasks/details.ts';
-import { decisionJson, itemJson, taskJson } from '../../tasks/json.ts';
+import { blockingTasks, openItemsOf } from '../../tasks/details.ts';
+import { taskDetailsJson, taskJson } from '../../tasks/json.ts';
 import { findTask, taskDisplayId } from '../../tasks/references.ts';
-import { snapshotTask } from '../../tasks/snapshot.ts';
 import { completeTask, createTask, linkTasks, startTask, unlinkTasks } from '../../tasks/tasks.ts';
 import { count } from '../../text/format.ts';
 import { quoteName } from '../../text/quote.ts';
 import { hostName } from '../../work/instance.ts';
-import { choice, type JsonOption, oneOf, withExample } from '../options.ts';
-import { printResult, warn, wrap } from '../output.ts';
+import { wrap } from '../layout.ts';
+import { choice, type JsonOption, oneOf, sessionOption, withExample } from '../options.ts';
+import { printResult, warn } from '../output.ts';
 import { openTasks, type TaskFlags, viewedTask } from '../task-options.ts';
 import { taskLines, taskListLines, taskName } from '../views/tasks.ts';
 import { registerDecisions } from './decisions.ts';
@@ -30,19 +30,20 @@ export function registerTasks(program: Command): void {
       '--json',
       'print JSON',
     );
-  const withSession = (command: Command): Command =>
-    command.option('--session <id>', 'the session (default: the one at work here)');
 
   subcommand('create', 'create a task', '"Add retries to the HTTP client"')
     .argument('<title...>', 'what the work is')
     .action(create);
-  withSession(subcommand('list', 'list the tasks', '--status active'))
+  subcommand('list', 'list the tasks', '--status active')
+    .addOption(sessionOption())
     .addOption(choice('--status <status>', 'only these', TASK_STATUSES))
     .action(list);
-  withSession(subcommand('show', 'show a task with its items, decisions and links', 'CTX-0001'))
+  subcommand('show', 'show a task with its items, decisions and links', 'CTX-0001')
+    .addOption(sessionOption())
     .argument('[ref]', `${REFERENCE} (default: the bound task)`)
     .action(show);
-  withSession(subcommand('start', 'bind a task to this session and worktree', '1'))
+  subcommand('start', 'bind a task to this session and worktree', '1')
+    .addOption(sessionOption())
     .argument('<ref>', REFERENCE)
     .action(start);
   subcommand('done', 'finish a task', 'ctx-1').argument('<ref>', REFERENCE).action(done);
@@ -96,14 +97,8 @@ async function show(reference: string | undefined, flags: TaskFlags): Promise<vo
     ),
   );
   const json = {
-    ...taskJson(task),
+    ...taskDetailsJson(ledger.state, task),
     bound: task === bound,
-    progress: itemsOf(ledger.state, task).map(itemJson),
-    decisions: decisionsFor(ledger.state, task).map(decisionJson),
-    links: linkedTasks(ledger.state, task).map((each) => ({
-      relation: each.relation,
-      ...taskJson(each.task),
-    })),
     latestCheckpoints: checkpoints.map(({ capsule }) => capsule.capsule_id),
   };
   printResult(flags, json, () => taskLines(ledger.state, task, task === bound, checkpoints));
@@ -120,7 +115,8 @@ async function start(reference: string, flags: TaskFlags): Promise<void> {
       `It is bound to this worktree and to session ${quoteName(sessionId)}${adapterId ? ` (${hostName(adapterId)})` : ''}.`,
     ),
   ]);
-  warnIfBlocked(ledger.state, task);
+  const blocking = blockingTasks(ledger.state, task).map(taskDisplayId);
+  if (blocking.length > 0) warn(`${taskDisplayId(task)} is blocked by ${blocking.join(', ')}.`);
 }
 
 async function done(reference: string, flags: JsonOption): Promise<void> {
@@ -149,9 +145,4 @@ async function link(
   printResult(flags, { task: taskJson(task), kind, other: taskJson(other), linked: !flags.remove }, () => [
     `${taskDisplayId(task)} ${phrase[kind]} ${taskDisplayId(other)}.`,
   ]);
-}
-
-function warnIfBlocked(ledger: LedgerState, task: Task): void {
-  const names = snapshotTask(ledger, task).blocked_by.map(({ display_id }) => display_id);
-  if (names.length > 0) warn(`${taskDisplayId(task)} is blocked by ${names.join(', ')}.`);
 }

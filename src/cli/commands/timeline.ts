@@ -1,14 +1,20 @@
 import type { Command } from 'commander';
 import { sessionTimeline } from '../../history/timeline.ts';
 import type { SessionChoice } from '../../sessions/resolve.ts';
-import { currentProject, type JsonOption, wholeNumber, withExample, withSessionOptions } from '../options.ts';
+import {
+  currentProject,
+  type JsonOption,
+  wholeNumber,
+  withExample,
+  withInstanceOptions,
+} from '../options.ts';
 import { printResult } from '../output.ts';
 import { timelineLines } from '../views/timeline.ts';
 
 const DEFAULT_LIMIT = 40;
 
 export function registerTimeline(program: Command): void {
-  const command = withSessionOptions(program.command('timeline'))
+  const command = withInstanceOptions(program.command('timeline'))
     .description("show a session's turns, checkpoints and failures")
     .option('--limit <number>', 'how many of the latest events to list', wholeNumber, DEFAULT_LIMIT)
     .option('--json', 'print JSON')

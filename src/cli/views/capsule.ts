@@ -7,11 +7,8 @@ import { ago, count, shortCommit } from '../../text/format.ts';
 import { codeSpan, oneLine, printable, quoteData, quoteName, quoteUser } from '../../text/quote.ts';
 import { hostName } from '../../work/instance.ts';
 import { REPORT_FIELDS, type Report } from '../../work/schema.ts';
-import { fieldLines, table, wrap } from '../output.ts';
+import { block, fieldLines, proseBlock, table } from '../layout.ts';
 import { describeUsage } from './usage.ts';
-
-/** What `block` puts before each line. */
-export const BLOCK_INDENT = 2;
 
 const CHECKBOX = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
 
@@ -72,27 +69,6 @@ export function correctionLines({ at, author, report }: Correction, index: numbe
     return entries ? [`${capitalize(field)}${entries.length === 0 ? ': none' : ''}`, ...entries] : [];
   });
   return proseBlock(`Correction ${index + 1}, by ${author}, ${ago(at)} (${at})`, lists);
-}
-
-export function block(heading: string, lines: string[]): string[] {
-  return lines.length > 0
-    ? ['', heading, ...lines.map((line) => `  ${printable(line).replaceAll('\n', '\n  ')}`)]
-    : [];
-}
-
-/** A block whose lines wrap. A quotation keeps its mark on every line, so that none passes for another voice. */
-export function proseBlock(heading: string, entries: string[]): string[] {
-  const lines = entries.flatMap((entry) => printable(entry).split('\n'));
-  return block(heading, lines.flatMap(wrapMarked));
-}
-
-function wrapMarked(line: string): string[] {
-  const mark = /^ {0,8}(?:[>|-] |\[.\] )?/.exec(line)?.[0] ?? '';
-  const continuation = mark.replace(/[^>|]/g, ' ');
-  const indent = ' '.repeat(BLOCK_INDENT + mark.length);
-  return wrap(line.slice(mark.length), indent)
-    .split('\n')
-    .map((part, index) => (index === 0 ? mark : continuation) + part.slice(indent.length));
 }
 
 function bullet(entry: string): string {

@@ -4,7 +4,7 @@ import type { Store } from '../../store/store.ts';
 import { clip } from '../../text/clip.ts';
 import { ago, shortCommit } from '../../text/format.ts';
 import { oneLine } from '../../text/quote.ts';
-import { table, wrap } from '../output.ts';
+import { table, wrap } from '../layout.ts';
 
 const MAX_MESSAGE_BYTES = 300;
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Diagnosis, ReportedCheck } from '../../doctor/doctor.ts';
 import { ago, count } from '../../text/format.ts';
-import { table, wrap } from '../output.ts';
+import { table, wrap } from '../layout.ts';
 
 type Host = Diagnosis['hosts'][number];
 

@@ -1,8 +1,8 @@
 import type { ForgottenSession, ForgottenStore } from '../../retention/forget.ts';
 import { count } from '../../text/format.ts';
 import { quoteName } from '../../text/quote.ts';
-import { shownPath } from '../apply-plan.ts';
-import { wrap } from '../output.ts';
+import { wrap } from '../layout.ts';
+import { shownPath } from '../output.ts';
 
 const OUT_OF_REACH =
   "Out of harn's reach: Git history, exported files and handoff documents outside .harnery/, backups, and the host's own transcripts.";

@@ -1,7 +1,7 @@
 import type { Amount, Collection } from '../../retention/gc.ts';
 import type { Item } from '../../retention/items.ts';
 import { formatSize } from '../../retention/size.ts';
-import { table } from '../output.ts';
+import { table } from '../layout.ts';
 
 const LABELS: Record<Item['kind'], string> = {
   leftover: 'leftovers of stopped processes',

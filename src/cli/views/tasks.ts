@@ -5,8 +5,7 @@ import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '../../tasks/det
 import { itemDisplayId, taskById, taskDisplayId } from '../../tasks/references.ts';
 import { ago } from '../../text/format.ts';
 import { oneLine } from '../../text/quote.ts';
-import { hanging, table, wrap, wrappedTable } from '../output.ts';
-import { BLOCK_INDENT, block } from './capsule.ts';
+import { BLOCK_INDENT, block, hanging, table, wrap, wrappedTable } from '../layout.ts';
 
 export function taskName(task: Task): string {
   return `${taskDisplayId(task)}: ${oneLine(task.title)}`;

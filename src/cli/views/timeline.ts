@@ -3,7 +3,7 @@ import { ago, count } from '../../text/format.ts';
 import { quoteName } from '../../text/quote.ts';
 import { hostName } from '../../work/instance.ts';
 import type { Usage } from '../../work/schema.ts';
-import { table, wrap } from '../output.ts';
+import { table, wrap } from '../layout.ts';
 import { describeUsage } from './usage.ts';
 
 const BARS = '▁▂▃▄▅▆▇█';

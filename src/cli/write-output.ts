@@ -1,0 +1,30 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { errorCode, errorMessage, HarnError, isHarnError } from '../errors.ts';
+import type { Project } from '../project/project.ts';
+import { Plan } from '../setup/plan.ts';
+import { quoteName } from '../text/quote.ts';
+import { confirmEscapes } from './apply-plan.ts';
+
+/** Replaces the file that `--output` names. */
+export async function writeOutput(project: Project, given: string, text: string): Promise<void> {
+  const file = path.resolve(given);
+  const failure = (cause: string): HarnError =>
+    new HarnError(
+      'write_failed',
+      `Cannot write ${quoteName(given) || '""'}: ${cause}. Give --output another path.`,
+    );
+  try {
+    const [folder, existing] = [path.dirname(file), file].map((each) =>
+      statSync(each, { throwIfNoEntry: false }),
+    );
+    if (!folder) throw failure('its folder does not exist');
+    if (existing?.isFile() === false) throw failure('it is not a regular file');
+    const plan = new Plan();
+    plan.edit(file, 'write the context', () => text);
+    await confirmEscapes(plan, project);
+    plan.apply();
+  } catch (error) {
+    throw isHarnError(error) ? error : failure(errorCode(error) ?? errorMessage(error));
+  }
+}
