@@ -5,8 +5,11 @@ export async function ask(question: string): Promise<string | undefined> {
   if (!process.stdin.isTTY) return undefined;
   const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D are an empty answer.
-  const answer = await terminal.question(`${wrap(question)} `).catch(() => '');
+  // Ctrl-C and Ctrl-D are an empty answer. They reject the question, or close the interface and leave it pending.
+  const answer = await new Promise<string>((resolve) => {
+    terminal.on('close', () => resolve(''));
+    terminal.question(`${wrap(question)} `).then(resolve, () => resolve(''));
+  });
   terminal.close();
   return answer.trim();
 }

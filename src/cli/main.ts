@@ -44,8 +44,12 @@ explainUsageErrors(program);
 // Last, so that no subcommand inherits it. Without it, `--session` is taken for a slip for `--version`.
 program.enablePositionalOptions();
 
-// `harn ... | head` closes the pipe early.
-process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));
+process.stdout.on('error', (error) => {
+  // `harn ... | head` closes the pipe early. The command still has its writes to finish and its exit code to give.
+  if (errorCode(error) === 'EPIPE') return;
+  reportError(error);
+  process.exit(1);
+});
 
 program.parseAsync().catch((error: unknown) => {
   const isHelp = error instanceof CommanderError;

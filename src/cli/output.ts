@@ -22,7 +22,12 @@ export function printResult<T>(
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`${printable(wrap(`warning: ${message}`))}\n`);
+  printToStderr(wrap(`warning: ${message}`));
+}
+
+/** The console ignores a closed pipe, which on the stream itself would be an uncaught error. */
+export function printToStderr(text: string): void {
+  console.error(printable(text));
 }
 
 /** Relative to the working directory, if it is inside it. */

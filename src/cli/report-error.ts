@@ -4,8 +4,9 @@ import { errorCode, errorMessage, isHarnError } from '../errors.ts';
 import { TOOL_NAMES } from '../mcp/names.ts';
 import { redactSecrets } from '../privacy/secrets.ts';
 import { STORE_NAME } from '../store/store.ts';
-import { printable, printableJson } from '../text/quote.ts';
+import { printableJson } from '../text/quote.ts';
 import { wrap } from './layout.ts';
+import { printToStderr } from './output.ts';
 
 /** The MCP tool that does the work of a command. */
 const TOOL_FOR_COMMAND = new Map<string | undefined, string>([
@@ -18,12 +19,19 @@ const TOOL_FOR_COMMAND = new Map<string | undefined, string>([
 export function reportError(error: unknown): void {
   const { code, message } = describeError(error);
   const safe = { code, message: redactSecrets(message) };
-  const wantsJson = process.argv.includes('--json') || /--format[ =]json\b/i.test(process.argv.join(' '));
-  process.stderr.write(
-    `${wantsJson ? printableJson({ error: safe }) : forReader(printable(`error: ${safe.message}`))}\n`,
-  );
+  printToStderr(wantsJson() ? printableJson({ error: safe }) : forReader(`error: ${safe.message}`));
   if (process.env.HARN_LOG === 'debug' && error instanceof Error)
-    process.stderr.write(`${redactSecrets(error.stack ?? '')}\n`);
+    printToStderr(redactSecrets(error.stack ?? ''));
+}
+
+/** From the arguments themselves, because a usage error ends parsing before it has seen them all. */
+function wantsJson(): boolean {
+  const end = process.argv.indexOf('--');
+  const args = process.argv.slice(2, end < 0 ? undefined : end).map((arg) => arg.toLowerCase());
+  return args.some(
+    (arg, index) =>
+      arg === '--json' || arg === '--format=json' || (arg === '--format' && args[index + 1] === 'json'),
+  );
 }
 
 /** In a pipe or a log each sentence stays on one line, where a search finds it. */
