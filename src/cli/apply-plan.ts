@@ -1,6 +1,9 @@
 import { HarnError } from '../errors.ts';
+import { pathWithin } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import type { FileChange, Plan } from '../setup/plan.ts';
+import { LAYOUT } from '../store/layout.ts';
+import type { Store } from '../store/store.ts';
 import { quoteName } from '../text/quote.ts';
 import { confirm } from './ask.ts';
 import { wrap } from './layout.ts';
@@ -22,16 +25,32 @@ function describeChange({ file, realFile, before, after, summary }: FileChange):
   ];
 }
 
-/** A clone can plant a link to any of the user's files, so no flag answers this question for them. */
-export async function confirmEscapes(plan: Plan, { worktree, root }: Project): Promise<void> {
-  for (const { file, realFile } of plan.escaping([worktree, root])) {
-    const link = `${shownPath(file)} links outside the project, to ${quoteName(realFile)}.`;
-    if (await confirm(`${link} Edit that file?`)) continue;
+/** A clone can plant a link to any of the user's files, so no flag answers these questions for them. */
+export async function approveTargets(plan: Plan, { worktree, root, store }: Project): Promise<void> {
+  const record = plan.changes.find(({ realFile }) => isStoreRecord(store, realFile));
+  if (record) {
     throw new HarnError(
-      'link_outside_project',
-      `${link} Nothing was changed. To edit it, run this in a terminal and agree when asked.`,
+      'write_failed',
+      `Writing ${quoteName(shownPath(record.file))} would change a file among harn's own records. Nothing was changed. Name another file, or remove the link.`,
     );
   }
+  for (const { file, realFile } of plan.escaping([worktree, root])) {
+    const danger =
+      file === realFile
+        ? `${shownPath(file)} is in Git's own folder.`
+        : `${shownPath(file)} links outside the project, to ${quoteName(realFile)}.`;
+    if (await confirm(`${danger} Edit that file?`)) continue;
+    throw new HarnError(
+      'link_outside_project',
+      `${danger} Nothing was changed. To edit it, run this in a terminal and agree when asked.`,
+    );
+  }
+}
+
+/** Other names in the store are the user's to use, as a place that Git ignores. */
+function isStoreRecord(store: Store, file: string): boolean {
+  const top = (name: string | undefined): string | undefined => name?.split('/')[0];
+  return [...Object.values(LAYOUT), '.gitignore'].map(top).includes(top(pathWithin(store.directory, file)));
 }
 
 export async function confirmOrStop(question: string, yes: boolean | undefined): Promise<void> {

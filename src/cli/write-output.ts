@@ -4,7 +4,7 @@ import { errorCode, errorMessage, HarnError, isHarnError } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { Plan } from '../setup/plan.ts';
 import { quoteName } from '../text/quote.ts';
-import { confirmEscapes } from './apply-plan.ts';
+import { approveTargets } from './apply-plan.ts';
 
 /** Replaces the file that `--output` names. */
 export async function writeOutput(project: Project, given: string, text: string): Promise<void> {
@@ -22,7 +22,7 @@ export async function writeOutput(project: Project, given: string, text: string)
     if (existing?.isFile() === false) throw failure('it is not a regular file');
     const plan = new Plan();
     plan.edit(file, 'write the context', () => text);
-    await confirmEscapes(plan, project);
+    await approveTargets(plan, project);
     plan.apply();
   } catch (error) {
     throw isHarnError(error) ? error : failure(errorCode(error) ?? errorMessage(error));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '../../../adapters/instruction-files.ts';
 import type { ExportRequest, PlannedExport } from '../../handoff/export.ts';
-import { confirmEscapes } from '../apply-plan.ts';
+import { approveTargets } from '../apply-plan.ts';
 import { block, table } from '../layout.ts';
 import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
@@ -34,7 +34,7 @@ export function registerExport(program: Command): void {
       const project = await currentProject();
       const { planExport } = await import('../../handoff/export.ts');
       const { plan, files, warnings } = await planExport(project, flags);
-      await confirmEscapes(plan, project);
+      await approveTargets(plan, project);
       plan.apply();
       for (const warning of warnings) warn(warning);
       printResult(flags, { files }, () =>

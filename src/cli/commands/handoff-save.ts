@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { checkedArgument, matchDocuments } from '../../handoff/names.ts';
 import { parseSections, SECTION_NAMES, type Sections } from '../../handoff/sections.ts';
 import type { SessionChoice } from '../../sessions/resolve.ts';
-import { confirmEscapes } from '../apply-plan.ts';
+import { approveTargets } from '../apply-plan.ts';
 import { currentProject, type JsonOption, repeatable, sessionOption, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
 import { readPipedJson } from '../piped-json.ts';
@@ -40,7 +40,7 @@ export function registerSave(handoff: Command): void {
         existing,
         given,
         session: flags,
-        approve: (plan) => confirmEscapes(plan, project),
+        approve: (plan) => approveTargets(plan, project),
       });
       for (const warning of warnings) warn(warning);
       printResult(flags, { path: file, ...saved }, ({ action, created, updated }) => [

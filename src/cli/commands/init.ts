@@ -5,7 +5,7 @@ import type { Project } from '../../project/project.ts';
 import { type InitOptions, planInit } from '../../setup/init.ts';
 import { applySetup, type Setup } from '../../setup/setup.ts';
 import { planUninstall } from '../../setup/uninstall.ts';
-import { confirmEscapes, confirmOrStop, describePlan } from '../apply-plan.ts';
+import { approveTargets, confirmOrStop, describePlan } from '../apply-plan.ts';
 import { wrap } from '../layout.ts';
 import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
 import { print, warn } from '../output.ts';
@@ -81,7 +81,7 @@ async function carryOut(project: Project, setup: Setup, flags: SetupFlags): Prom
   if (!plan.isEmpty && flags.dryRun) return print('', 'Dry run: nothing was written.');
   if (!plan.isEmpty) {
     await confirmOrStop('Write these changes?', flags.yes);
-    if (!flags.global) await confirmEscapes(plan, project);
+    if (!flags.global) await approveTargets(plan, project);
     applySetup(setup);
     print('', 'Done. Sessions that start from now on have the change.');
   }
