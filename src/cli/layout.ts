@@ -8,20 +8,33 @@ const WIDTH = 80;
 const LONGEST_WHOLE_SPAN = 50;
 /** Stands in for a space at which no line may break. */
 const GLUE = '\0';
+/** With the space before it. Chinese and Japanese have no spaces, so their commas and full stops end a word too. */
+const WORD = /\s*\S[^\s、，。]*[、，。]*/g;
 
 /** Wraps prose at 80 columns. A longer word, such as a path, stays whole, and so does a short `command`. */
 export function wrap(text: string, indent = ''): string {
-  const line = new RegExp(`\\S(?:.{0,${WIDTH - indent.length - 1}}(?=\\s|$)|\\S*)`, 'g');
   return text
     .split('\n')
-    .map((paragraph) =>
-      indent.length + paragraph.length <= WIDTH
-        ? indent + paragraph
-        : (paragraph.replace(/`[^`]*`/g, unbreakable).match(line) ?? [])
-            .map((part) => indent + part.replaceAll(GLUE, ' '))
-            .join('\n'),
-    )
+    .flatMap((paragraph) => fill(paragraph, WIDTH - indent.length))
+    .map((line) => indent + line)
     .join('\n');
+}
+
+function fill(paragraph: string, width: number): string[] {
+  if (stringWidth(paragraph) <= width) return [paragraph];
+  const lines: string[] = [];
+  let line = '';
+  for (const [spaced] of paragraph
+    .trim()
+    .replace(/`[^`]*`/g, unbreakable)
+    .matchAll(WORD)) {
+    if (line === '' || stringWidth(line + spaced) <= width) line += spaced;
+    else {
+      lines.push(line);
+      line = spaced.trimStart();
+    }
+  }
+  return [...lines, line].map((each) => each.replaceAll(GLUE, ' '));
 }
 
 function unbreakable(span: string): string {

@@ -26,3 +26,19 @@ test('a line does not break inside a command', () => {
   const start = 'x'.repeat(70);
   expect(wrap(`${start} \`harn doctor --fix\` mends it.`)).toBe(`${start}\n\`harn doctor --fix\` mends it.`);
 });
+
+test('a wide character takes two columns, and a line may break after its punctuation', () => {
+  const clause = `${'字'.repeat(24)}。`;
+  expect(wrap(clause.repeat(3))).toBe([clause, clause, clause].join('\n'));
+});
+
+test('status gives every fact about a session, within 80 columns', () => {
+  const box = scratch();
+  box.git('worktree', 'add', '--quiet', '../other');
+  const session = agent(box, 'claude-code', '0b8f6c1e-52d4-4c1a-9a57-3f1d2e7c8b90');
+  session.prompt('Add retries');
+  session.hitLimit();
+  const shown = box.harn(['status'], { cwd: '../other' });
+  expect(shown).toMatch(/stalled,\s+another\s+worktree\)/);
+  expect(shown.split('\n').filter((line) => line.length > 80)).toEqual([]);
+});

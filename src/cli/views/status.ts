@@ -4,7 +4,7 @@ import { describeFileDrift, historyLines } from '../../recovery/checkout-section
 import { ago, count } from '../../text/format.ts';
 import { oneLine, quoteName } from '../../text/quote.ts';
 import { hostName } from '../../work/instance.ts';
-import { table, wrap } from '../layout.ts';
+import { wrap, wrappedTable } from '../layout.ts';
 
 const MAX_SESSIONS = 10;
 
@@ -38,10 +38,7 @@ function overview({ stream, checkout, task, sessions, checkpoint }: ProjectStatu
       checkpoint ? checkpointLines(checkpoint) : ['none yet. `harn checkpoint create` makes one.'],
     ],
   ];
-  return table(
-    rows.flatMap(([label, lines]) => lines.map((line, index) => [index === 0 ? label : '', line])),
-    1,
-  );
+  return wrappedTable(rows.map(([label, lines]) => [label, lines.map(oneLine).join('\n')]));
 }
 
 function checkpointLines(checkpoint: NonNullable<ProjectStatus['checkpoint']>): string[] {
