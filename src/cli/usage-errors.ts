@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import type { Command, CommanderError } from 'commander';
 import { HarnError } from '../errors.ts';
 
 /** Makes each usage error of a command, and of those below it, say what that command expects. */
@@ -8,15 +8,21 @@ export function explainUsageErrors(command: Command, parents: string[] = []): vo
     if (/^commander\.(?:help|version)/.test(error.code)) throw error;
     const cause = error.message.replace(/^error: /, '');
     const name = words.join(' ');
-    const expected = expectation(command, name, error.code);
+    const expected = expectation(command, name, error);
     throw new HarnError('usage', [cause, ...expected, `See \`${name} --help\`.`].join('\n'));
   });
   for (const subcommand of command.commands) explainUsageErrors(subcommand, words);
 }
 
-function expectation(command: Command, name: string, code: string): string[] {
+function expectation(command: Command, name: string, { code, message }: CommanderError): string[] {
   if (code === 'commander.unknownCommand' && command.parent)
     return [`Choose from ${command.commands.map((each) => each.name()).join(', ')}.`];
+  if (
+    code === 'commander.unknownOption' &&
+    command.registeredArguments.length > 0 &&
+    /'-[^']* /.test(message)
+  )
+    return ['Put -- before text that starts with a dash, and any flags before that.'];
   const usage = `Usage: ${name} ${command.usage()}`;
   if (code === 'commander.missingArgument') return [usage];
   if (code !== 'commander.excessArguments') return [];

@@ -10,6 +10,9 @@ test.each([
   [['status', '--session', 'a'], "unknown option '--session'\nSee `harn status --help`."],
   [['pin', 'list'], 'To list the pins: harn pin\n'],
   [['pin', 'remove', '2'], 'To remove a pin: harn unpin 2\n'],
+  [['pin', 'remove'], 'To remove a pin: harn unpin NUMBER\n'],
+  [['pin', 'help'], 'See `harn pin --help`.'],
+  [['task', 'create', '--retries is ignored'], 'Put -- before text that starts with a dash'],
 ])('%j stores nothing, and says what to type', (args, advice) => {
   const box = scratch();
   expect(box.tryHarn(args)).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(advice) });
@@ -24,9 +27,19 @@ test('with --json a usage error is JSON', () => {
   });
 });
 
+test('only the flags ask for a JSON error, not text that mentions them', () => {
+  const box = scratch();
+  const stderr = (...args) => box.tryHarn(args).stderr;
+  expect(stderr('progress', 'add', 'todo', 'Document --format json')).toMatch(/^error: No task/);
+  expect(stderr('progress', 'add', 'todo', '--', '--json', 'is ignored')).toMatch(/^error: No task/);
+  for (const format of [['--format', 'JSON'], ['--format=json']])
+    expect(JSON.parse(stderr('context', '--task', '9', ...format)).error.code).toBe('unknown_task');
+});
+
 test('help has an example, and names the files that export writes', () => {
   const box = scratch();
   expect(box.harn(['--help'])).toContain('Example:\n  harn demo\n');
+  expect(box.harn(['handoff', 'help', 'save'])).toContain('Usage: harn handoff save');
   expect(box.harn(['export', '--help'])).toMatch(/agents +AGENTS\.md\n +claude +CLAUDE\.md\n/);
 });
 

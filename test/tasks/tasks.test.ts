@@ -9,7 +9,7 @@ const displayIds = (list) => list.map(({ displayId }) => displayId);
 test('reading an empty project gives advice and creates no store', () => {
   const box = scratch();
   expect(box.harn(['task', 'list'])).toContain('harn task create');
-  expect(box.harn(['progress', 'list'])).toContain('harn progress add');
+  expect(box.harn(['progress', 'list'])).toContain('harn task create');
   expect(box.harn(['decision', 'list'])).toContain('harn decision add');
   expect(box.harn(['checkpoint', 'list'])).toContain('No checkpoints yet');
   expect(box.harn(['resume'])).toContain('no checkpoint to resume');
@@ -78,7 +78,7 @@ test("a session keeps its own task, and one without takes the worktree's", () =>
   expectRefusal(box, ['progress', 'add', 'todo', 'whose?'], '2 sessions are live');
   expect(box.harn(['progress', 'add', 'todo', 'mine', '--session', 'a'])).toContain('CTX-0001');
 
-  expect(box.tryHarn(['task', 'done', '1']).stderr).toContain('still has 1 open item');
+  expect(box.tryHarn(['task', 'done', '1']).stderr).toContain('still has 1 open to-do or blocker');
   expect(bound(a)).toBe('second');
   expect(displayIds(box.json(['task', 'list', '--status', 'done']))).toEqual(['CTX-0001']);
   expect(a.harn(['task', 'start', '1'])).toContain('Reopened');
@@ -101,6 +101,7 @@ test('links are seen from both ends, made once, removable, and never circular', 
 test('progress items are finished or removed together, and a number is never used again', () => {
   const box = scratch();
   seedTasks(box, 'one', 'two');
+  expect(box.harn(['progress', 'list'])).toContain('harn progress add todo "TEXT" --task REF');
   for (const type of ['todo', 'Blocker', 'risk'])
     box.harn(['progress', 'add', type, `a ${type}`, '--task', '1']);
   expectRefusal(box, ['progress', 'done', '1', 'px-7'], 'no progress item px-7');

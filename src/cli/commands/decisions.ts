@@ -43,7 +43,8 @@ async function list(flags: TaskFlags & { all?: boolean }): Promise<void> {
     decisions.length > 0
       ? decisionLines(state, decisions)
       : [
-          `No decisions${task ? ` for ${taskDisplayId(task)}` : ''}. Record one with: harn decision add "TEXT" --why "TEXT"`,
+          `No decisions${task ? ` for ${taskDisplayId(task)}` : ''}.`,
+          'Record one with: harn decision add "TEXT" --why "TEXT"',
         ],
   );
 }

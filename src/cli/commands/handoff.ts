@@ -23,6 +23,7 @@ export function registerHandoff(program: Command): void {
     .option('--print', 'print the briefing instead of starting the host')
     .addOption(sessionOption())
     .option('--json', 'print the briefing as JSON instead of starting the host')
+    .helpCommand(true)
     .allowExcessArguments()
     .hook('preSubcommand', () => {
       const { to, print } = handoff.opts<HandoffFlags>();

@@ -67,10 +67,19 @@ async function pinText(project: Project, text: string, flags: PinFlags): Promise
 
 /** `pin` has no subcommands, and one typed from habit would become a rule in every briefing. */
 function refuseSubcommand(text: string): void {
-  const number = /^(?:remove|rm|delete) (\d+)$/i.exec(text)?.[1];
-  if (number === undefined && !/^(?:list|ls|show)$/i.test(text)) return;
-  const advice = number ? `To remove a pin: harn unpin ${number}` : 'To list the pins: harn pin';
-  throw new HarnError('usage', `${quoteInline(text)} reads like a command, so it was not pinned.\n${advice}`);
+  const advice = adviceForSubcommand(text.toLowerCase());
+  if (advice)
+    throw new HarnError(
+      'usage',
+      `${quoteInline(text)} reads like a command, so it was not pinned.\n${advice}`,
+    );
+}
+
+function adviceForSubcommand(text: string): string | undefined {
+  const removal = /^(?:remove|rm|delete|clear)(?: (\d+))?$/.exec(text);
+  if (removal) return `To remove a pin: harn unpin ${removal[1] ?? 'NUMBER'}`;
+  if (['list', 'ls', 'show'].includes(text)) return 'To list the pins: harn pin';
+  return text === 'help' ? 'See `harn pin --help`.' : undefined;
 }
 
 function pinLines(pins: (Pin & { number: number })[]): string[] {

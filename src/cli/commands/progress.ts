@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { ITEM_TYPES, type ItemType } from '../../ledger/events.ts';
+import type { Task } from '../../ledger/state.ts';
 import { requireTask } from '../../tasks/binding.ts';
 import { itemsOf } from '../../tasks/details.ts';
 import { addItem, closeItems } from '../../tasks/entries.ts';
@@ -10,7 +11,9 @@ import { wrap } from '../layout.ts';
 import { type JsonOption, oneOf, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
-import { itemLines, taskName } from '../views/tasks.ts';
+import { itemLines, NO_TASKS, taskName } from '../views/tasks.ts';
+
+type ListFlags = TaskFlags & { open?: boolean };
 
 const EXAMPLE = 'harn progress add todo "Wire the retry settings into the CLI"';
 
@@ -45,10 +48,11 @@ async function add(type: ItemType, words: string[], flags: TaskFlags): Promise<v
   printResult(flags, itemJson(item), ({ displayId }) => [
     `Added ${type} ${displayId} to ${taskDisplayId(task)}.`,
   ]);
-  if (task.status === 'done') warn(`${taskDisplayId(task)} is done. \`harn task start\` reopens it.`);
+  if (task.status === 'done')
+    warn(`${taskDisplayId(task)} is done. \`harn task start ${task.number}\` reopens it.`);
 }
 
-async function list(flags: TaskFlags & { open?: boolean }): Promise<void> {
+async function list(flags: ListFlags): Promise<void> {
   const scope = await openTasks();
   const { state } = scope.ledger;
   const viewed = viewedTask(scope, flags);
@@ -58,16 +62,23 @@ async function list(flags: TaskFlags & { open?: boolean }): Promise<void> {
       items: itemsOf(state, task).filter(({ status }) => !flags.open || status === 'open'),
     }))
     .filter(({ items }) => items.length > 0);
+  const none = state.tasks.length > 0 ? noItemLines(viewed, flags) : [NO_TASKS];
   printResult(
     flags,
     groups.flatMap(({ items }) => items.map(itemJson)),
     () =>
       groups.length > 0
         ? groups.flatMap(({ task, items }) => ['', wrap(taskName(task)), ...itemLines(items)]).slice(1)
-        : [
-            `No ${flags.open ? 'open ' : ''}items${viewed ? ` in ${taskDisplayId(viewed)}` : ''}. Add one with: harn progress add todo "TEXT"`,
-          ],
+        : none,
   );
+}
+
+function noItemLines(task: Task | undefined, flags: ListFlags): string[] {
+  const naming = task && flags.task === undefined ? '' : ` --task ${task?.number ?? 'REF'}`;
+  return [
+    `No ${flags.open ? 'open ' : ''}items${task ? ` in ${taskDisplayId(task)}` : ''}.`,
+    `Add one with: harn progress add todo "TEXT"${naming}`,
+  ];
 }
 
 async function close(references: string[], status: 'done' | 'removed', flags: JsonOption): Promise<void> {

@@ -16,7 +16,7 @@ import { wrap } from '../layout.ts';
 import { choice, type JsonOption, oneOf, sessionOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { openTasks, type TaskFlags, viewedTask } from '../task-options.ts';
-import { taskLines, taskListLines, taskName } from '../views/tasks.ts';
+import { NO_TASKS, taskLines, taskListLines, taskName } from '../views/tasks.ts';
 import { registerDecisions } from './decisions.ts';
 import { registerProgress } from './progress.ts';
 
@@ -74,14 +74,12 @@ async function list(flags: TaskFlags & { status?: string }): Promise<void> {
   const { state } = scope.ledger;
   const bound = viewedTask(scope, flags);
   const tasks = state.tasks.filter(({ status }) => (flags.status ?? status) === status);
-  const none = flags.status ? `No task is ${flags.status}.` : 'No tasks.';
+  const none =
+    state.tasks.length > 0 ? `No task is ${flags.status}. \`harn task list\` shows them all.` : NO_TASKS;
   printResult(
     flags,
     tasks.map((task) => ({ ...taskJson(task), bound: task === bound })),
-    () =>
-      tasks.length > 0
-        ? taskListLines(state, tasks, bound)
-        : [`${none} Create one with: harn task create "TITLE"`],
+    () => (tasks.length > 0 ? taskListLines(state, tasks, bound) : [none]),
   );
 }
 
@@ -126,7 +124,9 @@ async function done(reference: string, flags: JsonOption): Promise<void> {
   printResult(flags, taskJson(completeTask(ledger, task)), () => [wrap(`${verb} ${taskName(task)}`)]);
   const open = openItemsOf(ledger.state, task).filter(({ type }) => type === 'todo' || type === 'blocker');
   if (open.length > 0)
-    warn(`it still has ${count(open.length, 'open item')}: harn progress list --task ${taskDisplayId(task)}`);
+    warn(
+      `it still has ${count(open.length, 'open to-do or blocker', 'open to-dos or blockers')}. See \`harn progress list --task ${taskDisplayId(task)}\`.`,
+    );
 }
 
 async function link(

@@ -7,6 +7,8 @@ import { ago } from '../../text/format.ts';
 import { oneLine } from '../../text/quote.ts';
 import { BLOCK_INDENT, block, hanging, table, wrap, wrappedTable } from '../layout.ts';
 
+export const NO_TASKS = 'No tasks. Create one with: harn task create "TITLE"';
+
 export function taskName(task: Task): string {
   return `${taskDisplayId(task)}: ${oneLine(task.title)}`;
 }
