@@ -74,7 +74,11 @@ function graphItems(graph: Graph): string[] {
     (edge) => `${names.get(edge.src)} ${edge.rel} ${names.get(edge.dst)}${detail(edge)}`,
   );
   const alone = graph.nodes.filter(({ type }) => edges.length === 0 && type === 'file');
-  return [...edges, ...alone.map(({ id }) => `${names.get(id)} has no neighbours`), ...graphGaps(graph)];
+  return [
+    ...edges,
+    ...alone.map(({ id }) => `${names.get(id)} has no import edge in this graph`),
+    ...graphGaps(graph),
+  ];
 }
 
 /** Undefined items were not asked for. */
