@@ -24,7 +24,7 @@ export function planHooks(
   for (const folder of worktreeFolders(location, adapter)) plan.keepFolder(folder, true);
   if (wiring.worktreeFolder && location.gitDirectory) {
     notices.push(
-      `${label} runs no hooks in a worktree that lacks ${wiring.worktreeFolder}/. After you add a worktree, run \`harn init\` again.`,
+      `${label} runs no project hooks in a worktree that lacks ${wiring.worktreeFolder}/. After you add a worktree, run \`harn init\` again.`,
     );
   }
   if (file === hookSettingsFile(adapter, 'user', location)) {
