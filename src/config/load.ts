@@ -7,7 +7,8 @@ import { LAYOUT } from '../store/layout.ts';
 import { readRecord, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { homeDirectory } from './home.ts';
-import { defaultSettings, SETTINGS_FILE, type Settings, SettingsSchema } from './schema.ts';
+import { settingsSchema } from './schema.ts';
+import { defaultSettings, SETTINGS_FILE, type Settings } from './settings.ts';
 
 export interface LoadedSettings {
   settings: Settings;
@@ -19,7 +20,6 @@ export type SettingsSource =
   { file: string; bytes: Buffer; inode: number } | { file: string; unreadable: string };
 
 const MAX_SETTINGS_BYTES = 256 * 1024;
-const CacheSchema = v.object({ key: v.string(), settings: SettingsSchema, problem: v.nullable(v.string()) });
 
 /**
  * The user's own settings, overridden by the project's. Parsing YAML costs more than a whole journal hook,
@@ -39,7 +39,12 @@ export async function loadSettings(store: Store, worktree: string): Promise<Load
     ),
   );
   const cacheName = `${LAYOUT.settings}/${store.hash(worktree)}.json`;
-  const cached = readRecord(store, cacheName, CacheSchema);
+  const cacheSchema = v.object({
+    key: v.string(),
+    settings: settingsSchema(),
+    problem: v.nullable(v.string()),
+  });
+  const cached = readRecord(store, cacheName, cacheSchema);
   if (cached.record?.key === key) return cached.record;
 
   const { resolveSettings } = await import('./resolve.ts');

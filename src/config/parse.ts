@@ -3,7 +3,8 @@ import { RE2JS } from 're2js';
 import * as v from 'valibot';
 import { type Document, isMap, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { errorMessage } from '../errors.ts';
-import { defaultSettings, SettingsSchema } from './schema.ts';
+import { settingsSchema } from './schema.ts';
+import { defaultSettings } from './settings.ts';
 
 export type Mapping = Record<string, unknown>;
 
@@ -62,7 +63,7 @@ function normalize(value: unknown, key: string): unknown {
 }
 
 function findInvalid(values: Mapping): { keys: string[]; message: string } | undefined {
-  const result = v.safeParse(SettingsSchema, values);
+  const result = v.safeParse(settingsSchema(), values);
   if (result.success) {
     const problem = result.output.privacy.redact_patterns.map(patternProblem).find(Boolean);
     const message = `privacy.redact_patterns: ${problem}. Patterns use RE2 syntax, without lookaround.`;

@@ -3,14 +3,15 @@ import { errorMessage } from '../errors.ts';
 import { decodeText } from '../store/files.ts';
 import type { LoadedSettings, SettingsSource } from './load.ts';
 import { isMapping, type Mapping, type ParsedSettings, parseSettings, patternProblem } from './parse.ts';
-import { type Settings, SettingsSchema } from './schema.ts';
+import { settingsSchema } from './schema.ts';
+import type { Settings } from './settings.ts';
 
 /** Later sources win, except on privacy, where the strictest does: a repository cannot loosen its user's. */
 export function resolveSettings(sources: SettingsSource[], lastValid: Settings): LoadedSettings {
   const parsed = sources.map(parseSource);
   const problem = parsed.find((source) => source.problem)?.problem ?? null;
   const values = parsed.map((source) => source.values);
-  const settings = problem ? lastValid : v.parse(SettingsSchema, values.reduce(merge, {}));
+  const settings = problem ? lastValid : v.parse(settingsSchema(), values.reduce(merge, {}));
   const privacy = values.reduce(tighten, settings.privacy);
   return { settings: { ...settings, privacy }, problem };
 }

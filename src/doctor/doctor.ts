@@ -1,4 +1,4 @@
-import { defaultSettings } from '../config/schema.ts';
+import { defaultSettings } from '../config/settings.ts';
 import { errorCode, errorMessage } from '../errors.ts';
 import { loadPrivacy } from '../privacy/privacy.ts';
 import type { Location } from '../project/locate.ts';

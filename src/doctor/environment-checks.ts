@@ -1,6 +1,6 @@
 import { gitText } from '../checkout/git.ts';
 import { trackedStoreFiles } from '../checkout/tracked.ts';
-import { SETTINGS_FILE } from '../config/schema.ts';
+import { SETTINGS_FILE } from '../config/settings.ts';
 import { errorMessage } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { isDisabled } from '../runner/arguments.ts';

@@ -1,5 +1,5 @@
 import { loadSettings } from '../config/load.ts';
-import type { Settings } from '../config/schema.ts';
+import type { Settings } from '../config/settings.ts';
 import { loadPrivacy, type Privacy } from '../privacy/privacy.ts';
 import { loadHash } from '../store/hash.ts';
 import { Store } from '../store/store.ts';

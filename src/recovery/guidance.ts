@@ -1,6 +1,6 @@
-import type { Settings } from '../config/schema.ts';
+import type { Milestone, Settings } from '../config/settings.ts';
 
-const MILESTONES: Record<Settings['checkpoints']['milestones'][number], string> = {
+const MILESTONES: Record<Milestone, string> = {
   task_completed: 'when a task is complete',
   tests_passing: 'when failing tests start to pass',
   before_risky_change: 'before a risky change',

@@ -1,4 +1,4 @@
-import type { Settings } from '../config/schema.ts';
+import type { Settings } from '../config/settings.ts';
 import { DAY_MS } from '../text/format.ts';
 import { byWorth, type Item, isPrunable, totalBytes, type Weighed } from './items.ts';
 

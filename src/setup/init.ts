@@ -4,7 +4,7 @@ import type { Adapter } from '../../adapters/adapter.ts';
 import { extrasOf } from '../../adapters/extras.ts';
 import { ADAPTERS } from '../../adapters/index.ts';
 import { homeDirectory } from '../config/home.ts';
-import { type Mode, SETTINGS_FILE, type Sensitivity } from '../config/schema.ts';
+import { type Mode, SETTINGS_FILE, type Sensitivity } from '../config/settings.ts';
 import { HarnError } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { planHookRemoval, planHooks } from './hooks.ts';

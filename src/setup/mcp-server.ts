@@ -1,7 +1,7 @@
 import type { Adapter } from '../../adapters/adapter.ts';
 import { extrasOf, type McpConvention } from '../../adapters/extras.ts';
 import { type Fields, list } from '../../adapters/payload.ts';
-import type { Sensitivity } from '../config/schema.ts';
+import type { Sensitivity } from '../config/settings.ts';
 import type { Scope } from '../project/hook-settings.ts';
 import type { Project } from '../project/project.ts';
 import { readRegularFile } from '../store/files.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { defaultSettings } from '../../src/config/schema.ts';
+import { defaultSettings } from '../../src/config/settings.ts';
 import { agent, PACKAGE_ROOT, scratch } from '../support/index.ts';
 
 const EXAMPLE = fs.readFileSync(`${PACKAGE_ROOT}/.harnery.example.yaml`, 'utf8');

@@ -1,12 +1,12 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { expect, test } from 'vitest';
 import { CapsuleSchema } from '../../src/capsule/schema.ts';
-import { SettingsSchema } from '../../src/config/schema.ts';
+import { settingsSchema } from '../../src/config/schema.ts';
 
 // `npm run schemas` writes these files again.
 test.each([
   ['capsule', CapsuleSchema],
-  ['settings', SettingsSchema],
+  ['settings', settingsSchema()],
 ])('the published %s schema is generated from its validator', async (name, validator) => {
   const schema = { title: `harn ${name}`, ...toJsonSchema(validator) };
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(

@@ -3,7 +3,7 @@ import { ADAPTER_IDS } from '../../../adapters/index.ts';
 import type { Checkpoint } from '../../capsule/create.ts';
 import { diffCaveat, MAX_DIFF_BYTES } from '../../capsule/diff.ts';
 import { createTypedCheckpoint, type TypedCheckpoint } from '../../capsule/typed.ts';
-import { SENSITIVITIES } from '../../config/schema.ts';
+import { SENSITIVITIES } from '../../config/settings.ts';
 import { HarnError } from '../../errors.ts';
 import type { Reason } from '../../journal/entries.ts';
 import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ADAPTER_IDS } from '../../../adapters/index.ts';
-import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../config/schema.ts';
+import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../config/settings.ts';
 import type { Project } from '../../project/project.ts';
 import { type InitOptions, planInit } from '../../setup/init.ts';
 import { applySetup, type Setup } from '../../setup/setup.ts';

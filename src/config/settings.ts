@@ -1,0 +1,51 @@
+export const SETTINGS_FILE = '.harnery.yaml';
+export const MODES = ['script', 'prompt', 'auto', 'off'] as const;
+export const SENSITIVITIES = ['private', 'project'] as const;
+export const MILESTONES = [
+  'task_completed',
+  'tests_passing',
+  'before_risky_change',
+  'before_stopping',
+] as const;
+
+export type Mode = (typeof MODES)[number];
+export type Sensitivity = (typeof SENSITIVITIES)[number];
+export type Milestone = (typeof MILESTONES)[number];
+
+/** `.harnery.example.yaml` explains each key. No value here may ever be a command or a path to run. */
+export interface Settings {
+  briefing: { max_bytes: number; steer_summary: boolean };
+  checkpoints: { mode: Mode; milestones: Milestone[]; on_stop: boolean; sensitivity: Sensitivity };
+  context: { pressure_percent: number; window_tokens: number | null };
+  transcript: 'off' | 'counters';
+  stream: string | null;
+  sessions: { live_minutes: number; offer_hours: number };
+  tasks: { required: boolean };
+  privacy: {
+    record_prompts: boolean;
+    record_output: boolean;
+    exclude_paths: string[];
+    redact_patterns: string[];
+  };
+  retention: { max_age_days: number; max_total_mb: number };
+}
+
+/** Apart from the schema, so that a hook with no settings file builds none. */
+export function defaultSettings(): Settings {
+  return {
+    briefing: { max_bytes: 6000, steer_summary: false },
+    checkpoints: {
+      mode: 'script',
+      milestones: ['task_completed', 'before_stopping'],
+      on_stop: false,
+      sensitivity: 'private',
+    },
+    context: { pressure_percent: 80, window_tokens: null },
+    transcript: 'off',
+    stream: null,
+    sessions: { live_minutes: 30, offer_hours: 72 },
+    tasks: { required: false },
+    privacy: { record_prompts: true, record_output: true, exclude_paths: [], redact_patterns: [] },
+    retention: { max_age_days: 30, max_total_mb: 200 },
+  };
+}
