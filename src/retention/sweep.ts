@@ -6,7 +6,7 @@ import { readRecord, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { HOUR_MS } from '../text/format.ts';
 import { capBytes, chooseFromAll, isExpired, overCap } from './choose.ts';
-import { type Item, isPrunable, KINDS, type Weighed } from './items.ts';
+import { type Item, isPrunable, KINDS, totalBytes, type Weighed } from './items.ts';
 import { removeItems, sparingTracked, streamIndexesAmong, trimStreamIndexes } from './remove.ts';
 import { surveyStore } from './survey.ts';
 
@@ -14,35 +14,41 @@ import { surveyStore } from './survey.ts';
 const Buckets = v.array(v.object({ kind: v.picklist(KINDS), time: v.number(), bytes: v.number() }));
 const SweepSchema = v.object({
   position: v.string(),
+  /** The event log's size at the last run. It gains a line with every checkpoint. */
+  events_bytes: v.optional(Count),
   cap_bytes: Count,
   /** What this lap has passed and left. */
   tally: Buckets,
   /** What the lap before found to stand over the cap, and this one has yet to remove. */
   quota: Buckets,
+  /** The store is over its cap, or much of the last stretch had to go. */
+  behind: v.optional(v.boolean()),
 });
 type Sweep = v.InferOutput<typeof SweepSchema>;
 
-const USUAL_STEPS = 40;
-const STEPS_PER_NEW_CHECKPOINT = 8;
-const MAX_STEPS = 400;
+const STEPS = { usual: 6, behind: 60, perNewCheckpoint: 5, most: 400 };
+const EVENT_BYTES = 220;
 /** Left for asking Git and removing. */
 const RESERVE_MS = 600;
 
 /**
  * Prunes the next stretch of the store, for a hook, and says what it did. No run sees all of a large store, so one
- * lap measures it and the next removes what stood over the cap. A session that made many checkpoints sweeps further.
+ * lap measures it and the next removes what stood over the cap.
  */
-export async function pruneALittle(project: Project, newCheckpoints = 0): Promise<string> {
+export async function pruneALittle(project: Project): Promise<string> {
   const { store, settings } = project;
   if (project.settingsProblem) return 'not pruning: the settings are broken';
   const saved = readRecord(store, LAYOUT.pruning, SweepSchema);
   if (saved.problem === 'newer') return 'not pruning: a newer harn prunes this store';
   const cap_bytes = capBytes(settings.retention);
-  const sweep =
-    saved.record?.cap_bytes === cap_bytes ? saved.record : { position: '', cap_bytes, tally: [], quota: [] };
+  const events_bytes = store.stat(LAYOUT.events)?.size ?? 0;
+  const sweep: Sweep =
+    saved.record?.cap_bytes === cap_bytes
+      ? saved.record
+      : { position: '', cap_bytes, tally: [], quota: [], behind: saved.record !== undefined };
   const survey = surveyStore(project, {
     after: sweep.position,
-    maxSteps: Math.min(MAX_STEPS, USUAL_STEPS + STEPS_PER_NEW_CHECKPOINT * newCheckpoints),
+    maxSteps: stepsFor(sweep, events_bytes),
     hasTime: () => project.subprocessMs() > RESERVE_MS,
   });
   const isWholeStore = sweep.position === '' && survey.position === undefined;
@@ -60,11 +66,21 @@ export async function pruneALittle(project: Project, newCheckpoints = 0): Promis
   else {
     for (const item of items)
       addTo(removed.has(item) ? sweep.quota : sweep.tally, item, removed.has(item) ? -1 : 1);
-    await store.write(LAYOUT.pruning, serialize(advanced(project, sweep, survey.position)), {
-      durable: false,
-    });
+    const next = advanced(project, sweep, survey.position);
+    const behind =
+      next.quota.length > 0 || totalBytes(next.tally) > cap_bytes || 3 * removed.size > items.length;
+    await store.write(LAYOUT.pruning, serialize({ ...next, events_bytes, behind }), { durable: false });
   }
   return `pruned ${removed.size} of the ${items.length} items looked at`;
+}
+
+/** A sweep moves several times as fast as the store grows, and faster while there is much to remove. */
+function stepsFor(sweep: Sweep, eventsBytes: number): number {
+  const newCheckpoints = Math.max(0, eventsBytes - (sweep.events_bytes ?? eventsBytes)) / EVENT_BYTES;
+  return Math.min(
+    STEPS.most,
+    (sweep.behind ? STEPS.behind : STEPS.usual) + STEPS.perNewCheckpoint * newCheckpoints,
+  );
 }
 
 /** What a sweep has measured no longer holds once something else has made room. */

@@ -52,7 +52,7 @@ test('session ends alone bring a store within its cap, oldest first, sparing uns
   expect(diskUsage(box)).toBeGreaterThan(1.2 * MB);
 
   const session = agent(box, 'claude-code', 'empty');
-  for (let runs = 0; runs < 25 && diskUsage(box) > MB; runs++) session.end();
+  for (let runs = 0; runs < 40 && diskUsage(box) > MB; runs++) session.end();
   expect(diskUsage(box)).toBeLessThanOrEqual(MB);
   expect(diskUsage(box)).toBeGreaterThan(0.7 * MB);
   expect(box.storedText()).toContain('only the journal has this');

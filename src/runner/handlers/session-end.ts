@@ -1,14 +1,13 @@
 import { checkpointUnsavedWork } from '../../capsule/automatic.ts';
-import { listGenerations } from '../../capsule/read.ts';
 import { pruneALittle } from '../../retention/sweep.ts';
 import { removeHeartbeat } from '../../sessions/heartbeat.ts';
 import type { HookContext } from '../context.ts';
 
 export async function onSessionEnd(context: HookContext): Promise<void> {
-  const { project, files, attempt, explain } = context;
+  const { project, attempt, explain } = context;
   // A full disk fails this step, and is the best reason to go on and prune.
   await attempt(() => closeSession(context));
-  explain(await pruneALittle(project, listGenerations(project.store, files).length));
+  explain(await pruneALittle(project));
 }
 
 async function closeSession({ project, instance, record, explain }: HookContext): Promise<void> {
