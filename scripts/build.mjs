@@ -32,7 +32,8 @@ for (const file of readdirSync(path.join(root, 'hooks'))) {
 }
 const files = new Map();
 // A Map's iterator also visits the bundles that are added while it runs.
-for (const [name, result] of pending) files.set(`bundles/${name}.js`, (await result).outputFiles[0].text);
+for (const [name, result] of pending)
+  files.set(`bundles/${name}.js`, asAscii((await result).outputFiles[0].text));
 
 const buildId = createHash('sha256')
   .update([...files.values()].sort().join(''))
@@ -92,8 +93,18 @@ function splitBundles() {
   };
 }
 
+/** esbuild escapes strings but not patterns, and one other character makes V8 hold a whole bundle at twice the size. */
+function asAscii(code) {
+  return code.replace(
+    /[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
 async function starter(file, name) {
-  const distFromHere = file.includes('/') ? "require('node:path').dirname(__dirname)" : '__dirname';
+  const distFromHere = file.includes('/')
+    ? "process.getBuiltinModule('node:path').dirname(__dirname)"
+    : '__dirname';
   const { outputFiles } = await build({
     ...COMMON,
     stdin: {

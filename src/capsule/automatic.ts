@@ -1,10 +1,9 @@
-import { errorCode, errorMessage } from '../errors.ts';
+import { errorCode } from '../errors.ts';
 import { appendToJournal } from '../journal/append.ts';
 import type { Reason } from '../journal/entries.ts';
 import { openJournal } from '../journal/journal.ts';
 import { hasUnsavedWork, instanceState } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
-import { clip } from '../text/clip.ts';
 import type { Instance } from '../work/instance.ts';
 import { type Checkpoint, type CheckpointRequest, draftCheckpoint } from './create.ts';
 
@@ -20,7 +19,7 @@ export async function checkpointFromHook(
     const draft = await draftCheckpoint(project, instance, { ...request, author: 'hook' });
     return request.unlessUnchanged && draft.isUnchanged ? undefined : await draft.save();
   } catch (error) {
-    const problem = errorCode(error) ?? clip(project.privacy.redact(errorMessage(error)), 200);
+    const problem = errorCode(error) ?? project.privacy.reasonFor(error);
     await appendToJournal(project.store, instance, [{ type: 'capture_failed', problem }]);
     throw error;
   }

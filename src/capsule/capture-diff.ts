@@ -1,9 +1,9 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
-import { git, gitText, PLAIN_DIFF } from '../checkout/git.ts';
+import { emptyTree, git, PLAIN_DIFF } from '../checkout/git.ts';
 import type { ChangedFile, KnownSnapshot, Snapshot } from '../checkout/snapshot.ts';
 import { decodeName, splitRecords } from '../checkout/status.ts';
-import { errorMessage, MISSING, unless } from '../errors.ts';
+import { MISSING, unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { readRegularFile } from '../store/files.ts';
 import { byteLength, clip } from '../text/clip.ts';
@@ -37,7 +37,7 @@ export async function captureDiff(project: Project, snapshot: Snapshot): Promise
     ]);
     return { diff: fitPatches(project, [...changed, ...added], unread) };
   } catch (error) {
-    return { problem: clip(project.privacy.redact(errorMessage(error)), 200) };
+    return { problem: project.privacy.reasonFor(error) };
   }
 }
 
@@ -80,7 +80,7 @@ async function trackedPatches(
 ): Promise<Patch[]> {
   const paths = files.flatMap((file) => [file.path, ...(file.from === undefined ? [] : [file.from])]);
   if (paths.length === 0) return [];
-  const base = head ?? (await gitText(project, ['hash-object', '-t', 'tree', '--stdin']));
+  const base = head ?? (await emptyTree(project));
   const output = await git(project, ['diff', ...PLAIN_DIFF, ...PATCH_FORMAT, base, '--', ...literal(paths)]);
   return output
     .toString()

@@ -1,7 +1,7 @@
 import { diffTotals } from '../checkout/diff-totals.ts';
 import { backendOf, editTimes, type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
 import { currentStream } from '../checkout/stream.ts';
-import type { Sensitivity } from '../config/schema.ts';
+import type { Sensitivity } from '../config/settings.ts';
 import { stamped } from '../journal/append.ts';
 import { currentWork, withEditsSince } from '../journal/current-work.ts';
 import type { Reason } from '../journal/entries.ts';
@@ -79,8 +79,8 @@ export async function draftCheckpoint(
     request.skipCheckout ? undefined : diffTotals(project),
     currentStream(project, request.stream),
   ]);
-  // Lets Git start, so that what follows happens while it runs.
-  await new Promise(setImmediate);
+  // Lets Git start, so that what follows happens while it runs and before its output is waited for.
+  await new Promise(process.nextTick);
   const [ledger] = await Promise.all([trustedLedger(project), import('../store/atomic.ts')]);
   // Before the journal is opened, so that an unknown task changes nothing.
   const bound = chosenTask(project, ledger, instance, request.task);

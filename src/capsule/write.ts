@@ -24,11 +24,9 @@ export async function writeCapsule(
   const capsule = { ...draft, generation };
   const name = files.capsule(generation);
   try {
-    if (snapshot.state === 'known') {
-      await store.write(files.attachment(generation, 'manifest.json'), serialize(snapshot), {
-        durable: false,
-      });
-    }
+    // No reader looks in the folder before its capsule exists, so this need not be atomic.
+    if (snapshot.state === 'known')
+      store.claim(files.attachment(generation, 'manifest.json'), serialize(snapshot));
     if (diff) await store.write(files.attachment(generation, 'diff.json'), serialize(diff));
     await store.write(name, JSON.stringify(capsule));
   } catch (error) {

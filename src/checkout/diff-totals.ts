@@ -1,7 +1,7 @@
 import { unless } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { readRegularFile } from '../store/files.ts';
-import { git, gitText, PLAIN_DIFF } from './git.ts';
+import { emptyTree, git, PLAIN_DIFF } from './git.ts';
 import { hasJujutsu } from './jujutsu.ts';
 import { isRecorded } from './snapshot.ts';
 import { decodeName, parseStatus, STATUS_ARGUMENTS, splitRecords } from './status.ts';
@@ -78,6 +78,6 @@ async function diffAgainstHead(project: Project, flags: string[]): Promise<Buffe
     return await diff('HEAD');
   } catch (error) {
     if (!/bad revision 'HEAD'/.test(String(error))) throw error;
-    return diff(await gitText(project, ['hash-object', '-t', 'tree', '--stdin']));
+    return diff(await emptyTree(project));
   }
 }

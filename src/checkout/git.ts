@@ -37,3 +37,8 @@ export async function git(project: Project, args: string[], cwd = project.worktr
 export async function gitText(project: Project, args: string[]): Promise<string> {
   return (await git(project, args)).toString().replace(/\n$/, '');
 }
+
+/** What to compare with before the first commit. Its id depends on the repository's hash function. */
+export function emptyTree(project: Project): Promise<string> {
+  return gitText(project, ['hash-object', '-t', 'tree', '--stdin']);
+}

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import { errorMessage } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { Commit } from '../store/fields.ts';
 import { STORE_NAME } from '../store/store.ts';
-import { clip } from '../text/clip.ts';
 import { type Fingerprint, fingerprintFile } from './fingerprint.ts';
 import { git } from './git.ts';
 import { hasJujutsu, isConflictArtifact } from './jujutsu.ts';
@@ -72,7 +70,7 @@ export async function takeSnapshot(project: Project): Promise<Snapshot> {
       files: backend === 'jj' ? files.map(withoutStaging) : files,
     };
   } catch (error) {
-    return { state: 'unknown', backend, reason: clip(privacy.redact(errorMessage(error)), 200) };
+    return { state: 'unknown', backend, reason: privacy.reasonFor(error) };
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { HarnError } from '../errors.ts';
 
@@ -6,6 +7,8 @@ export interface SubprocessOptions {
   env: Record<string, string | undefined>;
   timeoutMs: number;
 }
+
+const MAX_OUTPUT_BYTES = 100_000_000;
 
 /** Runs a program that only reads, and gives its output, or an error that says why not. */
 export async function readFrom(
@@ -18,12 +21,14 @@ export async function readFrom(
     cwd,
     env,
     stdin: 'ignore',
-    encoding: 'buffer',
-    stripFinalNewline: false,
+    // Its buffering takes longer to start than Git takes to run.
+    buffer: false,
     reject: false,
     // It only reads, so it may outlive a killed hook; watching for signals would cost more.
     cleanup: false,
   });
+  const stdout = collect(subprocess.stdout);
+  const stderr = collect(subprocess.stderr);
   let isLate = false;
   // Not execa's timeout, which goes on waiting while a grandchild holds the pipes.
   const timer = setTimeout(() => {
@@ -36,13 +41,22 @@ export async function readFrom(
   clearTimeout(timer);
   if (isLate)
     throw new HarnError('subprocess_late', `${program} took more than ${Math.round(timeoutMs / 100) / 10} s`);
-  if (!result.failed) return Buffer.from(result.stdout);
-  const [complaint] = Buffer.from(result.stderr ?? '')
-    .toString()
-    .trim()
-    .split('\n');
+  if (!result.failed) return Buffer.concat(stdout);
+  const [complaint] = Buffer.concat(stderr).toString().trim().split('\n');
   throw new HarnError(
     'subprocess_failed',
     `${program} failed: ${complaint || result.code || `exit ${result.exitCode}`}`,
   );
+}
+
+/** Past the limit the pipe is closed, which makes the program fail. */
+function collect(stream: Readable | null): Buffer[] {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  stream?.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > MAX_OUTPUT_BYTES) stream.destroy(new Error('too much output'));
+    else chunks.push(chunk);
+  });
+  return chunks;
 }

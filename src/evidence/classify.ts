@@ -99,7 +99,6 @@ function wrapped(rest: string[], wrapper: string): Classified | undefined {
 function directKind(program: string, invokedAs: string, rest: string[]): Classified['kind'] | undefined {
   const line = [program, ...rest].join(' ');
   const targets = rest.filter((word) => !word.startsWith('-')).slice(0, 4);
-  const isScript = /\.(?:sh|py|[cm]?[jt]s|rb|ps1)$|^\.{0,2}[\w.-]*\/(?!.*\.)/.test(invokedAs);
   const effects = EFFECTS.find(([programs]) => ` ${programs} `.includes(` ${program} `));
   if (effects?.[1].test(`${rest.join(' ')} `)) return 'effect';
   if (CHECK_TOOLS.has(program) || TOOL_CHECKS.test(line)) return 'check';
@@ -117,6 +116,7 @@ function directKind(program: string, invokedAs: string, rest: string[]): Classif
   ) {
     return 'effect';
   }
+  const isScript = /\.(?:sh|py|[cm]?[jt]s|rb|ps1)$|^\.{0,2}[\w.-]*\/(?!.*\.)/.test(invokedAs);
   if (!isScript || /^\/(?:usr|bin)\//.test(invokedAs)) return undefined;
   if (CHECK_WORD.test(program) || /(?:^|\/)\.?ci[/.]/.test(invokedAs)) return 'check';
   return EFFECT_WORD.test(program) ? 'effect' : undefined;

@@ -12,7 +12,7 @@ type Outcome = Pick<Command, 'outcome' | 'unknown_because'>;
 const MAX_COMMAND_BYTES = 300;
 const MAX_PARSED_BYTES = 4096;
 const COSMETIC_FLAG =
-  /^(?:--|-[vqsx]+|--(?:verbose|quiet|silent|(?:no-)?colou?r|run|no-?emit|tb|reporter)(?:=.*)?)$/i;
+  /^(?:--|-[vqsx]+|--(?:verbose|quiet|silent|(?:no-)?colou?r|run|no-?emit|tb|reporter)(?:=.*)?)$/;
 
 export interface Surroundings {
   cwd: string;
@@ -80,11 +80,13 @@ function afterCd(directory: string, target: string): string {
 
 /** Equal for two spellings of one check; a narrower run's key extends the wider one's. */
 function checkKey(directory: string, words: string[]): string {
-  const meaningful = words.filter(
-    (word, index) => !COSMETIC_FLAG.test(word) && !(index === 1 && word === 'run'),
-  );
+  const meaningful = words.filter((word, index) => !isCosmetic(word) && !(index === 1 && word === 'run'));
   const line = meaningful.join(' ').replace(/^npm t\b/, 'npm test');
   return clip(directory ? `${directory}: ${line}` : line, 2 * MAX_COMMAND_BYTES);
+}
+
+function isCosmetic(word: string): boolean {
+  return word.startsWith('-') && COSMETIC_FLAG.test(word.toLowerCase());
 }
 
 function outcomeOf(run: ShellRun, steps: Step[]): Outcome {

@@ -5,10 +5,10 @@ const MAX_LINE_BYTES = 200;
 const TELLING_LINES = 4;
 const LAST_LINES = 3;
 
-/** Lines that say what went wrong, then lines that only say that something did. */
+/** Lines that say what went wrong, then lines that only say that something did. Both are for lower case, which compiles faster. */
 const CAUSE =
-  /\b(?:expected|received|assert\w*|panic(?:ked)?|undefined reference|cannot find|not found)\b|\w(?:Error|Exception)\b|\berror(?:\[\w+\]| \w+\d)?:|\d:? +error\b|^E {2,}|\.\w+:\d+(?::\d+)?: /i;
-const VERDICT = /\b(?:fail(?:ed|ures?|ing|s)?|errors?|not ok|fatal)\b|[✗✘✖×●]/i;
+  /\b(?:expected|received|assert\w*|panic(?:ked)?|undefined reference|cannot find|not found)\b|\w(?:error|exception)\b|\berror(?:\[\w+\]| \w+\d)?:|\d:? +error\b|^e {2,}|\.\w+:\d+(?::\d+)?: /;
+const VERDICT = /\b(?:fail(?:ed|ures?|ing|s)?|errors?|not ok|fatal)\b|[✗✘✖×●]/;
 const NOISE =
   /^(?:at |npm (?:ERR!|error) |[✓✔√]|ok\b|PASS\b|\d*\s*\|)|\b0 (?:[Ff]ail|[Ee]rror)|\bPASSED\b|\.\.\. ok$|^[ -/:-@[-`{-~]*$/;
 
@@ -16,8 +16,12 @@ const NOISE =
 export function tellingLines(output: string): string[] {
   const lines = splitLines(output);
   const candidates = lines.filter((line) => !NOISE.test(line));
-  const causes = candidates.filter((line) => CAUSE.test(line));
-  const verdicts = candidates.filter((line) => VERDICT.test(line) && !CAUSE.test(line));
+  const causes: string[] = [];
+  const verdicts: string[] = [];
+  for (const line of candidates) {
+    if (tellsCause(line)) causes.push(line);
+    else if (VERDICT.test(line.toLowerCase())) verdicts.push(line);
+  }
   // The first verdict usually names the test, and the last gives the totals.
   const ranked = [
     causes[0],
@@ -35,7 +39,7 @@ export function tellingLines(output: string): string[] {
 /** For an outcome that is not known: the last lines, after any that look like the cause of a failure. */
 export function lastLines(output: string): string[] {
   const lines = splitLines(output);
-  const causes = lines.filter((line) => !NOISE.test(line) && CAUSE.test(line)).slice(0, 2);
+  const causes = lines.filter((line) => !NOISE.test(line) && tellsCause(line)).slice(0, 2);
   return inOrder(lines, new Set([...causes, ...lines.slice(-LAST_LINES)]));
 }
 
@@ -44,6 +48,10 @@ export function resultLines(output: string): string[] {
   return splitLines(output)
     .filter((line) => /^\[.* [0-9a-f]{7,}\] |^https:\/\/\S+$/.test(line))
     .slice(0, 2);
+}
+
+function tellsCause(line: string): boolean {
+  return CAUSE.test(line.toLowerCase());
 }
 
 function splitLines(output: string): string[] {

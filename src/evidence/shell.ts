@@ -16,7 +16,7 @@ interface Node {
 }
 
 const CONNECTORS = new Set(['&&', '||', '|', '|&', ';', ';;', '&']);
-const SHELL = /(?:^|\/)(?:ba|z|da)?sh$/;
+const SHELLS = ['sh', 'bash', 'zsh', 'dash'];
 const MAX_DEPTH = 8;
 
 export function shellSteps(command: string): Step[] {
@@ -45,15 +45,12 @@ export function withoutHereDocuments(command: string): string {
 type Token = string | { op: string };
 
 function tokenize(command: string): Token[] {
-  // The library reads a newline as a space, `&>` as two operators, and a comment as the rest of the input.
-  const line = command
-    .replace(/\\\n/g, ' ')
-    .replace(/(^|\s)#(?: .*)?$/gm, '$1')
-    .replace(/(&&|\|\||\|) *\n/g, '$1 ')
-    .replaceAll('\n', ' ; ')
-    .replace(/(^|\s)[\d&]>/g, '$1>');
+  // The library reads the descriptor in `2>` as a word.
+  const line = (command.includes('\n') ? asOneLine(command) : command).replace(/(^|\s)[\d&]>/g, '$1>');
+  // Variables stay as they were written.
+  const variables = line.includes('$') ? (name: string): string => `$${name}` : undefined;
   try {
-    return parse(line, (name: string) => `$${name}`).flatMap((token): Token[] => {
+    return parse(line, variables).flatMap((token): Token[] => {
       if (typeof token === 'string') return [token];
       if ('pattern' in token) return [token.pattern];
       return 'op' in token ? [token] : [];
@@ -61,6 +58,15 @@ function tokenize(command: string): Token[] {
   } catch {
     return [];
   }
+}
+
+/** The library reads a newline as a space, and a comment as the rest of the input. */
+function asOneLine(script: string): string {
+  return script
+    .replaceAll('\\\n', ' ')
+    .replace(/(^|\s)#(?: .*)?$/gm, '$1')
+    .replace(/(&&|\|\||\|) *\n/g, '$1 ')
+    .replaceAll('\n', ' ; ');
 }
 
 function parseNodes(tokens: Token[], depth: number): Node[] {
@@ -88,9 +94,10 @@ function parseNodes(tokens: Token[], depth: number): Node[] {
 }
 
 function inlineScript(words: string[]): string | undefined {
-  const shell = words.findIndex((word) => SHELL.test(word));
+  const shell = words.findIndex((word) => SHELLS.includes(word.slice(word.lastIndexOf('/') + 1)));
+  if (shell < 0) return undefined;
   const flag = words.findIndex((word, index) => index > shell && /^-[a-z]*c$/.test(word));
-  return shell >= 0 && flag >= 0 ? words[flag + 1] : undefined;
+  return flag >= 0 ? words[flag + 1] : undefined;
 }
 
 function flatten(nodes: Node[], outer: Omit<Step, 'words'> & { pipefail: boolean }): Step[] {

@@ -1,7 +1,6 @@
 import { git } from '../checkout/git.ts';
 import { parseStatus, STATUS_ARGUMENTS } from '../checkout/status.ts';
 import { currentStream } from '../checkout/stream.ts';
-import { errorMessage } from '../errors.ts';
 import { projectIdentity, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { chosenTask } from '../tasks/binding.ts';
@@ -99,6 +98,6 @@ async function readPosition(project: Project): Promise<Position> {
     const { branch, head } = parseStatus(await git(project, [...STATUS_ARGUMENTS, '--', '.git']));
     return { branch: branch && project.privacy.redact(branch), head };
   } catch (error) {
-    return unknown(project.privacy.redact(errorMessage(error)));
+    return unknown(project.privacy.reasonFor(error));
   }
 }

@@ -1,7 +1,7 @@
 import type { Task } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
-import { capitalize } from '../tasks/json.ts';
 import { taskDisplayId } from '../tasks/references.ts';
+import { capitalize } from '../text/format.ts';
 import { type Change, changedFiles } from './changed-files.ts';
 import { focusedFile } from './focus.ts';
 import { languageOf } from './languages/index.ts';

@@ -11,10 +11,9 @@ import type { Project } from '../project/project.ts';
 import { describeFileDrift, historyLines } from '../recovery/checkout-sections.ts';
 import { currentReport } from '../recovery/work-sections.ts';
 import { decisionsFor } from '../tasks/details.ts';
-import { capitalize } from '../tasks/json.ts';
 import { snapshotTask } from '../tasks/snapshot.ts';
 import { clip } from '../text/clip.ts';
-import { count, shortCommit } from '../text/format.ts';
+import { capitalize, count, shortCommit } from '../text/format.ts';
 import { codeSpan } from '../text/quote.ts';
 import { hostName } from '../work/instance.ts';
 import { REPORT_FIELDS } from '../work/schema.ts';
@@ -50,7 +49,7 @@ export async function exportBody(
     ...(latest ? workSections(latest.capsule) : []),
     ...(latest && includePrompts ? promptSections(latest.capsule) : []),
     ['Files Changed (as of last checkpoint)', latest ? changedFiles(project, latest) : ['No checkpoint yet']],
-    ['Changed Since Last Checkpoint', sinceCheckpoint(project, drift)],
+    ['Changed Since Last Checkpoint', sinceCheckpoint(drift)],
     ['Checkpoint History', await history(project, stream)],
   ];
   const safe = (entry: string): string => {
@@ -141,12 +140,10 @@ function changedFiles({ store, privacy }: Project, latest: StoredCapsule): strin
   return lines.length > 0 ? firstFiles(lines) : ['None'];
 }
 
-function sinceCheckpoint({ privacy }: Project, drift: Staleness['drift']): string[] {
+function sinceCheckpoint(drift: Staleness['drift']): string[] {
   if (drift?.outcome === 'unknown') return [`Unknown (${drift.reason})`];
   if (drift?.outcome !== 'changed') return [];
-  const files = drift.files
-    .filter(({ path }) => !privacy.excludes(path))
-    .map((file) => codeSpan(file.path) + describeFileDrift({ ...file, path: '' }));
+  const files = drift.files.map((file) => codeSpan(file.path) + describeFileDrift({ ...file, path: '' }));
   return [`The checkpoint is stale: ${staleBecause(drift)}`, ...historyLines(drift), ...firstFiles(files)];
 }
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { byType } from '../store/by-type.ts';
 import { Count, Timestamp, Ulid } from '../store/fields.ts';
 import {
   CarriedReportSchema,
@@ -29,7 +30,7 @@ const ChecklistChange = v.object({
 const entry = <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
   v.object({ type: v.literal(type), at: Timestamp, agent: v.optional(v.string()), ...fields });
 
-export const EntrySchema = v.variant('type', [
+export const EntrySchema = byType([
   entry('tool', { tool: v.string() }),
   entry('edit', {
     tool: v.string(),

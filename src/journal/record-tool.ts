@@ -1,7 +1,6 @@
 import { lstatSync } from 'node:fs';
 import path from 'node:path';
 import type { ChecklistChange, ShellRun, ToolAction } from '../../adapters/events.ts';
-import { commandEvidence } from '../evidence/commands.ts';
 import { projectPath } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { clip } from '../text/clip.ts';
@@ -12,13 +11,18 @@ const MAX_LIST_ENTRIES = 1000;
 const MAX_PATH_BYTES = 1024;
 
 /** A tool call as the journal keeps it: names and outcomes, never a file's contents. */
-export function toolEntries(project: Project, cwd: string, tool: string, action?: ToolAction): EntryBody[] {
+export async function toolEntries(
+  project: Project,
+  cwd: string,
+  tool: string,
+  action?: ToolAction,
+): Promise<EntryBody[]> {
   const item = (change: ChecklistChange): ChecklistChange => recordedItem(project, change);
   switch (action?.type) {
     case 'edit':
       return [{ type: 'edit', tool, files: editedFiles(project, cwd, action.paths) }];
     case 'command':
-      return [commandEntry(project, cwd, tool, action)];
+      return [await commandEntry(project, cwd, tool, action)];
     case 'checklist':
       return [
         { type: 'tool', tool },
@@ -53,12 +57,13 @@ function modifiedAt(file: string): number | null {
   }
 }
 
-function commandEntry(
+async function commandEntry(
   { worktree, privacy, settings }: Project,
   cwd: string,
   tool: string,
   run: ShellRun,
-): EntryBody {
+): Promise<EntryBody> {
+  const { commandEvidence } = await import('../evidence/commands.ts');
   let output: string | undefined;
   const readOutput = (): string => {
     output ??= settings.privacy.record_output ? privacy.redact(run.output) : '';

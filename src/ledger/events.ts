@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { byType } from '../store/by-type.ts';
 import { Count, Hashed, Timestamp, Ulid } from '../store/fields.ts';
 import { REPORT_FIELDS } from '../work/schema.ts';
 
@@ -11,7 +12,7 @@ const event = <const Type extends string, const Fields extends v.ObjectEntries>(
   v.object({ type: v.literal(type), at: Timestamp, ...fields });
 
 /** The project's append-only log. It holds nothing that a session said, so that forgetting one need not rewrite it. */
-export const ProjectEventSchema = v.variant('type', [
+export const ProjectEventSchema = byType([
   event('checkpoint.created', {
     id: Ulid,
     session_hash: Hashed,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { describeRecall } from '../history/describe-recall.ts';
 import { DEFAULT_RECALL_LIMIT, recall } from '../history/recall.ts';
-import { addPin, listPins } from '../recovery/pins.ts';
+import { addPin, listPins, listProjectPins } from '../recovery/pins.ts';
 import { renderPin } from '../recovery/words-section.ts';
 import { operatorInstance } from '../sessions/resolve.ts';
 import { TOOL_NAMES } from './names.ts';
@@ -19,14 +19,12 @@ export const pinTool = defineTool({
   }),
   async run(call, { text, project: forProject }) {
     const { project } = call;
-    if (text === undefined) requirePrivate(call, 'Pins are');
-    const instance = forProject ? operatorInstance(project) : call.caller();
     if (text === undefined) {
-      const pins = (await listPins(project, instance)).filter(
-        ({ scope }) => !forProject || scope === 'project',
-      );
+      requirePrivate(call, 'Pins are');
+      const pins = await (forProject ? listProjectPins(project) : listPins(project, call.caller()));
       return pins.length > 0 ? pins.map(renderPin).join('\n') : 'No pins.';
     }
+    const instance = forProject ? operatorInstance(project) : call.caller();
     await addPin(project, instance, text, forProject ? 'project' : 'session');
     if (forProject) return 'Pinned for every session in this project.';
     return instance.source === 'operator'

@@ -1,11 +1,17 @@
-import type { Settings } from '../config/schema.ts';
+import type { Settings } from '../config/settings.ts';
+import { errorMessage } from '../errors.ts';
+import { clip } from '../text/clip.ts';
 import { redactSecrets } from './secrets.ts';
+
+const MAX_REASON_BYTES = 200;
 
 export interface Privacy {
   /** Apply to all outside text before it is cut or stored: a cut can leave half a secret that no pattern knows. */
   redact(text: string): string;
   /** `redact` for these short texts and no others. Nearly always one search shows that none holds a secret. */
   redactorFor(texts: string[]): (text: string) => string;
+  /** An error's message, fit to store. */
+  reasonFor(error: unknown): string;
   excludes(file: string): boolean;
 }
 
@@ -24,5 +30,6 @@ export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['
     const redacted = new Map([...new Set(texts)].map((text) => [text, redact(text)]));
     return (text) => redacted.get(text) ?? redact(text);
   };
-  return { redact, redactorFor, excludes };
+  const reasonFor = (error: unknown): string => clip(redact(errorMessage(error)), MAX_REASON_BYTES);
+  return { redact, redactorFor, reasonFor, excludes };
 }

@@ -40,8 +40,12 @@ const AT_WORD_START: readonly Format[] = [
 /** An escape such as `\n` or `%3D` ends a word too. */
 const WORD_START = '(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{0,12}m)';
 
+/** Every token has such a run, and most prose and test output has none. */
+const UNBROKEN = /[\w%+/=.-]{15}/;
+
 /** Tokens that say who issued them. Only formats whose prefix occurs are compiled. */
 export function* findProviderTokens(text: string): Iterable<Span> {
+  if (!UNBROKEN.test(text)) return;
   for (const formats of [ANYWHERE, AT_WORD_START]) {
     for (const [prefixes, rest] of formats) {
       const present = prefixes.split(' ').filter((prefix) => text.includes(prefix));

@@ -24,6 +24,10 @@ export async function listPins(project: Project, instance: Instance): Promise<Pi
   return [...ledger.pins, ...(isPlanted ? [] : openJournal(project.store, instance.sessionId).state.pins)];
 }
 
+export async function listProjectPins(project: Project): Promise<Pin[]> {
+  return (await trustedLedger(project)).pins;
+}
+
 /** Pinning the same text again changes nothing. */
 export async function addPin(
   project: Project,

@@ -12,21 +12,20 @@ const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x7b, 0x7d];
  * `process.stdin` would add a sixth to a journal hook's cost, so this reads the descriptor itself.
  */
 export async function readPayload(deadlineMs: number): Promise<Fields> {
-  let timer: NodeJS.Timeout | undefined;
-  const deadline = new Promise<never>((_, reject) => {
-    // Counted in ticks: on a starved machine one long timer fires before a payload that is already there is read.
-    let waitedMs = 0;
-    timer = setInterval(() => {
-      waitedMs += TICK_MS;
-      if (waitedMs >= deadlineMs)
-        reject(new HarnError('stdin_late', `no whole payload within ${deadlineMs} ms`));
-    }, TICK_MS);
-  });
-  try {
-    return await Promise.race([readObject(), deadline]);
-  } finally {
-    clearInterval(timer);
+  // That read is all that a hook gives the thread pool, which would otherwise start four threads for it.
+  process.env.UV_THREADPOOL_SIZE = '1';
+  const reading = readObject();
+  // Counted in ticks: on a starved machine one long wait ends before a payload that is already there is read.
+  for (let waitedMs = 0; waitedMs < deadlineMs; waitedMs += TICK_MS) {
+    const payload = await Promise.race([reading, tick()]);
+    if (typeof payload === 'object') return payload;
   }
+  throw new HarnError('stdin_late', `no whole payload within ${deadlineMs} ms`);
+}
+
+/** A wait that nothing wakes, since Node's timers take longer to set up than the payload takes to read. */
+function tick(): string | Promise<string> {
+  return Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, TICK_MS).value;
 }
 
 async function readObject(): Promise<Fields> {

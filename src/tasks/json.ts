@@ -1,4 +1,5 @@
 import type { Decision, LedgerState, ProgressItem, Task } from '../ledger/state.ts';
+import { capitalize } from '../text/format.ts';
 import { decisionsFor, itemsOf, type LinkedTask, linkedTasks } from './details.ts';
 import { itemDisplayId, taskDisplayId } from './references.ts';
 
@@ -64,8 +65,4 @@ export function itemJson(item: ProgressItem): ItemJson {
 
 export function decisionJson({ id, task_id, text, why, at }: Decision): DecisionJson {
   return { id, taskId: task_id ?? null, text, why: why ?? null, createdAt: at };
-}
-
-export function capitalize<Word extends string>(word: Word): Capitalize<Word> {
-  return (word.charAt(0).toUpperCase() + word.slice(1)) as Capitalize<Word>;
 }

@@ -6,6 +6,10 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
   return `${amount} ${amount === 1 ? singular : plural}`;
 }
 
+export function capitalize<Word extends string>(word: Word): Capitalize<Word> {
+  return (word.charAt(0).toUpperCase() + word.slice(1)) as Capitalize<Word>;
+}
+
 export function ago(time: string | number): string {
   const elapsed = Math.max(0, Date.now() - new Date(time).getTime());
   if (elapsed < MINUTE_MS) return `${Math.floor(elapsed / 1000)} s ago`;

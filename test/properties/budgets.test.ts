@@ -37,7 +37,7 @@ test('a capsule is within 32 KiB and a briefing within budget, for any session',
       store.remove('context');
       project.settings.briefing.max_bytes = maxBytes;
       const instance = { sessionId: id, adapterId: 'claude-code' };
-      await appendToJournal(store, instance, entries.flat());
+      await appendToJournal(store, instance, (await Promise.all(entries)).flat());
       const saved = await createCheckpoint(project, instance, {
         reason: 'pre_compact',
         author: 'hook',

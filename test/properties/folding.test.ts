@@ -19,9 +19,10 @@ test('folding in steps equals folding at once, wherever a step ends', async () =
   await fc.assert(
     fc.asyncProperty(fc.array(event, { minLength: 5, maxLength: 25 }), cuts, async (events, thousandths) => {
       store.remove('context');
-      const writes = events.map(({ entries, agent, isTorn }, second) => {
+      const recorded = await Promise.all(events.map(({ entries }) => entries));
+      const writes = events.map(({ agent, isTorn }, second) => {
         const at = new Date(second * 1000).toISOString();
-        const text = `\n${entries.map((entry) => serialize({ at, agent, ...entry })).join('\n')}\n`;
+        const text = `\n${recorded[second].map((entry) => serialize({ at, agent, ...entry })).join('\n')}\n`;
         return isTorn ? text.slice(0, -9) : text;
       });
       const log = Buffer.from(`${writes.join('')}\n`);

@@ -33,7 +33,7 @@ export const textsUpTo = (most, length) =>
 
 export const identifier = textUpTo(256).map((text) => text.toWellFormed());
 
-/** What hooks would append for one event, as lists of journal entries without their times. */
+/** What hooks would append for one event, as journal entries without their times, or a promise of them. */
 export function recordedEvent(project, { longest, most }) {
   const tool = (name, action) => toolEntries(project, project.worktree, name, action);
   const status = fc.constantFrom('pending', 'in_progress', 'completed', 'deleted');
@@ -46,9 +46,11 @@ export function recordedEvent(project, { longest, most }) {
     fc
       .tuple(program, textsUpTo(12, 400), textUpTo(2000), fc.constantFrom(0, 1, undefined), fc.boolean())
       .map(([start, ends, output, exitCode, background]) =>
-        ends.flatMap((end) =>
-          tool('Bash', { type: 'command', command: `${start} ${end}`, output, exitCode, background }),
-        ),
+        Promise.all(
+          ends.map((end) =>
+            tool('Bash', { type: 'command', command: `${start} ${end}`, output, exitCode, background }),
+          ),
+        ).then((lists) => lists.flat()),
       ),
     fc
       .tuple(textsUpTo(most, 400), status)

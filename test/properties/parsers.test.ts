@@ -6,7 +6,7 @@ import { ADAPTERS } from '../../adapters/index.ts';
 import { parseFields } from '../../adapters/payload.ts';
 import { CapsuleSchema } from '../../src/capsule/schema.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
-import { defaultSettings } from '../../src/config/schema.ts';
+import { defaultSettings } from '../../src/config/settings.ts';
 import { EntrySchema } from '../../src/journal/entries.ts';
 import { applyEntry } from '../../src/journal/fold.ts';
 import { toolEntries } from '../../src/journal/record-tool.ts';
@@ -41,7 +41,10 @@ function mangled(samples) {
 }
 
 const holdsForAll = (texts, check, numRuns = 1500) =>
-  fc.assert(fc.property(texts, check), { seed: 7, numRuns });
+  fc.assert(
+    fc.asyncProperty(texts, async (text) => check(text)),
+    { seed: 7, numRuns },
+  );
 
 test.each(ADAPTERS)(
   "$id's parser survives any JSON, and what it records can be read back",
@@ -52,12 +55,12 @@ test.each(ADAPTERS)(
       .readdirSync(folder)
       .map((file) => JSON.parse(fs.readFileSync(path.join(folder, file), 'utf8')));
     let recorded = 0;
-    holdsForAll(mangled(payloads), (text) => {
+    await holdsForAll(mangled(payloads), async (text) => {
       const payload = parseFields(text);
       adapter.readCounters?.([payload], 'id');
       const detail = adapter.parse(payload, {})?.detail;
       if (detail?.type !== 'tool') return;
-      for (const entry of toolEntries(project, project.worktree, detail.tool, detail.action)) {
+      for (const entry of await toolEntries(project, project.worktree, detail.tool, detail.action)) {
         expect(parseRecord(serialize({ at: new Date(0), ...entry }), EntrySchema).problem).toBeUndefined();
         recorded++;
       }
@@ -66,7 +69,7 @@ test.each(ADAPTERS)(
   },
 );
 
-test('a stored record of any JSON is either usable or reported', () => {
+test('a stored record of any JSON is either usable or reported', async () => {
   const box = scratch();
   const session = agent(box);
   session.prompt('Fix the parser');
@@ -74,7 +77,7 @@ test('a stored record of any JSON is either usable or reported', () => {
   session.shell('npm test', { exit: 1, output: 'Error: no' });
   session.checklist({ Parse: 'pending' });
   session.compact();
-  holdsForAll(mangled(box.capsules()), (text) => {
+  await holdsForAll(mangled(box.capsules()), (text) => {
     const { record, problem } = parseRecord(text, CapsuleSchema);
     if (record) expect(new Date(record.created_at).getTime()).not.toBeNaN();
     else expect(['damaged', 'newer']).toContain(problem);
@@ -91,12 +94,12 @@ test('a stored record of any JSON is either usable or reported', () => {
     // Counting on from it must not stand still.
     expect(Number.isSafeInteger((state.main.checkpoint?.generation ?? 0) + 1)).toBe(true);
   };
-  holdsForAll(fc.array(mangled(entries), { minLength: 10, maxLength: 20 }), foldsToValidState, 300);
+  await holdsForAll(fc.array(mangled(entries), { minLength: 10, maxLength: 20 }), foldsToValidState, 300);
   foldsToValidState(entries.map((entry) => JSON.stringify({ ...entry, generation: 1e21 })));
 });
 
-test('settings of any JSON are either in force or a problem that names the file', () => {
-  holdsForAll(
+test('settings of any JSON are either in force or a problem that names the file', async () => {
+  await holdsForAll(
     mangled([defaultSettings()]),
     (text) => {
       const source = { file: 'settings.yaml', bytes: Buffer.from(text), inode: 1 };

@@ -1,17 +1,15 @@
 import type { Command } from 'commander';
 import { readCorrections } from '../../capsule/corrections.ts';
 import { findCapsule, vetted } from '../../capsule/find.ts';
-import { latestCapsule, type StoredCapsule } from '../../capsule/read.ts';
+import type { StoredCapsule } from '../../capsule/read.ts';
+import { findLatestCapsule } from '../../capsule/session.ts';
 import { briefFromCheckpoint } from '../../continuation/resume.ts';
-import { HarnError } from '../../errors.ts';
 import { openJournal } from '../../journal/journal.ts';
-import { instanceState } from '../../journal/state.ts';
 import type { Project } from '../../project/project.ts';
 import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { byteLength } from '../../text/clip.ts';
 import { count } from '../../text/format.ts';
-import { quoteName } from '../../text/quote.ts';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { diffLines, summaryLines } from '../views/attachments.ts';
@@ -48,20 +46,7 @@ export function registerShow(checkpoint: Command): void {
 }
 
 function latestOfSession(project: Project, flags: ShowFlags): StoredCapsule {
-  const instance = resolveInstance(project, flags);
-  const { checkpoint } = instanceState(
-    openJournal(project.store, instance.sessionId).state,
-    instance.agentId,
-  );
-  const { stored, problem } = latestCapsule(project.store, instance, checkpoint?.generation);
-  if (!stored) {
-    const advice =
-      '`harn checkpoint create` makes one, and `harn checkpoint list` shows those of other sessions.';
-    throw new HarnError(
-      'no_checkpoint',
-      `Session ${quoteName(instance.sessionId)} has no checkpoint${problem ? ` to show: ${problem}` : ''}. ${advice}`,
-    );
-  }
+  const { stored, problem } = findLatestCapsule(project, resolveInstance(project, flags));
   if (problem) warn(`${problem}; showing checkpoint ${stored.capsule.generation}.`);
   return stored;
 }

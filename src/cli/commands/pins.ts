@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { HarnError } from '../../errors.ts';
 import type { Project } from '../../project/project.ts';
-import { addPin, listPins, removePin } from '../../recovery/pins.ts';
+import { addPin, listPins, listProjectPins, removePin } from '../../recovery/pins.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
 import { oneLine, quoteInline, quoteName } from '../../text/quote.ts';
 import type { Pin } from '../../work/schema.ts';
@@ -22,10 +22,9 @@ export function registerPins(program: Command): void {
     .action(async (words: string[], flags: PinFlags) => {
       const project = await currentProject();
       if (words.length > 0) return pinText(project, words.join(' '), flags);
-      const instance = flags.project ? operatorInstance(project) : resolveInstance(project, flags);
-      const pins = (await listPins(project, instance)).filter(
-        ({ scope }) => !flags.project || scope === 'project',
-      );
+      const pins = await (flags.project
+        ? listProjectPins(project)
+        : listPins(project, resolveInstance(project, flags)));
       printResult(
         flags,
         pins.map((each, index) => ({ number: index + 1, ...each })),
@@ -43,8 +42,7 @@ export function registerPins(program: Command): void {
     .action(async (position: number, flags: PinFlags) => {
       const project = await currentProject();
       // The project's pins come first, so removing one needs no session.
-      const isProjectPin =
-        (await listPins(project, operatorInstance(project)))[position - 1]?.scope === 'project';
+      const isProjectPin = position <= (await listProjectPins(project)).length;
       const instance =
         isProjectPin && !flags.session ? operatorInstance(project) : resolveInstance(project, flags);
       printResult(flags, await removePin(project, instance, position), ({ text }) => [
