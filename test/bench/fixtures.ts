@@ -48,7 +48,7 @@ export function workingSession(box, host = 'claude-code', id = 'bench') {
 }
 
 /** Repeats the session's own journal lines, over 300 files, and lets a hook fold them as hooks would have on the way. */
-export function growJournal(session, events) {
+export function growJournal(session, events, prompts) {
   const { box } = session;
   const journal = box.files('.harnery/context').find((file) => file.endsWith('journal.jsonl'));
   const lines = box
@@ -57,10 +57,11 @@ export function growJournal(session, events) {
     .filter((line) => /"type":"(prompt|edit|command|reply)"/.test(line));
   const tools = lines.filter((line) => /"type":"(edit|command)"/.test(line));
   const turn = lines.filter((line) => !tools.includes(line));
-  // A prompt and a reply for every hundred tool calls.
+  // A prompt and its reply open each turn.
+  const turnLength = Math.floor(events / prompts);
   const lineAt = (index) =>
-    index % 100 < 2
-      ? turn[(Math.floor(index / 100) * 2 + (index % 100)) % turn.length].replace(
+    prompts > 0 && index % turnLength < 2
+      ? turn[(Math.floor(index / turnLength) * 2 + (index % turnLength)) % turn.length].replace(
           /module \d+/,
           `module ${index}`,
         )
@@ -70,6 +71,20 @@ export function growJournal(session, events) {
     `${Array.from({ length: events }, (_, index) => lineAt(index)).join('\n')}\n`,
   );
   session.compact();
+}
+
+/** Gives a function that puts the store back as it is now, so that a new store stays new from round to round. */
+export function storeRestorer(box) {
+  const [store, copy] = [box.path('.harnery'), box.path('../store-copy')];
+  fs.cpSync(store, copy, { recursive: true });
+  return () => {
+    for (const name of ['context', 'streams', 'events.jsonl', 'ledger.json', 'pruning.json']) {
+      fs.rmSync(`${store}/${name}`, { recursive: true, force: true });
+    }
+    fs.cpSync(copy, store, { recursive: true });
+    // Otherwise the next checkpoint's fsync would pay for the copy.
+    box.run('sync', []);
+  };
 }
 
 /** Thousands of processes would take minutes, so these go through the writer's own function. */

@@ -6,6 +6,7 @@ import {
   growJournal,
   removeRepositories,
   repository,
+  storeRestorer,
   workingSession,
 } from './fixtures.ts';
 import { cliJob, hookJob, peakMegabytes, shellJob, timeInterleaved } from './measure.ts';
@@ -105,28 +106,39 @@ export const GROUPS = {
   },
 
   async aged() {
-    const [fresh, aged] = [workingSession(repository()), workingSession(repository())];
-    growJournal(aged, 50_000);
-    await addCheckpoints(aged.box, 2000, (index) => ({
-      sessionId: `old-${index}`,
-      reason: 'session_end',
-      author: 'hook',
-    }));
-    for (const { box } of [fresh, aged]) box.write('.harnery.yaml', 'sessions:\n  offer_hours: 0\n');
-    const end = (session) => hookJob(session, 'SessionEnd', {}, { before: () => session.reply() });
+    const [fresh, aged, wordy] = [0, 1, 2].map(() => workingSession(repository()));
+    growJournal(aged, 50_000, 0);
+    growJournal(wordy, 50_000, 500);
+    for (const { box } of [aged, wordy]) {
+      await addCheckpoints(box, 2000, (index) => ({
+        sessionId: `old-${index}`,
+        reason: 'session_end',
+        author: 'hook',
+      }));
+    }
+    for (const { box } of [fresh, aged, wordy]) box.write('.harnery.yaml', 'sessions:\n  offer_hours: 0\n');
+    const renew = storeRestorer(fresh.box);
+    const afterWork = (session) => ({ before: () => session.reply() });
     const jobs = {
-      Prompt: prompt,
+      Prompt: (session) => ({
+        ...prompt(session, 'Next one.'),
+        before: session === fresh ? renew : undefined,
+      }),
       Tool: edit,
       Checkpoint: checkpoint,
       Briefing: briefing,
-      SessionEnd: end,
+      PostCompact: (session) => hookJob(session, 'PostCompact', { trigger: 'auto', compact_summary: PROMPT }),
+      StopFailure: (session) => hookJob(session, 'StopFailure', { error: 'rate_limit' }, afterWork(session)),
+      SessionEnd: (session) => hookJob(session, 'SessionEnd', {}, afterWork(session)),
       SessionStart: quietStart,
     };
     return Object.entries(jobs).flatMap(([name, job]) => {
       const baseline = job(fresh);
+      const limit = (ratioOf) => 1.2 * ratioOf(baseline);
       return [
         [`${name}: new store`, baseline],
-        [`${name}: aged store`, job(aged), (ratioOf) => 1.2 * ratioOf(baseline)],
+        [`${name}: aged store`, job(aged), limit],
+        [`${name}: aged, 500 prompts`, job(wordy), limit],
       ];
     });
   },
