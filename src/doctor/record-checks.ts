@@ -32,7 +32,7 @@ const AnyRecord = v.object({});
 export async function recordChecks(project: Project): Promise<Check[]> {
   const { store } = project;
   const flaws = [
-    ...sessionHashes(store).flatMap(
+    ...Array.from(sessionHashes(store)).flatMap(
       (hash) => unless(['unsafe_store', 'EACCES'], () => sessionFlaws(store, hash)) ?? [],
     ),
     ...foldedFlaws(store, LAYOUT.events, LAYOUT.ledger, () => openLedger(store)),

@@ -90,7 +90,7 @@ export function existingStores(project: Project): Store[] {
 /** Erases the whole store: sessions, tasks, pins, logs, and the shared copies in every worktree. */
 export function forgetEverything(project: Project): ForgottenStore {
   const stores = existingStores(project);
-  const sessions = sessionHashes(project.store).length;
+  const sessions = [...sessionHashes(project.store)].length;
   // A planted link in that place must not stop the erasing.
   const hasHeartbeats = namesIn(project.store, LAYOUT.heartbeats).length > 0;
   const live = hasHeartbeats && listHeartbeats(project.store).some((beat) => isLive(project, beat));

@@ -68,9 +68,16 @@ export function surveyStore(project: Project, stretch?: Stretch): Survey {
   return { items: withFolderBytes(items), position: isComplete ? undefined : position };
 }
 
-export function sessionHashes(store: Store): string[] {
-  const names = [...namesIn(store, LAYOUT.sessions), ...namesIn(store, LAYOUT.heartbeats)];
-  return [...new Set(names.flatMap((name) => SESSION_NAME.exec(name)?.[1] ?? []))].sort();
+/** In order, and only as far as the caller reads: a hook wants a few of thousands. */
+export function* sessionHashes(store: Store, from = ''): Generator<string> {
+  const names = namesIn(store, LAYOUT.sessions).concat(namesIn(store, LAYOUT.heartbeats));
+  let previous: string | undefined;
+  for (const name of names.filter((each) => each >= from).sort()) {
+    const hash = SESSION_NAME.exec(name)?.[1];
+    if (hash === undefined || hash === previous) continue;
+    previous = hash;
+    yield hash;
+  }
 }
 
 /** A session's folders go with the last thing in them, so that is where their size counts. */
@@ -88,7 +95,7 @@ function withFolderBytes(items: Item[]): Item[] {
 
 function* stepsAfter(project: Project, after: string, quick: boolean): Generator<Step> {
   const { store } = project;
-  for (const hash of sessionHashes(store)) {
+  for (const hash of after < '2/' ? sessionHashes(store, after.split('/')[1]) : []) {
     if (`1/${hash}/journal` <= after) continue;
     const steps = unless(UNREADABLE, () => sessionSteps(project, hash, quick)) ?? [];
     yield* steps.filter(({ position }) => position > after);
