@@ -4,7 +4,6 @@ import type { StoredCapsule } from '../capsule/read.ts';
 import { workWithReport } from '../capsule/schema.ts';
 import { projectIdentity } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
-import { currentReport } from '../recovery/work-sections.ts';
 import { readHeartbeat } from '../sessions/heartbeat.ts';
 import { boundTask } from '../tasks/binding.ts';
 import { decisionsFor, itemsOf, openItemsOf } from '../tasks/details.ts';
@@ -12,6 +11,7 @@ import { decisionJson, itemJson, taskJson } from '../tasks/json.ts';
 import { itemDisplayId } from '../tasks/references.ts';
 import { ago } from '../text/format.ts';
 import { quoteData } from '../text/quote.ts';
+import { currentReport } from '../work/schema.ts';
 import { describeCheckpoint } from './describe.ts';
 import type { PickUp } from './pick-up.ts';
 

@@ -16,6 +16,7 @@ import {
 import { type RecentEvent, recentEvents } from '../tasks/recent-events.ts';
 import type { Instance } from '../work/instance.ts';
 import { buildGraph, compactGraph, type Graph } from './graph.ts';
+import { type LatestReport, latestReport } from './latest-report.ts';
 
 export interface ContextRequest {
   /** A reference to a task; by default the bound one. */
@@ -49,6 +50,8 @@ export interface TaskContext extends Position {
   /** The task's open items. */
   progress: ItemJson[];
   recentEvents?: RecentEvent[];
+  /** Comes with the events, which only count a report's entries. */
+  latestReport?: LatestReport | null;
   decisions?: DecisionJson[];
   relatedTasks?: (TaskJson & Pick<LinkedTask, 'relation'>)[];
   graph?: Graph;
@@ -76,8 +79,10 @@ export async function gatherContext(
     currentTask: task ? taskJson(task) : null,
     progress: openItemsOf(ledger, task).map(itemJson),
   };
-  if (full || request.includeEvents || since !== undefined || limit !== undefined)
+  if (full || request.includeEvents || since !== undefined || limit !== undefined) {
     context.recentEvents = await recentEvents(project, ledger, { taskId: task?.id, since, limit });
+    context.latestReport = await latestReport(project, task ? { taskId: task.id } : { stream });
+  }
   if (full || request.includeDecisions) context.decisions = decisionsFor(ledger, task).map(decisionJson);
   if (full || request.includeRelatedTasks) {
     const links = task ? linkedTasks(ledger, task) : [];

@@ -4,12 +4,12 @@ import { type Capsule, workWithReport } from '../capsule/schema.ts';
 import { isHandoffDocument } from '../checkout/own-files.ts';
 import type { LedgerState } from '../ledger/state.ts';
 import type { Project } from '../project/project.ts';
-import { currentReport, renderCheck } from '../recovery/work-sections.ts';
+import { renderCheck } from '../recovery/work-sections.ts';
 import { decisionsFor } from '../tasks/details.ts';
 import { taskById } from '../tasks/references.ts';
 import { clip } from '../text/clip.ts';
 import { codeSpan } from '../text/quote.ts';
-import { type ChecklistItem, makeReport } from '../work/schema.ts';
+import { type ChecklistItem, currentReport, makeReport } from '../work/schema.ts';
 import { committable } from './committed-text.ts';
 import type { Sections } from './sections.ts';
 

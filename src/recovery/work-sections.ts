@@ -8,6 +8,7 @@ import {
   type CarriedReport,
   type ChecklistItem,
   type Command,
+  currentReport,
   REPORT_FIELDS,
   type ReportField,
 } from '../work/schema.ts';
@@ -128,12 +129,6 @@ export function reportsSection(reports: CarriedReport[], alreadyOmitted?: number
       noun: 'note',
       alreadyOmitted,
     })(maxBytes);
-}
-
-export function currentReport(reports: CarriedReport[]): CarriedReport | undefined {
-  return reports.findLast(({ report }) =>
-    REPORT_FIELDS.some((field) => field !== 'notes' && report[field].length > 0),
-  );
 }
 
 export function renderCheck(check: Command): string {

@@ -109,6 +109,13 @@ export function isEmptyReport(report: Report): boolean {
   return REPORT_FIELDS.every((field) => report[field].length === 0);
 }
 
+/** The newest that says more than notes. It replaces the ones before it. */
+export function currentReport(reports: CarriedReport[]): CarriedReport | undefined {
+  return reports.findLast(({ report }) =>
+    REPORT_FIELDS.some((field) => field !== 'notes' && report[field].length > 0),
+  );
+}
+
 export function countOmitted(omitted: Omitted, field: string, amount: number): void {
   if (amount > 0) omitted[field] = (omitted[field] ?? 0) + amount;
 }

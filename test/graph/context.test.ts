@@ -60,7 +60,7 @@ test('each include flag adds its own part, and --full all of them', () => {
   };
   for (const [flag, key] of Object.entries(parts)) {
     const result = context(`--include-${flag}`);
-    expect(Object.keys(result)).toEqual([...ALWAYS, key]);
+    expect(Object.keys(result)).toEqual([...ALWAYS, key, ...(flag === 'events' ? ['latestReport'] : [])]);
     expect(result[key]).toEqual(full[key]);
   }
   expect(full.decisions).toMatchObject([{ text: 'Jitter', why: 'Herds' }]);
@@ -268,3 +268,22 @@ test.for(['', 'privacy:\n  redact_patterns: ["^zx_\\\\d+"]\n'])(
     expect(JSON.stringify(graph)).not.toContain(secret);
   },
 );
+
+test('the events come with the latest report, as corrected, and never with that of another task', () => {
+  const repo = scratch();
+  const report = (...flags) => repo.json(['context', '--include-events', ...flags]).latestReport;
+  repo.harn(['task', 'create', 'Add retries']);
+  repo.harn(['task', 'create', 'Fix the timeout']);
+  repo.harn(['task', 'start', '1']);
+  expect(report()).toBeNull();
+
+  const { capsule_id } = repo.json(['checkpoint', 'create', '--done', 'Helper', '--next', 'Wrong step']);
+  repo.harn(['checkpoint', 'create']);
+  repo.harn(['checkpoint', 'correct', capsule_id, '--next', 'Add the flags']);
+  expect(report()).toMatchObject({ checkpointId: capsule_id, done: ['Helper'], next: ['Add the flags'] });
+  expect(repo.harn(['context', '--full', '--format', 'markdown'])).toContain('- next: Add the flags');
+
+  repo.harn(['task', 'start', '2']);
+  repo.harn(['checkpoint', 'create']);
+  expect(report()).toBeNull();
+});

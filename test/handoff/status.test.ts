@@ -115,3 +115,13 @@ test('falls back from a damaged checkpoint, and reports it and broken settings',
     warnings: [expect.stringContaining('.harnery.yaml'), expect.stringContaining('checkpoint 2 is damaged')],
   });
 });
+
+test('a changed file that is excluded after the checkpoint is neither drift nor named', () => {
+  const box = scratch();
+  box.write('.harnery.yaml', '');
+  box.write('.git/info/exclude', '.harnery.yaml\n');
+  box.write('clients/acme.md', 'terms\n');
+  box.harn(['checkpoint', 'create']);
+  box.write('.harnery.yaml', 'privacy:\n  exclude_paths: [clients/]\n');
+  expect(box.harn(['status', '--check'])).not.toContain('acme');
+});

@@ -3,10 +3,11 @@ import type { Graph, GraphEdge } from '../../graph/graph.ts';
 import { markdownText } from '../../handoff/committed-text.ts';
 import { count } from '../../text/format.ts';
 import { codeSpan, oneLine } from '../../text/quote.ts';
+import { REPORT_FIELDS, type Report } from '../../work/schema.ts';
 
 /** The context as a page for a prompt. With `compact`, events lose their times. */
 export function contextAsMarkdown(context: TaskContext, compact: boolean): string[] {
-  const { currentTask: task, progress, recentEvents, decisions, relatedTasks, graph } = context;
+  const { currentTask: task, progress, latestReport, recentEvents, decisions, relatedTasks, graph } = context;
   return [
     `# Context: ${text(context.projectName)}`,
     '',
@@ -32,6 +33,7 @@ export function contextAsMarkdown(context: TaskContext, compact: boolean): strin
           `${relation.replace('_', ' ')} ${displayId} (${status}): ${text(title)}`,
       ),
     ),
+    ...section('Latest report', latestReport === undefined ? undefined : reportItems(latestReport)),
     ...section(
       'Recent events',
       recentEvents?.map(
@@ -57,6 +59,10 @@ function checkoutLines({ branch, head, stream, checkoutUnknown }: TaskContext): 
     `- Head: ${head ? codeSpan(head) : 'no commit yet'}`,
     ...(stream === branch ? [] : [`- Stream: ${codeSpan(stream)}`]),
   ];
+}
+
+function reportItems(report: Report | null): string[] {
+  return REPORT_FIELDS.flatMap((field) => report?.[field].map((entry) => `${field}: ${text(entry)}`) ?? []);
 }
 
 function graphItems(graph: Graph): string[] {
