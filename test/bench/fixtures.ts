@@ -6,7 +6,7 @@ import { openProject } from '../../src/project/project.ts';
 import { addDecision, addItem } from '../../src/tasks/entries.ts';
 import { createTask } from '../../src/tasks/tasks.ts';
 import { Agent } from '../support/agent.ts';
-import { Scratch } from '../support/scratch.ts';
+import { PACKAGE_ROOT, Scratch } from '../support/scratch.ts';
 
 const boxes = [];
 
@@ -85,6 +85,14 @@ export function storeRestorer(box) {
     // Otherwise the next checkpoint's fsync would pay for the copy.
     box.run('sync', []);
   };
+}
+
+/** The same hook job, from a copy of the package that cannot keep compiled code, as in a read-only installation. */
+export function withoutCodeCache(job) {
+  const [dist, copy] = [`${PACKAGE_ROOT}/dist`, job.box.path('../uncached/dist')];
+  fs.cpSync(dist, copy, { recursive: true, filter: (file) => file !== `${dist}/cache` });
+  fs.writeFileSync(`${copy}/cache`, '');
+  return { ...job, args: job.args.map((argument) => argument.replace(dist, copy)) };
 }
 
 /** Thousands of processes would take minutes, so these go through the writer's own function. */

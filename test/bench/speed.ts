@@ -7,6 +7,7 @@ import {
   removeRepositories,
   repository,
   storeRestorer,
+  withoutCodeCache,
   workingSession,
 } from './fixtures.ts';
 import { cliJob, hookJob, peakMegabytes, shellJob, timeInterleaved } from './measure.ts';
@@ -79,6 +80,7 @@ export const GROUPS = {
         1.3,
       ],
       ['Status line', statusLine(claude), 1.3],
+      ['Prompt, no code cache', withoutCodeCache(prompt(claude))],
       ['Quiet SessionStart, Claude Code', quietStart(new Agent(empty, 'claude-code', 'new')), 1.5],
       ['Quiet SessionStart, Codex', quietStart(new Agent(empty, 'codex', 'new')), 1.5],
     ];
@@ -89,6 +91,7 @@ export const GROUPS = {
     return [
       ['Checkpoint: 1,000 files, 20 dirty', checkpoint(session), 3],
       ['Briefing: 1,000 files, 20 dirty', briefing(session), 3],
+      ['Checkpoint: no code cache', withoutCodeCache(checkpoint(session))],
       ['harn checkpoint status', cliJob(session.box, ['checkpoint', 'status'], /Phase/), 3],
       ['harn --help', cliJob(session.box, ['--help'], /Usage/), 3],
     ];
