@@ -1,3 +1,4 @@
+import { GAP } from '../text/clip.ts';
 import { type Token, tokenize } from './features.ts';
 import { logOdds } from './model.ts';
 import { type Span, splitSentences } from './sentences.ts';
@@ -15,6 +16,8 @@ export interface Sentence extends Span {
   /** The model's log-odds, from the sentence and how deep in a document it is. */
   rule: number;
   reversal: number;
+  /** Whether an earlier selection left out sentences before it, and after it. */
+  gaps: { before: boolean; after: boolean };
 }
 
 export interface Prompt {
@@ -38,13 +41,15 @@ export function analyse(prompts: Prompt[]): Sentence[][] {
   let index = 0;
   return prompts.map(({ text: whole, maxSentenceBytes }, request) => {
     const spans = splitSentences(whole, maxSentenceBytes);
+    const [firstGap, lastGap] = [whole.indexOf(GAP), whole.lastIndexOf(GAP)];
     const sentences = spans.map(({ start, end, pasted }, place): Sentence => {
       const text = whole.slice(start, end);
       // People type straight after a paste, on its last line.
       const tokens = pasted && place < spans.length - 1 ? [] : tokenize(text, known);
       const { rule, reversal } = judge(tokens);
       const words = wordsIn(tokens);
-      return { start, end, pasted, text, request, index: index++, tokens, words, rule, reversal };
+      const gaps = { before: firstGap >= 0 && firstGap < start, after: lastGap >= end };
+      return { start, end, pasted, gaps, text, request, index: index++, tokens, words, rule, reversal };
     });
     if (sentences.length > TYPED_SENTENCES) doubtDocument(sentences);
     return sentences;

@@ -115,13 +115,13 @@ function wordiness({ words, rule }: Sentence, habits: Habits): number {
 
 function position(sentence: Sentence, place: number, all: Sentence[]): number {
   const [before, after] = [all[place - 1], all[place + 1]];
-  const fromEnd = all.length - 1 - place;
+  const fromEnd = all.length - 1 - place + Number(sentence.gaps.after);
   if (sentence.pasted) return 0;
-  if (!before) return after ? OPENING : 0;
-  if (after?.pasted) return before.pasted ? INSIDE_PASTE : OPENING;
+  if (!before && !sentence.gaps.before) return fromEnd > 0 ? OPENING : 0;
+  if (after?.pasted) return before?.pasted ? INSIDE_PASTE : OPENING;
   if (fromEnd > 2) return 0;
   const followsPaste =
-    before.pasted || all[place - 2]?.pasted || (fromEnd === 0 && all.length > LONG_PROMPT_SENTENCES);
+    before?.pasted || all[place - 2]?.pasted || (fromEnd === 0 && all.length > LONG_PROMPT_SENTENCES);
   return (followsPaste ? AFTER_PASTE : 0) + (fromEnd === 0 ? CLOSING : 0);
 }
 

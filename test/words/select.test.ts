@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GAP } from '../../src/text/clip.ts';
 import { fitItems, fitParts } from '../../src/text/fit.ts';
+import { rankSentences } from '../../src/words/ranking.ts';
 import { selectWords, wordsFitter } from '../../src/words/select.ts';
 import { readSessions } from '../bench/retention/corpus.ts';
 import { agent, scratch } from '../support/index.ts';
@@ -200,3 +201,13 @@ test.each(['Never delete files.', 'no emojis', "Don't push.", 'We use pnpm.'])(
     expect(quote(prompts.toSpliced(30, 0, rule), 3200)).toContain(rule);
   },
 );
+
+test('a sentence that an earlier selection cut out of its prompt still counts as closing or opening it', () => {
+  const [closing, opening] = ['We keep the invoices in euros.', 'We keep the invoices in pounds.'];
+  const places = (first, second) => {
+    const { rules, others } = rankSentences([first, second].map((text) => ({ text, maxSentenceBytes: 420 })));
+    return [...rules, ...others].map(({ text }) => text);
+  };
+  expect(places(GAP + closing, opening + GAP)).toEqual([closing, opening]);
+  expect(places(closing + GAP, GAP + opening)).toEqual([opening, closing]);
+});
