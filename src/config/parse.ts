@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { RE2JS } from 're2js';
 import * as v from 'valibot';
-import { type Document, isMap, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isScalar, LineCounter, parseDocument, Scalar, visit } from 'yaml';
 import { errorMessage } from '../errors.ts';
 import { settingsSchema } from './schema.ts';
 import { defaultSettings } from './settings.ts';
@@ -16,15 +16,25 @@ export interface ParsedSettings {
 
 /** Keys whose values are the user's own text, so that their letter case matters. */
 const FREE_TEXT = new Set(['stream', 'exclude_paths', 'redact_patterns']);
+const EXPECTED: Record<string, string> = {
+  boolean: 'true or false',
+  array: 'a list, such as [a, b]',
+  strict_object: 'indented lines of "key: value"',
+};
 
 export function parseSettings(text: string, file: string): ParsedSettings {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    lineCounter,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   visit(document, {
     Pair(_, { key }) {
       if (isScalar(key)) key.value = String(key.value).toLowerCase();
     },
   });
+  const [unquoted] = restoreGlobs(document);
   const at = (offset: number): string => {
     const { line } = lineCounter.linePos(offset);
     const hasNoBreakSpace = text.split('\n')[line - 1]?.includes('\u00a0');
@@ -35,6 +45,8 @@ export function parseSettings(text: string, file: string): ParsedSettings {
 
   const [syntaxError] = document.errors;
   if (syntaxError) return { values, problem: `${at(syntaxError.pos[0])}: ${syntaxError.message}.` };
+  if (unquoted !== undefined)
+    return { values, problem: `${at(unquoted)}: put quotes around a value that starts with *.` };
   if (!isMapping(content)) return { values, problem: `${at(0)}: expected lines of "key: value".` };
   const invalid = findInvalid(content);
   return { values, problem: invalid && `${at(keyOffset(document, invalid.keys))}: ${invalid.message}` };
@@ -53,9 +65,22 @@ export function patternProblem(pattern: string): string | undefined {
   }
 }
 
+/** YAML takes an unquoted `*.pem` for an alias, and then gives none of the file. Returns where each one stood. */
+function restoreGlobs(document: Document): number[] {
+  const offsets: number[] = [];
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return undefined;
+      offsets.push(alias.range?.[0] ?? 0);
+      return new Scalar(`*${alias.source}`);
+    },
+  });
+  return offsets;
+}
+
 /** A key with nothing after it, such as a section whose lines are commented out, sets nothing. */
 function normalize(value: unknown, key: string): unknown {
-  if (typeof value === 'string') return FREE_TEXT.has(key) ? value : value.toLowerCase();
+  if (typeof value === 'string') return FREE_TEXT.has(lastName(key)) ? value : value.toLowerCase();
   if (Array.isArray(value)) return value.map((item) => normalize(item, key));
   if (!isMapping(value)) return value;
   const entries = Object.entries(value).filter(([, item]) => item !== null);
@@ -72,21 +97,36 @@ function findInvalid(values: Mapping): { keys: string[]; message: string } | und
   const [issue] = result.issues;
   const keys = (issue.path ?? []).map((step) => step.key).filter((key) => typeof key === 'string');
   const name = keys.join('.');
-  if (issue.expected === 'never') {
-    return { keys, message: `unknown key "${name}". Did you mean "${nearestKey(keys)}"?` };
-  }
-  const expected = issue.type === 'boolean' ? 'true or false' : (issue.expected ?? issue.type);
+  if (issue.expected === 'never') return { keys, message: describeUnknownKey(keys) };
+  if (issue.type === 'non_empty')
+    return { keys, message: `${name}: a value is empty. Put quotes around one that starts with !.` };
+  const expected = EXPECTED[issue.type] ?? issue.expected ?? issue.type;
   return { keys, message: `${name}: expected ${expected}, but found ${issue.received}.` };
 }
 
+function describeUnknownKey(keys: string[]): string {
+  const name = keys.join('.');
+  // A list's entries are checked as the keys 0, 1 and so on.
+  if (keys.length === 2 && keys[1] === '0')
+    return `${keys[0]}: expected ${EXPECTED.strict_object}, not a list.`;
+  const nearest = nearestKey(name);
+  return nearest === name
+    ? `write "${name}" as "${keys[0]?.split('.')[0]}:", with "${lastName(name)}:" indented below it.`
+    : `unknown key "${name}". Did you mean "${nearest}"?`;
+}
+
 /** Compares last names, so that a right key in the wrong section is found too. */
-function nearestKey(keys: string[]): string | undefined {
+function nearestKey(name: string): string | undefined {
   const known = Object.entries(defaultSettings()).flatMap(([section, value]) => [
     section,
     ...(isMapping(value) ? Object.keys(value).map((key) => `${section}.${key}`) : []),
   ]);
-  const lastNames = known.map((name) => name.slice(name.indexOf('.') + 1));
-  return known[lastNames.indexOf(closest(keys.at(-1) ?? '', lastNames))];
+  const lastNames = known.map(lastName);
+  return known[lastNames.indexOf(closest(lastName(name), lastNames))];
+}
+
+function lastName(name: string): string {
+  return name.slice(name.lastIndexOf('.') + 1);
 }
 
 function keyOffset(document: Document, keys: string[]): number {

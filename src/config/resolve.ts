@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { errorMessage } from '../errors.ts';
+import { errorMessage, isHarnError } from '../errors.ts';
 import { decodeText } from '../store/files.ts';
 import type { LoadedSettings, SettingsSource } from './load.ts';
 import { isMapping, type Mapping, type ParsedSettings, parseSettings, patternProblem } from './parse.ts';
@@ -21,7 +21,10 @@ function parseSource(source: SettingsSource): ParsedSettings {
   try {
     return parseSettings(decodeText(source.bytes, source.file), source.file);
   } catch (error) {
-    return { values: {}, problem: errorMessage(error) };
+    return {
+      values: {},
+      problem: isHarnError(error) ? error.message : `${source.file}: ${errorMessage(error)}.`,
+    };
   }
 }
 
@@ -35,7 +38,10 @@ function merge(base: Mapping, override: Mapping): Mapping {
 
 /** Also honours what a broken file restricts: its author meant it, whatever else is wrong. */
 function tighten(privacy: Settings['privacy'], values: Mapping): Settings['privacy'] {
-  const asked = isMapping(values.privacy) ? values.privacy : {};
+  const section = isMapping(values.privacy) ? values.privacy : {};
+  // What is wrong may be that the key stands outside its section.
+  const asked = (key: keyof Settings['privacy']): unknown =>
+    section[key] ?? values[`privacy.${key}`] ?? values[key];
   const allows = (value: unknown): boolean => value === undefined || value === true;
   const union = (known: string[], added: unknown): string[] => [
     ...new Set([
@@ -44,10 +50,10 @@ function tighten(privacy: Settings['privacy'], values: Mapping): Settings['priva
     ]),
   ];
   return {
-    record_prompts: privacy.record_prompts && allows(asked.record_prompts),
-    record_output: privacy.record_output && allows(asked.record_output),
-    exclude_paths: union(privacy.exclude_paths, asked.exclude_paths),
-    redact_patterns: union(privacy.redact_patterns, asked.redact_patterns).filter(
+    record_prompts: privacy.record_prompts && allows(asked('record_prompts')),
+    record_output: privacy.record_output && allows(asked('record_output')),
+    exclude_paths: union(privacy.exclude_paths, asked('exclude_paths')),
+    redact_patterns: union(privacy.redact_patterns, asked('redact_patterns')).filter(
       (text) => !patternProblem(text),
     ),
   };

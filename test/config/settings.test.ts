@@ -24,6 +24,12 @@ test.each([
   ['briefing:\n\tmax_bytes: 5000\n', 'line 2: Tabs are not allowed'],
   ['privacy:\n  redact_patterns: ["(?<=a)b"]\n', 'line 2: privacy.redact_patterns:'],
   ['transcript:\u00a0counters\n', 'line 1 (which has a no-break space)'],
+  ['privacy:\n  exclude_paths:\n    - *.pem\n', 'line 3: put quotes around a value that starts with *.'],
+  ['privacy:\n  exclude_paths:\n    - !keep\n', 'line 2: privacy.exclude_paths: a value is empty.'],
+  ['privacy:\n  exclude_paths: secrets/\n', 'line 2: privacy.exclude_paths: expected a list'],
+  ['privacy:\n  - record_prompts: false\n', 'line 1: privacy: expected indented lines'],
+  ['tasks.required: true\n', 'line 1: write "tasks.required" as "tasks:", with "required:"'],
+  ['stream: &loop [*loop]\n', '.harnery.yaml: '],
   ['- a list\n', 'line 1: expected lines of "key: value"'],
   [Buffer.from('\ufeffstream: a', 'utf16le'), 'is not UTF-8'],
 ])('an error names the file, line and key: %j', (content, message) => {
@@ -76,4 +82,27 @@ test('what a broken file restricts is honoured, and a project cannot loosen what
   session.preCompact();
   expect(box.capsules()[0].stream).toBe('from-home');
   expect(box.storedText()).not.toContain('secret');
+});
+
+test.each([
+  ['an unquoted glob', 'privacy:\n  record_prompts: false\n  exclude_paths:\n    - *.Secret\n'],
+  ['dotted keys', 'privacy.record_prompts: false\nprivacy.exclude_paths: ["*.Secret"]\n'],
+  ['keys outside their section', 'privacy:\nrecord_prompts: false\nexclude_paths: ["*.Secret"]\n'],
+])('a first settings file with %s still restricts what hooks record', (_, content) => {
+  const box = scratch();
+  const session = agent(box);
+  box.write('.harnery.yaml', content);
+  session.prompt('the aardvark plan');
+  session.edit('aardvark.Secret');
+  session.edit('open.ts');
+  expect(session.compact()).toContain('open.ts');
+  expect(box.storedText()).not.toContain('aardvark');
+});
+
+test('a hook prints none of the YAML parser’s warnings', () => {
+  const box = scratch();
+  const session = agent(box);
+  box.write('.harnery.yaml', '[a]: 1\n');
+  const input = JSON.stringify(session.payload('SessionEnd'));
+  expect(box.run('/bin/sh', ['-c', session.command('SessionEnd')], { input }).stderr).toBe('');
 });
