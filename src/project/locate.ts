@@ -26,12 +26,12 @@ export function locate(start: string): Location {
 
 /** The linked worktrees of the repository whose main checkout is `root`. */
 export function linkedWorktrees(root: string): string[] {
-  const registry = path.join(root, '.git', 'worktrees');
-  return (unless(MISSING, () => readdirSync(registry)) ?? []).flatMap((name) => {
-    const dotGit = readGitFile(path.join(registry, name, 'gitdir'));
-    const location = dotGit ? repositoryAt(path.dirname(path.resolve(registry, name, dotGit))) : undefined;
-    return location?.root === root ? [location.worktree] : [];
-  });
+  return registeredWorktrees(root, path.join(root, '.git', 'worktrees'));
+}
+
+/** Those, or a bare repository's if `root` is one. */
+export function worktreesOfStore(root: string): string[] {
+  return [...linkedWorktrees(root), ...registeredWorktrees(root, path.join(root, 'worktrees'))];
 }
 
 /** A path as records hold it: relative to the worktree with `/`, or absolute if it lies outside. */
@@ -59,6 +59,14 @@ export function readGitFile(file: string): string | undefined {
   return unless(['not_a_file', 'file_too_large', 'EACCES', 'ELOOP'], () =>
     readRegularFile(file, { followLinks: true, maxBytes: 8192 })?.toString().trim(),
   );
+}
+
+function registeredWorktrees(root: string, registry: string): string[] {
+  return (unless([...MISSING, 'ELOOP', 'EACCES'], () => readdirSync(registry)) ?? []).flatMap((name) => {
+    const dotGit = readGitFile(path.join(registry, name, 'gitdir'));
+    const location = dotGit ? repositoryAt(path.dirname(path.resolve(registry, name, dotGit))) : undefined;
+    return location?.root === root ? [location.worktree] : [];
+  });
 }
 
 function repositoryAt(worktree: string): Location | undefined {

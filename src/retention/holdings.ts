@@ -2,7 +2,7 @@ import { listGenerations, readCapsule } from '../capsule/read.ts';
 import { type Capsule, CapsuleSchema } from '../capsule/schema.ts';
 import { unless } from '../errors.ts';
 import { type Entry, EntrySchema } from '../journal/entries.ts';
-import { linkedWorktrees } from '../project/locate.ts';
+import { worktreesOfStore } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { LAYOUT, type SessionFiles, sessionFilesByHash } from '../store/layout.ts';
 import { readLines, readRecord } from '../store/records.ts';
@@ -47,7 +47,7 @@ export function readHoldings(store: Store, hash: string, shared: CapsuleFile[]):
 
 /** The store, and each linked worktree's `.harnery/`, which holds its shared copies. */
 export function allStores({ root, worktree, store }: Project): Store[] {
-  const worktrees = new Set([worktree, ...linkedWorktrees(root)].filter((directory) => directory !== root));
+  const worktrees = new Set([worktree, ...worktreesOfStore(root)].filter((directory) => directory !== root));
   return [store, ...[...worktrees].map((directory) => new Store(directory, store.hash))];
 }
 

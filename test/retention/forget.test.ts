@@ -96,6 +96,20 @@ test('a live session is erased with a warning, in every worktree, and goes on wi
   expect(generations(box, 'live')).toEqual([2]);
 });
 
+test.each([[['--session', 'shares']], [['--all']]])(
+  'forget %j reaches the other worktrees of a bare repository',
+  (args) => {
+    const box = scratch();
+    box.git('clone', '-q', '--bare', '.', '../bare.git');
+    for (const name of ['one', 'two']) box.git('-C', '../bare.git', 'worktree', 'add', '-q', `../${name}`);
+    const create = ['checkpoint', 'create', 'aardvark', '--sensitivity', 'project'];
+    box.harn([...create, '--session', 'shares', '--adapter', 'codex'], { cwd: '../one' });
+    expect(box.files('../one/.harnery/shared')).toHaveLength(1);
+    box.harn(['forget', ...args], { cwd: '../two' });
+    expect(box.files('../one/.harnery/shared')).toEqual([]);
+  },
+);
+
 test.each([
   [['--session', 'nobody']],
   [['--session', '../..']],
