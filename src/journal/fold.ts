@@ -108,7 +108,10 @@ function mergeUsage(known: Usage | null, { usage, at }: EntryOf<'usage'>): Usage
   const isWindowOnly = usage.used_tokens === undefined && usage.used_percent === undefined;
   const hasCount = known?.used_tokens !== undefined || known?.used_percent !== undefined;
   const merged: Usage = isWindowOnly && known && hasCount ? { ...known } : { ...usage, observed_at: at };
-  merged.window_tokens ??= usage.window_tokens ?? known?.window_tokens;
+  const window = usage.window_tokens ?? known?.window_tokens;
+  // Another model has another window, of which the known share says nothing.
+  if (merged.window_tokens !== undefined && merged.window_tokens !== window) delete merged.used_percent;
+  merged.window_tokens = window;
   if (merged.used_tokens !== undefined && merged.window_tokens) {
     merged.used_percent ??= Math.round((100 * merged.used_tokens) / merged.window_tokens);
   }

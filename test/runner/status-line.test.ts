@@ -124,3 +124,17 @@ test('--statusline is refused where it could do nothing', () => {
   expect(box.tryHarn([...INIT, '--statusline', '--checkpoints', 'off']).stderr).toContain('Leave out one');
   expect(box.exists('.codex') || box.exists('.claude')).toBe(false);
 });
+
+test('after a change of model, usage is a share of the new window', () => {
+  const box = scratch();
+  box.harn([...INIT, '--statusline']);
+  const session = agent(box);
+  const stop = (context_window_size) => session.send('Stop', { context_window: { context_window_size } });
+  show(box, 75);
+  stop(200_000);
+  expect(session.status().latest_context).toMatchObject({ window_tokens: 200_000, used_percent: 75 });
+  stop(1_000_000);
+  expect(session.status().latest_context).toMatchObject({ window_tokens: 1_000_000, used_percent: 15 });
+  session.send('SessionStart', { source: 'resume', context_tokens: 300_000 });
+  expect(session.status().latest_context).toMatchObject({ used_tokens: 300_000, used_percent: 30 });
+});
