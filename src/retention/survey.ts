@@ -38,6 +38,8 @@ export interface Stretch {
 /** One look at a checkpoint, a journal or another entry. Positions sort in the order of the steps. */
 interface Step {
   position: string;
+  /** A journal is weighed with its session's last checkpoint: apart, it would be credited with their folders. */
+  staysWithPrevious?: boolean;
   look(): CheckpointItem[];
 }
 
@@ -52,7 +54,8 @@ export function surveyStore(project: Project, stretch?: Stretch): Survey {
   let position: string | undefined = stretch?.after ?? '';
   let isComplete = true;
   for (const step of stepsAfter(project, position, stretch !== undefined)) {
-    isComplete = !stretch || (steps++ < stretch.maxSteps && stretch.hasTime());
+    isComplete =
+      !stretch || ((steps++ < stretch.maxSteps || step.staysWithPrevious === true) && stretch.hasTime());
     if (!isComplete) break;
     position = step.position;
     for (const { capsule, ...item } of step.look()) {
@@ -118,13 +121,17 @@ function sessionSteps(project: Project, hash: string, quick: boolean): Step[] {
         return { ...item, sessionHash: hash, kind: isSpared ? hold : item.kind };
       }),
   });
+  const generations = generationsOf(store, files);
   return [
-    ...generationsOf(store, files).map((generation) =>
+    ...generations.map((generation) =>
       step(String(generation).padStart(9, '0'), () =>
         checkpointItems(store, files, generation, generation >= last),
       ),
     ),
-    step('journal', () => journalItems(store, files, { isHeld: hold !== undefined, quick })),
+    {
+      ...step('journal', () => journalItems(store, files, { isHeld: hold !== undefined, quick })),
+      staysWithPrevious: generations.length > 0,
+    },
   ];
 }
 

@@ -27,6 +27,7 @@ const SweepSchema = v.object({
 type Sweep = v.InferOutput<typeof SweepSchema>;
 
 const STEPS = { usual: 6, behind: 60, perNewCheckpoint: 5, most: 400 };
+/** About what a checkpoint adds to the event log. */
 const EVENT_BYTES = 220;
 /** Left for asking Git and removing. */
 const RESERVE_MS = 600;
