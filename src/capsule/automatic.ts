@@ -5,7 +5,8 @@ import { openJournal } from '../journal/journal.ts';
 import { hasUnsavedWork, instanceState } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
 import type { Instance } from '../work/instance.ts';
-import { type Checkpoint, type CheckpointRequest, draftCheckpoint } from './create.ts';
+import { type Checkpoint, type CheckpointRequest, saveCheckpoint } from './create.ts';
+import { type Facts, gatherFacts } from './gather.ts';
 
 type Automatic = Omit<CheckpointRequest, 'author'> & { unlessUnchanged?: boolean };
 
@@ -16,8 +17,9 @@ export async function checkpointFromHook(
   request: Automatic,
 ): Promise<Checkpoint | undefined> {
   try {
-    const draft = await draftCheckpoint(project, instance, { ...request, author: 'hook' });
-    return request.unlessUnchanged && draft.isUnchanged ? undefined : await draft.save();
+    const facts = await gatherFacts(project, instance, request);
+    if (request.unlessUnchanged && isUnchanged(facts)) return undefined;
+    return await saveCheckpoint(project, facts, { ...request, author: 'hook' });
   } catch (error) {
     const problem = errorCode(error) ?? project.privacy.reasonFor(error);
     await appendToJournal(project.store, instance, [{ type: 'capture_failed', problem }]);
@@ -36,4 +38,9 @@ export async function checkpointUnsavedWork(
   // The hook for the failure may have been killed; whoever comes next still names the true reason.
   const reason: Reason = state.failure?.model_unavailable ? 'stop_failure' : 'session_end';
   return checkpointFromHook(project, instance, { ...request, reason });
+}
+
+/** A checkout that Git could not read may have changed. */
+function isUnchanged({ snapshot, digest, state }: Facts): boolean {
+  return (snapshot.state === 'known' || snapshot.backend === 'none') && digest === state.checkpoint?.digest;
 }

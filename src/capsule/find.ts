@@ -1,10 +1,13 @@
 import { isTracked } from '../checkout/tracked.ts';
 import { HarnError } from '../errors.ts';
+import { openJournal } from '../journal/journal.ts';
+import { instanceState } from '../journal/state.ts';
 import { eventsNewestFirst } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { sessionFilesByHash } from '../store/layout.ts';
 import { quoteName } from '../text/quote.ts';
-import { describeProblem, readCapsule, type StoredCapsule } from './read.ts';
+import type { Instance } from '../work/instance.ts';
+import { describeProblem, latestCapsule, readCapsule, type StoredCapsule } from './read.ts';
 import { asFromRepository, readSharedCapsules } from './shared.ts';
 
 /** A checkpoint of any session, by its id or a unique prefix of it, in any letter case. */
@@ -24,6 +27,22 @@ export async function findCapsule(project: Project, reference: string): Promise<
     throw new HarnError('ambiguous_checkpoint', [heading, ...ids].join('\n'));
   }
   return only;
+}
+
+/** For someone who asked for it, so having none is an error. `problem` is about a later one that was passed over. */
+export function findLatestCapsule(
+  { store }: Project,
+  instance: Instance,
+): { stored: StoredCapsule; problem: string | undefined } {
+  const { checkpoint } = instanceState(openJournal(store, instance.sessionId).state, instance.agentId);
+  const { stored, problem } = latestCapsule(store, instance, checkpoint?.generation);
+  if (stored) return { stored, problem };
+  const advice =
+    '`harn checkpoint create` makes one, and `harn checkpoint list` shows those of other sessions.';
+  throw new HarnError(
+    'no_checkpoint',
+    `Session ${quoteName(instance.sessionId)} has no checkpoint${problem ? ` to show: ${problem}` : ''}. ${advice}`,
+  );
 }
 
 /** Call before a capsule's content goes to an agent: a private folder that Git tracks came with the repository. */

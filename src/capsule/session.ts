@@ -1,12 +1,10 @@
 import { isSessionTracked } from '../checkout/tracked.ts';
-import { HarnError } from '../errors.ts';
 import { stamped } from '../journal/append.ts';
 import { type Journal, openJournal } from '../journal/journal.ts';
 import { instanceState } from '../journal/state.ts';
 import type { Project } from '../project/project.ts';
-import { quoteName } from '../text/quote.ts';
 import type { Instance } from '../work/instance.ts';
-import { latestCapsule, type StoredCapsule } from './read.ts';
+import { latestCapsule } from './read.ts';
 import { workWithReport } from './schema.ts';
 
 /** The journal of a session that is about to be written to. If it was lost, the latest capsule's work refills it. */
@@ -33,20 +31,4 @@ export async function openSession(project: Project, instance: Instance): Promise
     stamped(instance, { type: 'checkpoint', capsule_id, generation, reason, revision: 0, digest: '' }),
   );
   return journal;
-}
-
-/** For someone who asked for it, so having none is an error. `problem` is about a later one that was passed over. */
-export function findLatestCapsule(
-  { store }: Project,
-  instance: Instance,
-): { stored: StoredCapsule; problem: string | undefined } {
-  const { checkpoint } = instanceState(openJournal(store, instance.sessionId).state, instance.agentId);
-  const { stored, problem } = latestCapsule(store, instance, checkpoint?.generation);
-  if (stored) return { stored, problem };
-  const advice =
-    '`harn checkpoint create` makes one, and `harn checkpoint list` shows those of other sessions.';
-  throw new HarnError(
-    'no_checkpoint',
-    `Session ${quoteName(instance.sessionId)} has no checkpoint${problem ? ` to show: ${problem}` : ''}. ${advice}`,
-  );
 }

@@ -33,16 +33,13 @@ export function readSharedCapsules(project: Project): StoredCapsule[] {
       const name = `${LAYOUT.shared}/${file}`;
       // Git may add a carriage return, and a formatter much more.
       const { record } = readRecord(store, name, CapsuleSchema, 4 * MAX_CAPSULE_BYTES);
-      return record
-        ? [
-            asFromRepository({
-              capsule: record,
-              path: store.path(name),
-              files: undefined,
-              fromRepository: true,
-            }),
-          ]
-        : [];
+      if (!record) return [];
+      return {
+        capsule: withoutUserWords(record),
+        path: store.path(name),
+        files: undefined,
+        fromRepository: true,
+      };
     });
 }
 

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { readCorrections } from '../../capsule/corrections.ts';
-import { findCapsule, vetted } from '../../capsule/find.ts';
+import { findCapsule, findLatestCapsule, vetted } from '../../capsule/find.ts';
 import type { StoredCapsule } from '../../capsule/read.ts';
-import { findLatestCapsule } from '../../capsule/session.ts';
 import { briefFromCheckpoint } from '../../continuation/resume.ts';
 import { openJournal } from '../../journal/journal.ts';
 import type { Project } from '../../project/project.ts';

@@ -1,0 +1,73 @@
+import { type DiffTotals, diffTotals } from '../checkout/diff-totals.ts';
+import { backendOf, type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
+import { currentStream } from '../checkout/stream.ts';
+import { currentWork } from '../journal/current-work.ts';
+import type { Journal } from '../journal/journal.ts';
+import { type InstanceState, instanceState } from '../journal/state.ts';
+import { trustedLedger } from '../ledger/ledger.ts';
+import type { Project } from '../project/project.ts';
+import { chosenTask } from '../tasks/binding.ts';
+import { snapshotTask, type TaskSnapshot } from '../tasks/snapshot.ts';
+import type { Instance } from '../work/instance.ts';
+import type { Work } from '../work/schema.ts';
+import { openSession } from './session.ts';
+
+export interface Sources {
+  stream?: string | undefined;
+  /** A reference to a task; by default the bound one. */
+  task?: string | undefined;
+  skipCheckout?: boolean | undefined;
+}
+
+/** What the journal, the ledger and the checkout say at the moment of a checkpoint. */
+export interface Facts {
+  instance: Instance;
+  journal: Journal;
+  state: InstanceState;
+  work: Work;
+  task: TaskSnapshot | undefined;
+  snapshot: Snapshot;
+  totals: DiffTotals | undefined;
+  stream: string;
+  /** Equal for two checkpoints with the same work, task and checkout, file contents included. */
+  digest: string;
+}
+
+export async function gatherFacts(project: Project, instance: Instance, sources: Sources): Promise<Facts> {
+  const checkout = Promise.all([
+    sources.skipCheckout ? skippedSnapshot(project) : takeSnapshot(project),
+    sources.skipCheckout ? undefined : diffTotals(project),
+    currentStream(project, sources.stream),
+  ]);
+  // Lets Git start, so that what follows happens while it runs and before its output is waited for.
+  await new Promise(process.nextTick);
+  const [ledger] = await Promise.all([trustedLedger(project), import('../store/atomic.ts')]);
+  // Before the journal is opened, so that an unknown task changes nothing.
+  const chosen = chosenTask(project, ledger, instance, sources.task);
+  const task = chosen && snapshotTask(ledger, chosen);
+  const journal = await openSession(project, instance);
+  const state = instanceState(journal.state, instance.agentId);
+  const work = currentWork(state, [...ledger.pins, ...journal.state.pins]);
+  const [snapshot, totals, stream] = await checkout;
+  const digest = digestOf(project, work, snapshot, task);
+  return { instance, journal, state, work, task, snapshot, totals, stream, digest };
+}
+
+function skippedSnapshot(project: Project): Snapshot {
+  return { state: 'unknown', backend: backendOf(project), reason: 'the checkout was skipped' };
+}
+
+/** Leaves out times, which differ even when nothing else does. */
+function digestOf(
+  { store }: Project,
+  work: Work,
+  snapshot: Snapshot,
+  task: TaskSnapshot | undefined,
+): string {
+  const files =
+    snapshot.state === 'known' &&
+    snapshot.files.map((file) => ({ ...file, mtime: file.fingerprint ? 0 : file.mtime }));
+  return store.hash(
+    JSON.stringify([{ ...work, last_active_at: null, earlier_reports: [] }, { ...snapshot, files }, task]),
+  );
+}
