@@ -43,13 +43,11 @@ export async function readFrom(
     throw new HarnError('subprocess_late', `${program} took more than ${Math.round(timeoutMs / 100) / 10} s`);
   if (!result.failed) return Buffer.concat(stdout);
   const [complaint] = Buffer.concat(stderr).toString().trim().split('\n');
-  throw new HarnError(
-    'subprocess_failed',
-    `${program} failed: ${complaint || result.code || `exit ${result.exitCode}`}`,
-  );
+  const cause = subprocess.stdout?.errored?.message || complaint || result.code || result.signal;
+  throw new HarnError('subprocess_failed', `${program} failed: ${cause ?? `exit ${result.exitCode}`}`);
 }
 
-/** Past the limit the pipe is closed, which makes the program fail. */
+/** Past the limit the stream fails, and so does the run, even if the program exits 0. */
 function collect(stream: Readable | null): Buffer[] {
   const chunks: Buffer[] = [];
   let bytes = 0;

@@ -69,6 +69,17 @@ test('is unknown, never clean, when git fails on either side', () => {
   expect(box.capsules()[1].repo).toMatchObject({ dirty: null, diff_files: null });
 });
 
+test.each([
+  ['prints one byte too many and exits 0', 'head -c 100000001 /dev/zero', 'too much output'],
+  ['never stops printing', 'exec cat /dev/zero', 'too much output'],
+  ['is killed', 'kill -TERM $$', 'SIGTERM'],
+])('is unknown, with the cause, when git %s', (_, script, cause) => {
+  const box = scratch();
+  box.program('git', `case "$*" in *status*) ${script} ;; *) exec /usr/bin/git "$@" ;; esac`);
+  box.harn(['checkpoint']);
+  expect(box.capsules()[0].repo).toMatchObject({ dirty: null, unknown_reason: `git failed: ${cause}` });
+});
+
 test('says which session changed a file, also after that session has ended', () => {
   const box = scratch();
   const [mine, other] = [agent(box), agent(box, 'codex', 'other')];
