@@ -19,6 +19,8 @@ const OPERATORS = [
   String.raw`,?\s{1,40}"?value"?: ?`,
   // `password: str = "…"`
   String.raw`: ?[\w&]{1,20} ?= ?(?=["'])`,
+  // A long string that a formatter moved to the next line.
+  String.raw` ?[:=]\r?\n[-+]?[ \t]{1,40}(?=["'][\w+/=.-]{16})`,
   // A YAML block scalar.
   String.raw`: [|>][-+]?\r?\n[-+]? {1,40}`,
   String.raw`[ \t]{0,40}(?:=>(?= ?["'])|[:?]=|=(?![=>~])|：|:(?!:|//)(?:\*\*(?= ))?)[ \t]{0,40}`,

@@ -19,7 +19,7 @@ const ANYWHERE: readonly Format[] = [
   ['sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1-', NOT_WORDS + run(URL_SAFE, 16)],
   ['shpat_ shpca_ shppa_ shpss_ lin_api_ whsec_ dckr_pat_ sb_secret_', run(BASE64, 20)],
   ['dop_v1_ doo_v1_ dor_v1_ pscale_tkn_ pscale_pw_ sntrys_ sntryu_ glsa_ lsv2_', run(BASE64, 30)],
-  ['AIza GOCSPX- ya29. ATATT3 PMAK- NRAK- sq0atp- sq0csp- AGE-SECRET-KEY-1', run('\\w=-', 20)],
+  ['AIza GOCSPX- ya29. ya29.c. ATATT3 PMAK- NRAK- sq0atp- sq0csp- AGE-SECRET-KEY-1', run('\\w=-', 20)],
   ['pypi-AgE ops_ey xkeysib- rubygems_', NOT_WORDS + run(BASE64, 40)],
   // A PEM block, encoded once more.
   ['LS0tLS1CRUdJTi', run(BASE64, 40)],
@@ -40,7 +40,7 @@ const AT_WORD_START: readonly Format[] = [
 /** An escape such as `\n` or `%3D` ends a word too. */
 const WORD_START = '(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{0,12}m)';
 
-/** Every token has such a run, and most prose and test output has none. */
+/** Every token has such a run (the shortest is Slack's), and most prose and test output has none. */
 const UNBROKEN = /[\w%+/=.-]{15}/;
 
 /** Tokens that say who issued them. Only formats whose prefix occurs are compiled. */

@@ -34,6 +34,8 @@ export const TOKENS = {
   gitlab: `glpat-${noise(20)}`,
   google: `AIza${noise(35)}`,
   'google oauth': `ya29.${noise(80)}`,
+  'google service account': `ya29.c.${noise(120)}`,
+  'shortest of all': ['xoxb', `1${noise(9)}`].join('-'),
   stripe: `sk_live_${noise(24)}`,
   'stripe webhook': `whsec_${noise(32)}`,
   'plain sk': `sk-${noise(32, HEX)}`,

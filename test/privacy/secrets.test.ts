@@ -209,6 +209,13 @@ describe('secrets known by their place', () => {
   const expectHidden = (form, secret) =>
     expect(redactSecrets(form.replace('§', () => secret))).toBe(form.replace('§', '[redacted]'));
 
+  test('a value that a formatter moved to the next line, but not a docstring', () => {
+    for (const form of ["const apiKey =\n  '§';", '{ "password":\r\n+    "§" }'])
+      expectHidden(form, noise(40));
+    const python = 'def next() -> Token:\n    """Reads one more."""';
+    expect(redactSecrets(python)).toBe(python);
+  });
+
   test.each(ANY_VALUE)('%s', (form) => {
     for (const secret of ['swordfish', 'hunter2', noise(40)]) expectHidden(form, secret);
   });
