@@ -38,7 +38,10 @@ const WRAPPING_TOOLS =
 /** After one of these, a tool's name is an argument rather than a command. */
 const NOT_RUNNING =
   names(`install i add remove rm uninstall update upgrade init new create info view why get list ls cat
-  grep rg echo which find sed head tail cp mv chmod apt apt-get brew pip -e --version --help -h`);
+  grep rg echo which find sed head tail cp mv chmod apt apt-get brew pip logs -e --version --help -h`);
+
+/** With one of these a command does nothing. */
+const IDLE_FLAGS = ['--version', '--help', '--dry-run', '--dry-run=client', '--dry-run=server'];
 
 const CHECK_WORD =
   /(?:^|[-_:./])(?:t|tests?|specs?|e2e|nextest|build|compile|assemble|lint|checks?|clippy|vet|verify|validate|typecheck|types|tsc|analy[sz]e|credo|dialyzer|runtests?)(?:$|[-_:.A-Z])/;
@@ -49,14 +52,14 @@ const TOOL_CHECKS =
 const EFFECTS: readonly (readonly [programs: string, args: RegExp])[] = [
   [
     'git',
-    /^(?:-[cC] \S+ |--\S+ )*(?:commit|push|merge|rebase|cherry-pick|revert|tag (?!-l|--list|-n)\S+|reset --hard) /,
+    /^(?:-[cC] \S+ |--\S+ )*(?:commit|push|merge|rebase|cherry-pick|revert|tag (?!-[ln]|--(?:list|sort|contains|points-at|merged))\S+|reset --hard) /,
   ],
   ['jj', /^(?:commit|git push) /],
   [
     'gh glab',
     /^(?:(?:pr|mr|issue|release|repo) (?:create|merge|close|comment|review|edit|delete)|workflow run) /,
   ],
-  ['npm pnpm yarn bun cargo poetry uv deno dart mix', /^(?:(?:npm |pub |hex\.)?publish|version \S+) /],
+  ['npm pnpm yarn bun cargo poetry uv deno dart mix', /^(?:(?:npm |pub |hex\.)?publish|version (?!-)\S+) /],
   ['twine gem docker podman', /^(?:upload|push) /],
   ['terraform tofu pulumi cdk kubectl', /^(?:apply|destroy|delete|up|deploy) /],
   ['helm alembic liquibase', /^(?:install|uninstall|upgrade|downgrade|update) /],
@@ -75,25 +78,32 @@ export function classify(words: string[]): Classified | undefined {
   if (first === undefined) return undefined;
   if (/^\w+=/.test(first)) return classify(rest);
   const program = programName(first);
-  if (rest.some((word) => ['--version', '--help', '--dry-run'].includes(word))) return undefined;
-  const kind = directKind(program, first, rest);
+  if (rest.some((word) => IDLE_FLAGS.includes(word))) return undefined;
   const wraps =
     WRAPPERS.has(program) ||
     (WRAPPING_TOOLS.has(program) && rest.some((word) => WRAPPING_SUBCOMMANDS.has(word)));
-  return (wraps ? wrapped(rest, program) : undefined) ?? (kind && { kind, words: [program, ...rest] });
+  const { inner, own = rest } = wraps ? unwrap(rest, program) : {};
+  if (inner) return inner;
+  const kind = directKind(program, first, own);
+  return kind && { kind, words: [program, ...rest] };
 }
 
-function wrapped(rest: string[], wrapper: string): Classified | undefined {
+/** The command that a wrapper runs. If that is known to prove nothing, only the words before it are the wrapper's `own`. */
+function unwrap(rest: string[], wrapper: string): { inner?: Classified | undefined; own?: string[] } {
+  let isRestTried = false;
   // Wrappers have flags and values of their own, so each word is tried as the start of the command.
   for (const [index, word] of rest.slice(0, 12).entries()) {
-    if (NOT_RUNNING.has(word) && !(word === '-e' && wrapper.startsWith('docker'))) return undefined;
+    const own = rest.slice(0, index);
+    if (NOT_RUNNING.has(word) && !(word === '-e' && wrapper.startsWith('docker'))) return { own };
     if (word.startsWith('-')) continue;
-    const inner = classify(rest.slice(index));
-    if (FORMATTER.test(rest.slice(index).join(' '))) return inner;
+    const inner = isRestTried ? undefined : classify(rest.slice(index));
+    if (inner) return { inner };
+    const program = programName(word);
+    if (FORMATTER.test(`${program} ${rest[index + 1]}`)) return { own };
     // A wrapper inside a wrapper has tried the remaining words itself.
-    if (inner || WRAPPERS.has(programName(word)) || WRAPPING_TOOLS.has(word)) return inner;
+    isRestTried ||= WRAPPERS.has(program) || WRAPPING_TOOLS.has(word);
   }
-  return undefined;
+  return {};
 }
 
 function directKind(program: string, invokedAs: string, rest: string[]): Classified['kind'] | undefined {

@@ -45,8 +45,9 @@ export function withoutHereDocuments(command: string): string {
 type Token = string | { op: string };
 
 function tokenize(command: string): Token[] {
+  const code = command.includes('#') ? withoutComments(command) : command;
   // The library reads the descriptor in `2>` as a word.
-  const line = (command.includes('\n') ? asOneLine(command) : command).replace(/(^|\s)[\d&]>/g, '$1>');
+  const line = (code.includes('\n') ? asOneLine(code) : code).replace(/(^|\s)[\d&]>/g, '$1>');
   // Variables stay as they were written.
   const variables = line.includes('$') ? (name: string): string => `$${name}` : undefined;
   try {
@@ -60,11 +61,18 @@ function tokenize(command: string): Token[] {
   }
 }
 
-/** The library reads a newline as a space, and a comment as the rest of the input. */
+/** The library drops all input after any bare `#`, even one inside a word, as in `turbo run web#test`. */
+function withoutComments(script: string): string {
+  return script.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<![^\s;&|(])#[^\n]*|(#)/gs, (found, inWord) => {
+    if (inWord) return '\\#';
+    return found.startsWith('#') ? '' : found;
+  });
+}
+
+/** The library reads a newline as a space. */
 function asOneLine(script: string): string {
   return script
     .replaceAll('\\\n', ' ')
-    .replace(/(^|\s)#(?: .*)?$/gm, '$1')
     .replace(/(&&|\|\||\|) *\n/g, '$1 ')
     .replaceAll('\n', ' ; ');
 }
