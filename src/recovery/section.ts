@@ -37,6 +37,18 @@ export function listSection<T>(layout: ListLayout<T>): Fitter<Section> {
   };
 }
 
+/** One long entry must not cost all the others their place, so where not all fit, each gets a quarter of the room. */
+export function wholeOrShortened(
+  minEntryBytes: number,
+  list: (maxEntryBytes: number) => Fitter<Section>,
+): Fitter<Section> {
+  const uncut = list(Number.POSITIVE_INFINITY);
+  return (maxBytes) => {
+    const all = uncut(maxBytes);
+    return all.whole ? all : { ...list(Math.max(minEntryBytes, maxBytes >> 2))(maxBytes), whole: false };
+  };
+}
+
 export function leftOut(amount: number, noun: string): string[] {
   return amount > 0 ? [count(amount, noun)] : [];
 }

@@ -11,9 +11,10 @@ import { clip, clipMiddle } from '../text/clip.ts';
 import type { Fitter } from '../text/fit.ts';
 import { quoteData, quoteInline } from '../text/quote.ts';
 import type { Omitted } from '../work/schema.ts';
-import { listSection, type Section } from './section.ts';
+import { listSection, type Section, wholeOrShortened } from './section.ts';
 
 const MAX_TITLE_BYTES = 120;
+const MIN_ENTRY_BYTES = 160;
 
 /** One line that every briefing of the task holds, and the entries that compete for room. */
 export interface TaskFacts extends TaskLists {
@@ -42,7 +43,7 @@ export function savedTaskFacts(snapshot: TaskSnapshot, omitted: Omitted): TaskFa
 export function taskSection(facts: TaskFacts | undefined): Fitter<Section> {
   const { progress = [], decisions = [], blocked_by = [], omitted = 0 } = facts ?? {};
   const items = [...blocked_by, ...progress, ...decisions];
-  const fit = (maxEntryBytes: number): Fitter<Section> =>
+  return wholeOrShortened(MIN_ENTRY_BYTES, (maxEntryBytes) =>
     listSection<TaskEntry>({
       heading: facts?.heading ? 'Its open items and decisions' : "The project's decisions",
       items,
@@ -50,12 +51,8 @@ export function taskSection(facts: TaskFacts | undefined): Fitter<Section> {
       render: (entry) => quoteData(clipMiddle(describeTaskEntry(entry), maxEntryBytes)),
       noun: 'task item',
       alreadyOmitted: omitted,
-    });
-  return (maxBytes) => {
-    const whole = fit(Number.POSITIVE_INFINITY)(maxBytes);
-    // One long entry must not cost all the others their place.
-    return whole.whole ? whole : { ...fit(Math.max(160, maxBytes >> 2))(maxBytes), whole: false };
-  };
+    }),
+  );
 }
 
 export function describeTaskEntry(entry: TaskEntry): string {

@@ -12,7 +12,7 @@ import {
   REPORT_FIELDS,
   type ReportField,
 } from '../work/schema.ts';
-import { listSection, type Section, sectionBytes } from './section.ts';
+import { listSection, type Section, sectionBytes, wholeOrShortened } from './section.ts';
 
 const UNKNOWN_BECAUSE: Record<NonNullable<Command['unknown_because']>, string> = {
   no_exit_code: 'the host gave no exit code',
@@ -33,8 +33,7 @@ const REPORT_LABEL: Record<ReportField, string> = {
   next: 'next',
   notes: 'note',
 };
-/** A longer entry is shortened, unless the briefing has room to spare. */
-const REPORT_ENTRY_BYTES = 1200;
+const MIN_REPORT_ENTRY_BYTES = 1200;
 
 export function replySection(heading: string, reply: string | null): Fitter<Section> {
   return (maxBytes) => {
@@ -119,16 +118,16 @@ export function reportsSection(reports: CarriedReport[], alreadyOmitted?: number
     );
     return [...(showsMessage ? [{ label: 'message', text: carried.message ?? '' }] : []), ...entries];
   });
-  return (maxBytes) =>
+  return wholeOrShortened(MIN_REPORT_ENTRY_BYTES, (maxEntryBytes) =>
     listSection({
       heading: 'Written in checkpoints, oldest first',
       items,
       ranked: urgentFirst(items, ({ label }) => label !== 'note' && label !== 'done'),
-      render: ({ label, text }) =>
-        quoteData(`${label}: ${clipMiddle(text, Math.max(REPORT_ENTRY_BYTES, maxBytes >> 2))}`),
+      render: ({ label, text }) => quoteData(`${label}: ${clipMiddle(text, maxEntryBytes)}`),
       noun: 'note',
       alreadyOmitted,
-    })(maxBytes);
+    }),
+  );
 }
 
 export function renderCheck(check: Command): string {
@@ -149,9 +148,17 @@ export function renderEffect(effect: Command): string {
   return withOutput(`- ${verdict}: ${codeSpan(effect.command)}${exitNote(effect)}`, effect);
 }
 
-function exitNote({ outcome, exit_code, unknown_because }: Command): string {
-  if (outcome === 'failed') return ` (exit ${exit_code})`;
+function exitNote({ kind, command, outcome, exit_code, unknown_because }: Command): string {
+  if (outcome === 'failed') {
+    const doubt = kind === 'check' && isChain(command) ? '; which step failed is not known' : '';
+    return ` (exit ${exit_code}${doubt})`;
+  }
   return unknown_because ? ` (${UNKNOWN_BECAUSE[unknown_because]})` : '';
+}
+
+/** Its steps share one exit code. A leading `cd` is not worth doubting. */
+function isChain(command: string): boolean {
+  return command.includes('&&', command.startsWith('cd ') ? command.indexOf('&&') + 1 : 0);
 }
 
 function withOutput(line: string, { output }: Command): string {

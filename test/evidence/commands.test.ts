@@ -20,6 +20,10 @@ test.each(
   pnpm exec vitest run
   yarn build
   yarn workspace api test
+  yarn test list
+  yarn prettier --check .
+  nix develop .#ci -c pytest
+  npm test # not | piped
   bun test
   deno check mod.ts
   npx --yes tsc --noEmit
@@ -88,7 +92,15 @@ test.each(
   rails db:migrate:status
   npx prisma migrate status
   npx prettier --write src/parser.test.ts
+  yarn prettier --write x.test.ts
+  npx prettier@3 --write x.test.ts
   ruff format tests
+  uv run ruff format tests
+  docker exec web ls tests
+  docker logs test
+  git tag --sort=-v:refname
+  npm version --json
+  kubectl apply --dry-run=client -f app.yaml
   mkdir -p build`),
 )('neither a check nor lasting: %s', (command) => {
   expect(evidence(command)).toMatchObject([{ kind: 'other', output: [] }]);
@@ -98,6 +110,8 @@ test.each(
   lines(`
   git commit -am "test: add a check"
   git -C api push origin main
+  git tag -a v1 -m "#1"
+  npm version patch
   gh pr create --fill
   npm publish
   cargo publish
@@ -117,6 +131,9 @@ test.each([
   'npm test || true',
   'npm test; echo done',
   'npm test\nls',
+  'npm test #all\nls',
+  "#!/bin/sh\n# don't stop\nnpm test -- '#1' | tail",
+  'npm test -- Parser#read | tail',
   '(npm test && ls) | cat',
   'true || npm test',
   'echo $(npm test)',
@@ -166,6 +183,16 @@ test('a later pass clears a failure, in another spelling and of a narrower run, 
     '- FAILED `cd web && npm test` (exit 1), no edits recorded since\n  | Error: web\n- passed `CI=1',
   );
   expect(briefing).not.toMatch(/narrow|wide/);
+});
+
+test('a failed chain is shown with its cause, but its check is not said to be the step that failed', () => {
+  const session = agent(scratch());
+  session.shell('npm test && git commit -am x', { exit: 1, output: 'Error: 3 is not 4' });
+  session.shell('cd web && make test && git push', { exit: 1, output: 'error: failed to push some refs' });
+  const briefing = session.compact();
+  const rest = '(exit 1; which step failed is not known), no edits recorded since\n  |';
+  expect(briefing).toContain(`- FAILED \`npm test && git commit -am x\` ${rest} Error: 3 is not 4`);
+  expect(briefing).toContain(`- FAILED \`cd web && make test && git push\` ${rest} error: failed to push`);
 });
 
 test('a narrower pass leaves a wider failure standing', () => {

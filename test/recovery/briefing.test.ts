@@ -100,6 +100,15 @@ test.each([
   },
 );
 
+test('a long note is whole while there is room, and is shortened rather than dropped once there is not', () => {
+  const session = agent(scratch());
+  const note = (words) => `start ${'word '.repeat(words)}end`;
+  session.harn(['checkpoint', '--note', note(600)]);
+  expect(session.compact()).toContain(`| note: ${note(600)}`);
+  session.harn(['checkpoint', '--note', note(2000)]);
+  expect(session.compact().match(/^\| note: start .* \[…\] .*end$/gm)).toHaveLength(2);
+});
+
 test('text from tools, files and commits cannot pose as a heading or as the user', () => {
   const box = scratch();
   const session = agent(box);
