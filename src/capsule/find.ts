@@ -16,9 +16,12 @@ export async function findCapsule(project: Project, reference: string): Promise<
   const matches = prefix === '' ? [] : await capsulesStartingWith(project, prefix);
   const [only] = matches;
   if (!only) {
+    const hint = /^#?[1-9]\d{0,5}$/.test(prefix)
+      ? ' Give the id, not the number: each session counts from 1.'
+      : '';
     throw new HarnError(
       'unknown_checkpoint',
-      `No checkpoint has the id ${quoteName(reference)}. \`harn checkpoint list\` shows them.`,
+      `No checkpoint has the id ${quoteName(reference)}.${hint} \`harn checkpoint list\` shows them.`,
     );
   }
   if (matches.length > 1) {

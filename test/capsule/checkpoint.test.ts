@@ -41,6 +41,7 @@ test('show takes a unique prefix in any letter case, and explains any other', ()
   expect(box.harn(['checkpoint', 'show', capsule_id.slice(0, 14).toLowerCase()])).toContain('- the first');
   const errorOf = (id) => JSON.parse(box.tryHarn(['checkpoint', 'show', id, '--json']).stderr).error.code;
   expect([errorOf('01'), errorOf('ZZZ')]).toEqual(['ambiguous_checkpoint', 'unknown_checkpoint']);
+  expect(box.tryHarn(['checkpoint', 'show', '1']).stderr).toContain('Give the id, not the number');
 });
 
 test("hooks' and agents' checkpoints are unreviewed, and each names the one that it supersedes", () => {
