@@ -6,7 +6,7 @@ import { LAYOUT, type SessionFiles, sessionFilesByHash } from '../store/layout.t
 import { STORE_NAME, type Store } from '../store/store.ts';
 import { type Item, isPrunable, namesIn } from './items.ts';
 import { generationsOf, sessionHold } from './session-items.ts';
-import { trimStreamIndex } from './stream-indexes.ts';
+import { trimmedLines, trimStreamIndex } from './stream-indexes.ts';
 
 /** Marks what Git tracks as kept. If Git cannot say, nothing may be removed, so this fails. */
 export async function sparingTracked(project: Project, items: Item[]): Promise<Item[]> {
@@ -49,13 +49,18 @@ export function removeItems(project: Project, items: Item[]): Item[] {
   });
 }
 
-export function streamIndexesAmong(items: Item[]): Item[] {
-  return items.filter(({ kind, names }) => kind === 'project' && names[0]?.startsWith(`${LAYOUT.streams}/`));
+export function hasUntrimmedIndex(store: Store, items: Item[]): boolean {
+  return streamIndexesAmong(items).some((name) => trimmedLines(store, name) !== undefined);
 }
 
 export async function trimStreamIndexes(store: Store, items: Item[]): Promise<void> {
-  for (const name of streamIndexesAmong(items).flatMap(({ names }) => names))
-    await trimStreamIndex(store, name);
+  for (const name of streamIndexesAmong(items)) await trimStreamIndex(store, name);
+}
+
+function streamIndexesAmong(items: Item[]): string[] {
+  return items
+    .flatMap(({ kind, names }) => (kind === 'project' ? names : []))
+    .filter((name) => name.startsWith(`${LAYOUT.streams}/`));
 }
 
 function removeEmptyFolders(store: Store, files: SessionFiles): void {

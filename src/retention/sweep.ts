@@ -7,7 +7,7 @@ import type { Store } from '../store/store.ts';
 import { HOUR_MS } from '../text/format.ts';
 import { capBytes, chooseFromAll, isExpired, overCap } from './choose.ts';
 import { type Item, isPrunable, KINDS, totalBytes, type Weighed } from './items.ts';
-import { removeItems, sparingTracked, streamIndexesAmong, trimStreamIndexes } from './remove.ts';
+import { hasUntrimmedIndex, removeItems, sparingTracked, trimStreamIndexes } from './remove.ts';
 import { surveyStore } from './survey.ts';
 
 /** Bytes of one kind from one hour. */
@@ -57,8 +57,7 @@ export async function pruneALittle(project: Project): Promise<string> {
     isWholeStore ? chooseFromAll(items, settings.retention) : chooseByQuota(project, items, sweep.quota);
 
   // Most runs find nothing to do, and need not start Git.
-  const hasWork =
-    choose(survey.items).length > 0 || (!isWholeStore && streamIndexesAmong(survey.items).length > 0);
+  const hasWork = choose(survey.items).length > 0 || hasUntrimmedIndex(store, survey.items);
   const items = hasWork ? await sparingTracked(project, survey.items) : survey.items;
   const removed = new Set(removeItems(project, choose(items)));
   if (hasWork) await trimStreamIndexes(store, items);
