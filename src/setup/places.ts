@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Places } from '../../adapters/extras.ts';
 import { homeDirectory } from '../config/home.ts';
 import type { Scope } from '../project/hook-settings.ts';
-import { type Location, linkedWorktrees } from '../project/locate.ts';
+import { type Location, worktreesOfStore } from '../project/locate.ts';
 
 /** Where `init` puts something that hosts look for in the worktree that they run in. */
 export function placeFor(places: Places, scope: Scope, { worktree }: Location): string {
@@ -15,6 +15,6 @@ export function everyPlaceFor(places: Places, scope: Scope, location: Location):
 }
 
 export function everyWorktree(location: Location): Location[] {
-  const worktrees = [location.worktree, location.root, ...linkedWorktrees(location.root)];
+  const worktrees = [location.worktree, location.root, ...worktreesOfStore(location.root)];
   return worktrees.map((worktree) => ({ ...location, worktree }));
 }

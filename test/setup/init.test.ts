@@ -259,3 +259,13 @@ test('a pinned program inside the project, as a clone could plant it, is not kep
   box.harn(INIT);
   expect(box.read(SETTINGS)).toBe(clean);
 });
+
+test('uninstall reaches the other worktrees of a bare repository', () => {
+  const box = scratch();
+  box.git('clone', '-q', '--bare', '.', '../bare.git');
+  for (const name of ['one', 'two']) box.git('-C', '../bare.git', 'worktree', 'add', '-q', `../${name}`);
+  box.harn(['init', '--adapter', 'claude-code', '--yes'], { cwd: '../one' });
+  expect(box.exists('../one/.claude/settings.local.json')).toBe(true);
+  box.harn(['uninstall', '--yes'], { cwd: '../two' });
+  expect(box.exists('../one/.claude/settings.local.json')).toBe(false);
+});
