@@ -60,7 +60,8 @@ export async function planExport(project: Project, request: ExportRequest): Prom
 function requireFilePath(file: string, name: string): void {
   const refuse = (cause: string): HarnError =>
     new HarnError('not_a_file', `${name} ${cause}. Name a file with --output.`);
-  const found = unless(['ENOTDIR', 'ELOOP'], () => ({ stats: statSync(file, { throwIfNoEntry: false }) }));
+  // Not `throwIfNoEntry`, which in newer Nodes also hides ENOTDIR.
+  const found = unless(['ENOTDIR', 'ELOOP'], () => ({ stats: unless(['ENOENT'], () => statSync(file)) }));
   if (!found) throw refuse('passes through something that is not a folder');
   if (found.stats?.isDirectory()) throw refuse('is a folder');
   if (found.stats?.isFile() === false) throw refuse('is not a regular file');
