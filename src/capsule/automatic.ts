@@ -33,11 +33,12 @@ export async function checkpointUnsavedWork(
   instance: Instance,
   request: Pick<CheckpointRequest, 'late' | 'stream'> = {},
 ): Promise<Checkpoint | undefined> {
-  const state = instanceState(openJournal(project.store, instance.sessionId).state, instance.agentId);
+  const journal = openJournal(project.store, instance.sessionId);
+  const state = instanceState(journal.state, instance.agentId);
   if (!hasUnsavedWork(state)) return undefined;
   // The hook for the failure may have been killed; whoever comes next still names the true reason.
   const reason: Reason = state.failure?.model_unavailable ? 'stop_failure' : 'session_end';
-  return checkpointFromHook(project, instance, { ...request, reason });
+  return checkpointFromHook(project, instance, { ...request, reason, journal });
 }
 
 /** A checkout that Git could not read may have changed. */

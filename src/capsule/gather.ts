@@ -17,6 +17,8 @@ export interface Sources {
   /** A reference to a task; by default the bound one. */
   task?: string | undefined;
   skipCheckout?: boolean | undefined;
+  /** The session's, if the caller has it open already. */
+  journal?: Journal;
 }
 
 /** What the journal, the ledger and the checkout say at the moment of a checkpoint. */
@@ -45,7 +47,7 @@ export async function gatherFacts(project: Project, instance: Instance, sources:
   // Before the journal is opened, so that an unknown task changes nothing.
   const chosen = chosenTask(project, ledger, instance, sources.task);
   const task = chosen && snapshotTask(ledger, chosen);
-  const journal = await openSession(project, instance);
+  const journal = await openSession(project, instance, sources.journal);
   const state = instanceState(journal.state, instance.agentId);
   const work = currentWork(state, [...ledger.pins, ...journal.state.pins]);
   const [snapshot, totals, stream] = await checkout;

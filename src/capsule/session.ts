@@ -8,9 +8,10 @@ import { latestCapsule } from './read.ts';
 import { workWithReport } from './schema.ts';
 
 /** The journal of a session that is about to be written to. If it was lost, the latest capsule's work refills it. */
-export async function openSession(project: Project, instance: Instance): Promise<Journal> {
+export async function openSession(project: Project, instance: Instance, opened?: Journal): Promise<Journal> {
   const { store, worktree } = project;
-  const journal = openJournal(store, instance.sessionId);
+  opened?.catchUp();
+  const journal = opened ?? openJournal(store, instance.sessionId);
   if (!journal.state.identity) {
     journal.append(
       stamped(instance, {

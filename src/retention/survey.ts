@@ -112,7 +112,8 @@ function sessionSteps(project: Project, hash: string, quick: boolean): Step[] {
   const { store } = project;
   const files = sessionFilesByHash(store, hash);
   const hold = sessionHold(project, files);
-  const last = lastMainGeneration(store, files);
+  const generations = generationsOf(store, files);
+  const last = generations.length > 1 ? lastMainGeneration(store, files) : 0;
   const step = (place: string, look: Step['look']): Step => ({
     position: `1/${hash}/${place}`,
     look: () =>
@@ -121,7 +122,6 @@ function sessionSteps(project: Project, hash: string, quick: boolean): Step[] {
         return { ...item, sessionHash: hash, kind: isSpared ? hold : item.kind };
       }),
   });
-  const generations = generationsOf(store, files);
   return [
     ...generations.map((generation) =>
       step(String(generation).padStart(9, '0'), () =>

@@ -79,11 +79,8 @@ export class FoldedLog<State, Entry extends object> {
       await this.save();
   }
 
-  private start(): Progress<State> {
-    return { offset: 0, seam: this.store.hash(''), damaged: 0, newer: 0, state: this.fold.initial() };
-  }
-
-  private catchUp(): void {
+  /** Folds whatever has been appended since it last looked. */
+  catchUp(): void {
     const { progress, store, fold } = this;
     const seamLength = Math.min(SEAM_BYTES, progress.offset);
     const bytes = store.read(fold.log, { from: progress.offset - seamLength }) ?? Buffer.alloc(0);
@@ -101,5 +98,9 @@ export class FoldedLog<State, Entry extends object> {
     progress.newer += lines.newer;
     progress.offset += end - seamLength;
     progress.seam = store.hash(bytes.subarray(Math.max(0, end - SEAM_BYTES), end));
+  }
+
+  private start(): Progress<State> {
+    return { offset: 0, seam: this.store.hash(''), damaged: 0, newer: 0, state: this.fold.initial() };
   }
 }
