@@ -102,9 +102,7 @@ function asAscii(code) {
 }
 
 async function starter(file, name) {
-  const distFromHere = file.includes('/')
-    ? "process.getBuiltinModule('node:path').dirname(__dirname)"
-    : '__dirname';
+  const distFromHere = file.includes('/') ? "require('node:path').dirname(__dirname)" : '__dirname';
   const { outputFiles } = await build({
     ...COMMON,
     stdin: {

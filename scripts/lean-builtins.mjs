@@ -14,7 +14,7 @@ export const leanBuiltins = {
     );
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
       contents: [
-        `const builtin = /* @__PURE__ */ (() => process.getBuiltinModule('${path}'))();`,
+        `const builtin = /* @__PURE__ */ (() => require('${path}'))();`,
         'const member = (name) => builtin[name];',
         'export default builtin;',
         ...Object.keys(require(path)).map(
