@@ -1,5 +1,4 @@
-import { editTimes } from '../checkout/snapshot.ts';
-import { withEditsSince } from '../journal/current-work.ts';
+import { withEditsSince } from '../journal/edits-since.ts';
 import type { Reason } from '../journal/entries.ts';
 import type { Project } from '../project/project.ts';
 import { newId } from '../store/ids.ts';
@@ -59,7 +58,7 @@ export function composeCapsule(
     ...(task && { task }),
     work: {
       ...work,
-      commands: withEditsSince(work.commands, editTimes(snapshot)),
+      commands: withEditsSince(work.commands, state.edits, snapshot),
       earlier_reports: correctedReports(store, work.earlier_reports, task?.id),
     },
     report: makeReport((field) => report?.[field]?.map(privacy.redact)),

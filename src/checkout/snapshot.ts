@@ -83,13 +83,6 @@ export function isRecorded({ privacy }: Project, file: string): boolean {
   return !file.startsWith(`${STORE_NAME}/`) && !isConflictArtifact(file) && !privacy.excludes(file);
 }
 
-/** When each changed file was last written, leaving out harn's own. */
-export function editTimes(snapshot: Snapshot): number[] {
-  return snapshot.state === 'known'
-    ? snapshot.files.flatMap((file) => (file.own ? [] : (file.mtime ?? [])))
-    : [];
-}
-
 async function describeFiles(
   project: Project,
   directory: string,

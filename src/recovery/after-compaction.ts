@@ -55,6 +55,7 @@ export async function briefAfterCompaction(
     {
       opening: opening(latest.stored, problem),
       work: { ...work, earlier_reports: correctedReports(store, work.earlier_reports, task?.id) },
+      edits: state.edits,
       task: liveTaskFacts(ledger, task),
       omitted: state.omitted,
       live,

@@ -1,5 +1,6 @@
-import { editTimes, type Snapshot } from '../checkout/snapshot.ts';
-import { withEditsSince } from '../journal/current-work.ts';
+import type { Snapshot } from '../checkout/snapshot.ts';
+import { withEditsSince } from '../journal/edits-since.ts';
+import type { Edit } from '../journal/state.ts';
 import { byteLength, clip } from '../text/clip.ts';
 import { fitParts } from '../text/fit.ts';
 import type { Omitted, Work } from '../work/schema.ts';
@@ -22,6 +23,8 @@ export interface BriefingFacts {
   /** Says what this is and where it comes from. */
   opening: string;
   work: Work;
+  /** When each file was edited, which a journal knows and a capsule does not. */
+  edits?: Edit[];
   task?: TaskFacts | undefined;
   omitted: Omitted;
   live: Snapshot;
@@ -54,7 +57,7 @@ function compose(facts: BriefingFacts, maxBytes: number): { body: string; footer
   const { work, omitted, live, drift, reader } = facts;
   const opening = `harn: ${facts.opening} ${LEGEND}`;
   const checkout = checkoutLine(live);
-  const commands = withEditsSince(work.commands, editTimes(live));
+  const commands = withEditsSince(work.commands, facts.edits ?? [], live);
   const isOwn = reader === 'same agent';
   const taskLine = facts.task?.heading ?? '';
   const parts = fitParts(maxBytes - byteLength(opening) - sectionBytes(checkout) - sectionBytes(taskLine), {

@@ -212,6 +212,31 @@ test('edits after a check are counted, those made through the shell too', () => 
   expect(session.compact()).toContain('- passed `npm run lint`, but 2 files were edited afterwards');
 });
 
+test('an edit that only the journal knows adds to one that only the checkout shows', () => {
+  const box = scratch();
+  const session = agent(box);
+  session.shell('npm run lint');
+  session.edit('committed.ts');
+  box.commit('Second commit');
+  // File times lag the clock by a few milliseconds, so this one must not directly follow the check.
+  box.write('shell.ts', '');
+  const counted = '- passed `npm run lint`, but 2 files were edited afterwards';
+  expect(session.harn(['checkpoint', 'show', '--briefing'])).toContain(counted);
+  expect(session.compact()).toContain(counted);
+  expect(box.capsules().at(-1).work.commands[0].edited_since).toBe(2);
+});
+
+test('a file edited after a check counts once, though it was then renamed or changed through the shell', () => {
+  const box = scratch();
+  const session = agent(box);
+  session.shell('npm run lint');
+  session.edit('twice.ts');
+  session.edit('old.ts');
+  box.write('twice.ts', 'formatted');
+  box.run('mv', ['old.ts', 'new.ts']);
+  expect(session.compact()).toContain('- passed `npm run lint`, but 2 files were edited afterwards');
+});
+
 test('with no exit code, or a hidden one, the briefing says so and shows the last lines', () => {
   const box = scratch();
   const [codex, claude] = [agent(box, 'codex', 'a'), agent(box, 'claude-code', 'b')];
