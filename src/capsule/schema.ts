@@ -69,8 +69,12 @@ export type Repo = Capsule['repo'];
 
 /** What a person or an agent typed into this capsule, if anything. */
 export function writtenReport(capsule: Capsule): CarriedReport | undefined {
+  return capsule.message === undefined && isEmptyReport(capsule.report) ? undefined : ownReport(capsule);
+}
+
+/** The capsule's report, even an empty one, as later checkpoints carry it. */
+export function ownReport(capsule: Capsule): CarriedReport {
   const { capsule_id, session, generation, created_at, message, report, task } = capsule;
-  if (message === undefined && isEmptyReport(report)) return undefined;
   return {
     capsule_id,
     session_id: session.session_id,

@@ -1,7 +1,7 @@
 import { correctedReports } from '../capsule/corrections.ts';
 import { vetted } from '../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints } from '../capsule/list.ts';
-import { isOfSubagent } from '../capsule/schema.ts';
+import { isOfSubagent, ownReport } from '../capsule/schema.ts';
 import type { Project } from '../project/project.ts';
 import { currentReport, type Report } from '../work/schema.ts';
 
@@ -23,14 +23,8 @@ export async function latestReport(
   );
   const reports = checkpoints
     .filter(({ capsule, fromRepository }) => !fromRepository && !isOfSubagent(capsule))
-    .flatMap(({ capsule }) => {
-      const { capsule_id, session, generation, created_at: at, report, work } = capsule;
-      // Its own counts even if it is empty, since a correction may have filled it.
-      return [
-        ...work.earlier_reports,
-        { capsule_id, session_id: session.session_id, generation, at, report },
-      ];
-    });
+    // Its own counts even if it is empty, since a correction may have filled it.
+    .flatMap(({ capsule }) => [...capsule.work.earlier_reports, ownReport(capsule)]);
   const current = currentReport(correctedReports(project.store, reports, of.taskId));
   return current ? { checkpointId: current.capsule_id, at: current.at, ...current.report } : null;
 }
