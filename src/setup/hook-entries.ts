@@ -4,6 +4,7 @@ import { fields, list } from '../../adapters/payload.ts';
 import type { Scope } from '../project/hook-settings.ts';
 import type { Location } from '../project/locate.ts';
 import { limitsOf } from '../runner/limits.ts';
+import { readRegularFile } from '../store/files.ts';
 import { hookCommand, isOurCommand, nodeToPin } from './hook-command.ts';
 import { hookScript } from './installation.ts';
 import { JsonText } from './json-edit.ts';
@@ -75,6 +76,11 @@ export function withoutHooks(text: string | undefined, file: string, adapter: Ad
 /** Spares a file that holds nothing of ours from being parsed, and so from being refused. */
 export function mentionsOurCommand(content: string | Buffer | undefined): boolean {
   return content?.includes('harn_node=') ?? false;
+}
+
+/** Only looks, so it takes a file that is too large to edit. */
+export function mayHoldOurs(file: string): boolean {
+  return mentionsOurCommand(readRegularFile(file, { followLinks: true }));
 }
 
 function removeHooks(json: JsonText, shouldGo: (hook: InstalledHook, all: InstalledHook[]) => boolean): void {

@@ -3,10 +3,9 @@ import type { Adapter } from '../../adapters/adapter.ts';
 import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
 import { type Location, linkedWorktrees } from '../project/locate.ts';
 import { quoteName } from '../text/quote.ts';
-import { mentionsOurCommand, withHooks, withoutHooks } from './hook-entries.ts';
+import { mayHoldOurs, withHooks, withoutHooks } from './hook-entries.ts';
 import { everyWorktree } from './places.ts';
 import type { Setup } from './setup.ts';
-import { readUserBytes } from './user-files.ts';
 
 export function planHooks(
   { plan, notices, warnings }: Setup,
@@ -62,7 +61,7 @@ export function worktreeFolders({ root }: Location, { wiring: { worktreeFolder }
 /** A file that the command was not asked to touch must not stop it. */
 function mayBeWired(file: string): boolean {
   try {
-    return mentionsOurCommand(readUserBytes(file));
+    return mayHoldOurs(file);
   } catch {
     return false;
   }

@@ -4,9 +4,8 @@ import { type Fields, list } from '../../adapters/payload.ts';
 import type { Sensitivity } from '../config/settings.ts';
 import type { Scope } from '../project/hook-settings.ts';
 import type { Project } from '../project/project.ts';
-import { readRegularFile } from '../store/files.ts';
 import { isOurCommand, nodeCommand, nodeToPin } from './hook-command.ts';
-import { mentionsOurCommand } from './hook-entries.ts';
+import { mayHoldOurs } from './hook-entries.ts';
 import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';
 import { jsonServerEntry, type ServerEntry } from './server-entries.ts';
@@ -73,10 +72,6 @@ export async function planMcpServerRemoval(
       ourScript(entry.read(text)) ? entry.remove(text) : text,
     );
   }
-}
-
-function mayHoldOurs(file: string): boolean {
-  return mentionsOurCommand(readRegularFile(file, { followLinks: true }));
 }
 
 function ourScript(entry: Fields | undefined): string | undefined {
