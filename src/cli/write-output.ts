@@ -1,8 +1,9 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { errorCode, errorMessage, HarnError, isHarnError } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { Plan } from '../setup/plan.ts';
+import { obstacleAt } from '../setup/user-files.ts';
 import { quoteName } from '../text/quote.ts';
 import { approveTargets } from './apply-plan.ts';
 
@@ -15,11 +16,9 @@ export async function writeOutput(project: Project, given: string, text: string)
       `Cannot write ${quoteName(given) || '""'}: ${cause}. Give --output another path.`,
     );
   try {
-    const [folder, existing] = [path.dirname(file), file].map((each) =>
-      statSync(each, { throwIfNoEntry: false }),
-    );
-    if (!folder) throw failure('its folder does not exist');
-    if (existing?.isFile() === false) throw failure('it is not a regular file');
+    const obstacle = obstacleAt(file);
+    if (obstacle) throw failure(`it ${obstacle}`);
+    if (!existsSync(path.dirname(file))) throw failure('its folder does not exist');
     const plan = new Plan();
     plan.edit(file, 'write the context', () => text);
     await approveTargets(plan, project);

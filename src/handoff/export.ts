@@ -10,6 +10,7 @@ import { HarnError, MISSING, unless } from '../errors.ts';
 import { projectPath } from '../project/locate.ts';
 import type { Project } from '../project/project.ts';
 import { Plan } from '../setup/plan.ts';
+import { obstacleAt } from '../setup/user-files.ts';
 import { byteLength } from '../text/clip.ts';
 import { withCommas } from '../text/format.ts';
 import { quoteName } from '../text/quote.ts';
@@ -45,7 +46,8 @@ export async function planExport(project: Project, request: ExportRequest): Prom
     const { file, convention } = target;
     const name = quoteName(projectPath(project.worktree, file));
     const preamble = convention?.preamble?.lines ?? [];
-    requireFilePath(file, name);
+    const obstacle = obstacleAt(file);
+    if (obstacle) throw new HarnError('not_a_file', `${name} ${obstacle}. Name a file with --output.`);
     planned.plan.edit(file, 'the exported block', (before) => {
       const after = body ? withBlock(before, body, name, preamble) : withoutBlock(before, name, preamble);
       const written = before === undefined ? 'created' : after === before ? 'unchanged' : 'updated';
@@ -55,16 +57,6 @@ export async function planExport(project: Project, request: ExportRequest): Prom
     });
   }
   return planned;
-}
-
-function requireFilePath(file: string, name: string): void {
-  const refuse = (cause: string): HarnError =>
-    new HarnError('not_a_file', `${name} ${cause}. Name a file with --output.`);
-  // Not `throwIfNoEntry`, which in newer Nodes also hides ENOTDIR.
-  const found = unless(['ENOTDIR', 'ELOOP'], () => ({ stats: unless(['ENOENT'], () => statSync(file)) }));
-  if (!found) throw refuse('passes through something that is not a folder');
-  if (found.stats?.isDirectory()) throw refuse('is a folder');
-  if (found.stats?.isFile() === false) throw refuse('is not a regular file');
 }
 
 async function currentBody(project: Project, request: ExportRequest, warnings: string[]): Promise<string[]> {

@@ -1,10 +1,10 @@
-import { lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { HarnError } from '../errors.ts';
 import { writeAtomically } from '../store/atomic.ts';
 import { decodeText } from '../store/files.ts';
 import { quoteName } from '../text/quote.ts';
-import { nearestExisting, readUserBytes, removeIfEmpty, resolveLinks } from './user-files.ts';
+import { obstacleAt, readUserBytes, removeIfEmpty, resolveLinks } from './user-files.ts';
 
 export interface FileChange {
   file: string;
@@ -84,11 +84,11 @@ function unchanged(file: string, realFile: string): PlannedFile {
 }
 
 function requireFolderFor(file: string): void {
-  const folder = nearestExisting(path.dirname(file));
-  if (statSync(folder).isDirectory()) return;
+  const obstacle = obstacleAt(file);
+  if (!obstacle) return;
   throw new HarnError(
     'not_a_folder',
-    `${quoteName(folder)} is a file, where a folder is needed. Remove or rename it and try again; nothing was changed.`,
+    `${quoteName(file)} ${obstacle}. Remove or rename that and try again; nothing was changed.`,
   );
 }
 

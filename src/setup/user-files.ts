@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, rmdirSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, rmdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { MISSING, unless } from '../errors.ts';
 import { decodeText, readRegularFile } from '../store/files.ts';
+import { quoteName } from '../text/quote.ts';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -25,7 +26,19 @@ export function resolveLinks(file: string): string {
   return isLink ? resolveLinks(path.resolve(directory, readlinkSync(candidate))) : candidate;
 }
 
-export function nearestExisting(file: string): string {
+/** Why no file can be written at a path, as the rest of a sentence about it. A folder that is missing can be made. */
+export function obstacleAt(file: string): string | undefined {
+  const resolved = unless(['ELOOP'], () => resolveLinks(file));
+  if (!resolved) return 'passes through links that form a loop';
+  const existing = nearestExisting(resolved);
+  const stats = statSync(existing);
+  if (existing !== resolved)
+    return stats.isDirectory() ? undefined : `passes through ${quoteName(existing)}, which is not a folder`;
+  if (stats.isDirectory()) return 'is a folder, not a regular file';
+  return stats.isFile() ? undefined : 'is not a regular file';
+}
+
+function nearestExisting(file: string): string {
   return existsSync(file) ? file : nearestExisting(path.dirname(file));
 }
 

@@ -125,6 +125,7 @@ test.for([
   [['--file', '../home/.gitconfig'], 'outside the worktree'],
   [['--output', 'missing/context.json'], 'folder does not exist'],
   [['--output', 'src'], 'not a regular file'],
+  [['--output', 'README.md/context.json'], 'README.md, which is not a folder'],
   [['--format', 'mermaid', '--json'], 'only one'],
 ])('%j is an error that changes nothing', ([flags, cause]) => {
   const before = box.storedText();

@@ -102,7 +102,7 @@ test('a file where a settings folder belongs is named, and does not stop uninsta
   box.write('.codex', '');
   expect(box.tryHarn([...INIT, '--adapter', 'codex'])).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining('.codex is a file, where a folder is needed'),
+    stderr: expect.stringContaining('.codex, which is not a folder'),
   });
   expect(box.exists(SETTINGS)).toBe(false);
   box.harn(INIT);
