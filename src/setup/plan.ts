@@ -3,6 +3,7 @@ import path from 'node:path';
 import { HarnError } from '../errors.ts';
 import { writeAtomically } from '../store/atomic.ts';
 import { decodeText } from '../store/files.ts';
+import { count } from '../text/format.ts';
 import { quoteName } from '../text/quote.ts';
 import { obstacleAt, readUserBytes, removeIfEmpty, resolveLinks } from './user-files.ts';
 
@@ -66,7 +67,17 @@ export class Plan {
   apply(): void {
     this.changes.forEach(requireUnchanged);
     for (const { folder, wanted } of this.folders) (wanted ? mkdirSync : removeIfEmpty)(folder);
-    this.changes.forEach(write);
+    for (const [written, change] of this.changes.entries()) {
+      try {
+        write(change);
+      } catch (error) {
+        // Added to the error itself, whose code decides the advice that follows.
+        if (written > 0 && error instanceof Error) {
+          error.message += `\nStopped at ${quoteName(change.file)}, with ${count(written, 'earlier file')} already changed. Running the command again finishes the rest.`;
+        }
+        throw error;
+      }
+    }
   }
 }
 

@@ -97,6 +97,24 @@ describe('A trailing comma made the installer wipe the settings', () => {
   });
 });
 
+test('a write that fails part way says how far it got, and a second run finishes', () => {
+  const box = scratch();
+  const large = JSON.stringify({ description: 'x'.repeat(100_000) });
+  box.write(HOOK_FILES.codex, large);
+  const args = [...INIT, '--adapter', 'codex'];
+  expect(box.run('/bin/sh', ['-c', 'ulimit -f 64; harn "$@"', 'sh', ...args])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(
+      /EFBIG.*\nStopped at \S+\.codex\/hooks\.json, with 3 earlier files already changed/,
+    ),
+  });
+  expect(box.files('.claude')).toHaveLength(3);
+  expect(box.files('.codex').map((file) => box.read(file))).toEqual([large]);
+
+  box.harn(args);
+  for (const host of HOSTS) expect(installedCommands(box, HOOK_FILES[host], 'Stop')).toHaveLength(1);
+});
+
 test('a file where a settings folder belongs is named, and does not stop uninstall', () => {
   const box = scratch();
   box.write('.codex', '');
