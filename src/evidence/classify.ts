@@ -40,8 +40,10 @@ const NOT_RUNNING =
   names(`install i add remove rm uninstall update upgrade init new create info view why get list ls cat
   grep rg echo which find sed head tail cp mv chmod apt apt-get brew pip logs -e --version --help -h`);
 
-/** With one of these a command does nothing. */
-const IDLE_FLAGS = ['--version', '--help', '--dry-run', '--dry-run=client', '--dry-run=server'];
+/** With one of these a command only says what it is, or what it would do. */
+const IDLE_FLAGS =
+  names(`--version --help --dry-run --dry-run=client --dry-run=server --collect-only --co --list --listTests
+  --list-tests`);
 
 const CHECK_WORD =
   /(?:^|[-_:./])(?:t|tests?|specs?|e2e|nextest|build|compile|assemble|lint|checks?|clippy|vet|verify|validate|typecheck|types|tsc|analy[sz]e|credo|dialyzer|runtests?)(?:$|[-_:.A-Z])/;
@@ -78,7 +80,7 @@ export function classify(words: string[]): Classified | undefined {
   if (first === undefined) return undefined;
   if (/^\w+=/.test(first)) return classify(rest);
   const program = programName(first);
-  if (rest.some((word) => IDLE_FLAGS.includes(word))) return undefined;
+  if (rest.some((word) => IDLE_FLAGS.has(word))) return undefined;
   const wraps =
     WRAPPERS.has(program) ||
     (WRAPPING_TOOLS.has(program) && rest.some((word) => WRAPPING_SUBCOMMANDS.has(word)));

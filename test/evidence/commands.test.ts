@@ -86,6 +86,9 @@ test.each(
   git push --dry-run
   git merge-base main HEAD
   tsc --version
+  pytest --collect-only -q
+  npx jest --listTests
+  cargo test -- --list
   test -f package.json
   go run ./cmd/server
   cargo add test-case
