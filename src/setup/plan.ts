@@ -73,7 +73,7 @@ export class Plan {
       } catch (error) {
         // Added to the error itself, whose code decides the advice that follows.
         if (written > 0 && error instanceof Error) {
-          error.message += `\nStopped at ${quoteName(change.file)}, with ${count(written, 'earlier file')} already changed. Running the command again finishes the rest.`;
+          error.message += `\nStopped at ${quoteName(change.file)}, with ${count(written, 'earlier file')} already changed. Fix the cause and run the command again.`;
         }
         throw error;
       }

@@ -28,7 +28,8 @@ export function resolveLinks(file: string): string {
 
 /** Why no file can be written at a path, as the rest of a sentence about it. A folder that is missing can be made. */
 export function obstacleAt(file: string): string | undefined {
-  const resolved = unless(['ELOOP'], () => resolveLinks(file));
+  // A pipe such as /dev/stdout exists, but has no real path.
+  const resolved = existsSync(file) ? file : unless(['ELOOP'], () => resolveLinks(file));
   if (!resolved) return 'passes through links that form a loop';
   const existing = nearestExisting(resolved);
   const stats = statSync(existing);

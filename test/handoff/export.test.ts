@@ -90,6 +90,7 @@ test('writes to --output, from the working directory, and refuses what is not on
   expect(box.tryHarn(['export', '--output', 'README.md/x.md']).stderr).toContain('is not a folder');
   box.run('ln', ['-s', 'loop', 'loop']);
   expect(box.tryHarn(['export', '--output', 'loop']).stderr).toContain('links that form a loop');
+  expect(box.tryHarn(['export', '--output', '/dev/stdout']).stderr).toContain('is not a regular file');
   box.run('mkfifo', ['pipe']);
   expect(box.tryHarn(['export', '--output', 'pipe']).stderr).toContain('is not a regular file');
   expect(box.tryHarn(['export', '--output', 'x.md', '--to', 'agents', '--to', 'claude']).status).toBe(1);
