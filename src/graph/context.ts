@@ -4,12 +4,14 @@ import { currentStream } from '../checkout/stream.ts';
 import { projectIdentity, trustedLedger } from '../ledger/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { chosenTask } from '../tasks/binding.ts';
-import { decisionsFor, type LinkedTask, linkedTasks, openItemsOf } from '../tasks/details.ts';
+import { decisionsFor, linkedTasks, openItemsOf } from '../tasks/details.ts';
 import {
   type DecisionJson,
   decisionJson,
   type ItemJson,
   itemJson,
+  type LinkedTaskJson,
+  linkedTaskJson,
   type TaskJson,
   taskJson,
 } from '../tasks/json.ts';
@@ -53,7 +55,7 @@ export interface TaskContext extends Position {
   /** Comes with the events, which only count a report's entries. */
   latestReport?: LatestReport | null;
   decisions?: DecisionJson[];
-  relatedTasks?: (TaskJson & Pick<LinkedTask, 'relation'>)[];
+  relatedTasks?: LinkedTaskJson[];
   graph?: Graph;
 }
 
@@ -86,7 +88,7 @@ export async function gatherContext(
   if (full || request.includeDecisions) context.decisions = decisionsFor(ledger, task).map(decisionJson);
   if (full || request.includeRelatedTasks) {
     const links = task ? linkedTasks(ledger, task) : [];
-    context.relatedTasks = links.map((link) => ({ relation: link.relation, ...taskJson(link.task) }));
+    context.relatedTasks = links.map(linkedTaskJson);
   }
   if (full || request.includeGraph || file !== undefined) {
     const graph = await buildGraph(project, task, file);

@@ -31,10 +31,12 @@ export interface DecisionJson {
   createdAt: string;
 }
 
+export type LinkedTaskJson = TaskJson & Pick<LinkedTask, 'relation'>;
+
 export interface TaskDetailsJson extends TaskJson {
   progress: ItemJson[];
   decisions: DecisionJson[];
-  links: (TaskJson & Pick<LinkedTask, 'relation'>)[];
+  links: LinkedTaskJson[];
 }
 
 export function taskDetailsJson(ledger: LedgerState, task: Task): TaskDetailsJson {
@@ -42,13 +44,17 @@ export function taskDetailsJson(ledger: LedgerState, task: Task): TaskDetailsJso
     ...taskJson(task),
     progress: itemsOf(ledger, task).map(itemJson),
     decisions: decisionsFor(ledger, task).map(decisionJson),
-    links: linkedTasks(ledger, task).map(({ relation, task: other }) => ({ relation, ...taskJson(other) })),
+    links: linkedTasks(ledger, task).map(linkedTaskJson),
   };
 }
 
 export function taskJson(task: Task): TaskJson {
   const { id, title, status, created_at: createdAt, updated_at: updatedAt } = task;
   return { id, displayId: taskDisplayId(task), title, status: capitalize(status), createdAt, updatedAt };
+}
+
+export function linkedTaskJson({ relation, task }: LinkedTask): LinkedTaskJson {
+  return { relation, ...taskJson(task) };
 }
 
 export function itemJson(item: ProgressItem): ItemJson {
