@@ -1,4 +1,4 @@
-import { findCapsule, vetted } from '../capsule/find.ts';
+import { allVetted, findCapsule, vetted } from '../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints, localCheckpoints } from '../capsule/list.ts';
 import type { OnUnreadable, StoredCapsule } from '../capsule/read.ts';
 import { isOfSubagent, workedAt } from '../capsule/schema.ts';
@@ -57,9 +57,7 @@ export async function chooseCheckpoint(
     ? listCheckpoints(project, { stream, sharedOnly, limit: MAX_OTHERS + 1 })
     : await recentCheckpoints(project, stream, { limit: MAX_OTHERS + 1, onUnreadable });
   const found = [...(ofTask ? [ofTask] : []), ...recent.filter((other) => other.path !== ofTask?.path)];
-  const [checkpoint, ...others] = await Promise.all(
-    found.slice(0, MAX_OTHERS + 1).map((stored) => vetted(project, stored)),
-  );
+  const [checkpoint, ...others] = await allVetted(project, found.slice(0, MAX_OTHERS + 1));
   return {
     task:
       task ??

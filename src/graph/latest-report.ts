@@ -1,5 +1,5 @@
 import { correctedReports } from '../capsule/corrections.ts';
-import { vetted } from '../capsule/find.ts';
+import { allVetted } from '../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints } from '../capsule/list.ts';
 import { isOfSubagent, ownReport } from '../capsule/schema.ts';
 import type { Project } from '../project/project.ts';
@@ -18,9 +18,7 @@ export async function latestReport(
   project: Project,
   of: Pick<CheckpointFilters, 'taskId' | 'stream'>,
 ): Promise<LatestReport | null> {
-  const checkpoints = await Promise.all(
-    listCheckpoints(project, { ...of, limit: MAX_READ }).map((stored) => vetted(project, stored)),
-  );
+  const checkpoints = await allVetted(project, listCheckpoints(project, { ...of, limit: MAX_READ }));
   const reports = checkpoints
     .filter(({ capsule, fromRepository }) => !fromRepository && !isOfSubagent(capsule))
     // Its own counts even if it is empty, since a correction may have filled it.

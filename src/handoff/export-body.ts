@@ -1,5 +1,5 @@
 import { withCorrections } from '../capsule/corrections.ts';
-import { vetted } from '../capsule/find.ts';
+import { allVetted } from '../capsule/find.ts';
 import { listCheckpoints } from '../capsule/list.ts';
 import { rankChangedFiles, rankChecklist } from '../capsule/ranking.ts';
 import { type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
@@ -151,7 +151,7 @@ async function history(project: Project, stream: string): Promise<string[]> {
   const checkpoints = listCheckpoints(project, { stream, limit: MAX_CHECKPOINTS_READ }).filter(
     ({ capsule }) => !isOfSubagent(capsule),
   );
-  const shown = await Promise.all(checkpoints.slice(0, MAX_CHECKPOINTS).map((each) => vetted(project, each)));
+  const shown = await allVetted(project, checkpoints.slice(0, MAX_CHECKPOINTS));
   const lines = shown.map(({ capsule, fromRepository }) => {
     const { capsule_id, created_at, message, reason, session, repo } = capsule;
     const time = `${created_at.slice(0, 16).replace('T', ' ')} UTC`;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { withCorrections } from '../capsule/corrections.ts';
-import { vetted } from '../capsule/find.ts';
+import { allVetted } from '../capsule/find.ts';
 import { listCheckpoints } from '../capsule/list.ts';
 import { createTypedCheckpoint } from '../capsule/typed.ts';
 import { currentStream } from '../checkout/stream.ts';
@@ -70,13 +70,11 @@ export const listTool = defineTool({
   async run({ project, includePrivate }, { stream, limit = DEFAULT_LIST_LIMIT }) {
     const filters = { stream: stream && (await currentStream(project, stream)), sharedOnly: !includePrivate };
     const found = listCheckpoints(project, { ...filters, limit: limit + 1 });
-    const lines = await Promise.all(
-      found.slice(0, limit).map(async (each) => {
-        const stored = withCorrections(project.store, await vetted(project, each));
-        const { capsule_id, stream } = stored.capsule;
-        return `- ${capsule_id} ${describeCheckpoint(stored)} on ${quoteName(stream)}`;
-      }),
-    );
+    const lines = (await allVetted(project, found.slice(0, limit))).map((each) => {
+      const stored = withCorrections(project.store, each);
+      const { capsule_id, stream } = stored.capsule;
+      return `- ${capsule_id} ${describeCheckpoint(stored)} on ${quoteName(stream)}`;
+    });
     return [
       ...(lines.length > 0 ? lines : [`No checkpoints. ${TOOL_NAMES.create} makes one.`]),
       ...(found.length > limit ? ['There are older ones: raise `limit`.'] : []),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { vetted } from '../../capsule/find.ts';
+import { allVetted } from '../../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints } from '../../capsule/list.ts';
 import { currentStream } from '../../checkout/stream.ts';
 import { ownLedger } from '../../ledger/ledger.ts';
@@ -31,7 +31,7 @@ export function registerList(checkpoint: Command): void {
       const project = await currentProject();
       const filters = await filtersFrom(project, flags);
       const found = listCheckpoints(project, { ...filters, limit: flags.limit + 1, onUnreadable: warn });
-      const shown = await Promise.all(found.slice(0, flags.limit).map((stored) => vetted(project, stored)));
+      const shown = await allVetted(project, found.slice(0, flags.limit));
       const rows = shown.map((stored) => checkpointRow(project.store, stored));
       if (flags.json || flags.format === 'json') printJson(rows);
       else if (found.length === 0) print(emptyState(filters));

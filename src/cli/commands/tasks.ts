@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { vetted } from '../../capsule/find.ts';
+import { allVetted } from '../../capsule/find.ts';
 import { listCheckpoints } from '../../capsule/list.ts';
 import { LINK_KINDS, type LinkKind } from '../../ledger/events.ts';
 import { TASK_STATUSES } from '../../ledger/state.ts';
@@ -89,10 +89,9 @@ async function show(reference: string | undefined, flags: TaskFlags): Promise<vo
   const bound = viewedTask(scope, flags);
   const task =
     reference === undefined ? requireTask(bound, 'Give its id') : findTask(ledger.state, reference);
-  const checkpoints = await Promise.all(
-    listCheckpoints(project, { taskId: task.id, limit: CHECKPOINTS_SHOWN }).map((stored) =>
-      vetted(project, stored),
-    ),
+  const checkpoints = await allVetted(
+    project,
+    listCheckpoints(project, { taskId: task.id, limit: CHECKPOINTS_SHOWN }),
   );
   const json = {
     ...taskDetailsJson(ledger.state, task),
