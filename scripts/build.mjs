@@ -42,8 +42,10 @@ const buildId = createHash('sha256')
 for (const [file, name] of starters) files.set(file, await starter(file, name));
 
 files.set('THIRD-PARTY-LICENSES.txt', licenseNotices(root, await Promise.all(pending.values())));
-for (const file of readdirSync(path.join(root, 'src/words')).filter((name) => name.endsWith('.bin'))) {
-  files.set(`bundles/${file}`, readFileSync(path.join(root, 'src/words', file)));
+for (const file of readdirSync(path.join(root, 'src/session/dialogue')).filter((name) =>
+  name.endsWith('.bin'),
+)) {
+  files.set(`bundles/${file}`, readFileSync(path.join(root, 'src/session/dialogue', file)));
 }
 
 rmSync(dist, { recursive: true, force: true });

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
 import { trainWeights } from './train.ts';
 
-writeFileSync(new URL('../../src/words/weights.bin', import.meta.url), trainWeights());
+writeFileSync(new URL('../../src/session/dialogue/weights.bin', import.meta.url), trainWeights());

@@ -1,7 +1,7 @@
-// Trains src/words/weights.bin from the model-labelled examples beside this file. The same examples give the same weights.
+// Trains src/session/dialogue/weights.bin from the model-labelled examples beside this file. The same examples give the same weights.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { contextFeatures, mix, type Token, tokenize } from '../../src/words/features.ts';
+import { contextFeatures, mix, type Token, tokenize } from '../../src/session/dialogue/features.ts';
 import {
   type Head,
   type Scores,
@@ -9,8 +9,8 @@ import {
   scaleFor,
   TABLE_SIZES,
   WEIGHT_STEP,
-} from '../../src/words/model.ts';
-import { termsOf } from '../../src/words/terms.ts';
+} from '../../src/session/dialogue/model.ts';
+import { termsOf } from '../../src/session/dialogue/terms.ts';
 
 interface Example {
   label: string;

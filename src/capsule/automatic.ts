@@ -1,10 +1,10 @@
-import { errorCode } from '../errors.ts';
-import { appendToJournal } from '../journal/append.ts';
-import type { Reason } from '../journal/entries.ts';
-import { openJournal } from '../journal/journal.ts';
-import { hasUnsavedWork, instanceState } from '../journal/state.ts';
-import type { Project } from '../project/project.ts';
-import type { Instance } from '../work/instance.ts';
+import { errorCode } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import type { Instance } from '../session/instance.ts';
+import { appendToJournal } from '../session/journal/append.ts';
+import type { Reason } from '../session/journal/entries.ts';
+import { openJournal } from '../session/journal/journal.ts';
+import { hasUnsavedWork, instanceState } from '../session/journal/state.ts';
 import { type Checkpoint, type CheckpointRequest, saveCheckpoint } from './create.ts';
 import { type Facts, gatherFacts } from './gather.ts';
 

@@ -1,9 +1,9 @@
-import type { Sensitivity } from '../config/settings.ts';
-import { stamped } from '../journal/append.ts';
-import { appendEvent } from '../ledger/ledger.ts';
-import type { Project } from '../project/project.ts';
-import { sessionFiles } from '../store/layout.ts';
-import type { Instance } from '../work/instance.ts';
+import type { Project } from '../base/project/project.ts';
+import type { Sensitivity } from '../base/settings/settings.ts';
+import { sessionFiles } from '../base/store/layout.ts';
+import type { Instance } from '../session/instance.ts';
+import { stamped } from '../session/journal/append.ts';
+import { appendEvent } from '../tasks/ledger/ledger.ts';
 import type { CapturedDiff } from './capture-diff.ts';
 import { composeCapsule, type Statement } from './compose.ts';
 import { fitCapsule } from './fit.ts';

@@ -1,12 +1,12 @@
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { sessionFilesByHash } from '../base/store/layout.ts';
+import { quoteName } from '../base/text/quote.ts';
 import { isTracked } from '../checkout/tracked.ts';
-import { HarnError } from '../errors.ts';
-import { openJournal } from '../journal/journal.ts';
-import { instanceState } from '../journal/state.ts';
-import { eventsNewestFirst } from '../ledger/ledger.ts';
-import type { Project } from '../project/project.ts';
-import { sessionFilesByHash } from '../store/layout.ts';
-import { quoteName } from '../text/quote.ts';
-import type { Instance } from '../work/instance.ts';
+import type { Instance } from '../session/instance.ts';
+import { openJournal } from '../session/journal/journal.ts';
+import { instanceState } from '../session/journal/state.ts';
+import { eventsNewestFirst } from '../tasks/ledger/ledger.ts';
 import { describeProblem, latestCapsule, readCapsule, type StoredCapsule } from './read.ts';
 import { asFromRepository, readSharedCapsules } from './shared.ts';
 

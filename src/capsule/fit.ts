@@ -1,9 +1,8 @@
+import { HarnError } from '../base/errors.ts';
+import { byteLength, clipMiddle, jsonBytes } from '../base/text/clip.ts';
+import { type Fitter, fitItems, fitParts, urgentFirst } from '../base/text/fit.ts';
 import type { ChangedFile } from '../checkout/snapshot.ts';
-import { HarnError } from '../errors.ts';
-import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
-import { byteLength, clipMiddle, jsonBytes } from '../text/clip.ts';
-import { type Fitter, fitItems, fitParts, urgentFirst } from '../text/fit.ts';
-import { wordsFitter } from '../words/select.ts';
+import { wordsFitter } from '../session/dialogue/select.ts';
 import {
   type CarriedReport,
   type Command,
@@ -11,7 +10,8 @@ import {
   type Omitted,
   REPORT_FIELDS,
   type Work,
-} from '../work/schema.ts';
+} from '../session/work.ts';
+import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
 import { rankChangedFiles, rankChecklist, rankChecks } from './ranking.ts';
 import { fileLists } from './repo.ts';
 import { type Capsule, MAX_CAPSULE_BYTES } from './schema.ts';

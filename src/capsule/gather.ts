@@ -1,15 +1,15 @@
+import type { Project } from '../base/project/project.ts';
 import { type DiffTotals, diffTotals } from '../checkout/diff-totals.ts';
 import { backendOf, type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
 import { currentStream } from '../checkout/stream.ts';
-import { currentWork } from '../journal/current-work.ts';
-import type { Journal } from '../journal/journal.ts';
-import { type InstanceState, instanceState } from '../journal/state.ts';
-import { trustedLedger } from '../ledger/ledger.ts';
-import type { Project } from '../project/project.ts';
+import type { Instance } from '../session/instance.ts';
+import { currentWork } from '../session/journal/current-work.ts';
+import type { Journal } from '../session/journal/journal.ts';
+import { type InstanceState, instanceState } from '../session/journal/state.ts';
+import type { Work } from '../session/work.ts';
 import { chosenTask } from '../tasks/binding.ts';
+import { trustedLedger } from '../tasks/ledger/ledger.ts';
 import { snapshotTask, type TaskSnapshot } from '../tasks/snapshot.ts';
-import type { Instance } from '../work/instance.ts';
-import type { Work } from '../work/schema.ts';
 import { openSession } from './session.ts';
 
 export interface Sources {
@@ -43,7 +43,7 @@ export async function gatherFacts(project: Project, instance: Instance, sources:
   ]);
   // Lets Git start, so that what follows happens while it runs and before its output is waited for.
   await new Promise(process.nextTick);
-  const [ledger] = await Promise.all([trustedLedger(project), import('../store/atomic.ts')]);
+  const [ledger] = await Promise.all([trustedLedger(project), import('../base/store/atomic.ts')]);
   // Before the journal is opened, so that an unknown task changes nothing.
   const chosen = chosenTask(project, ledger, instance, sources.task);
   const task = chosen && snapshotTask(ledger, chosen);

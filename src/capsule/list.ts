@@ -1,8 +1,8 @@
-import { eventsNewestFirst } from '../ledger/ledger.ts';
-import type { Project } from '../project/project.ts';
-import { HASH_PATTERN } from '../store/fields.ts';
-import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
-import type { Store } from '../store/store.ts';
+import type { Project } from '../base/project/project.ts';
+import { HASH_PATTERN } from '../base/store/fields.ts';
+import { LAYOUT, sessionFilesByHash } from '../base/store/layout.ts';
+import type { Store } from '../base/store/store.ts';
+import { eventsNewestFirst } from '../tasks/ledger/ledger.ts';
 import { listGenerations, type OnUnreadable, readIfThere, type StoredCapsule } from './read.ts';
 import type { Capsule } from './schema.ts';
 import { readSharedCapsules } from './shared.ts';

@@ -1,6 +1,6 @@
+import { urgentFirst } from '../base/text/fit.ts';
 import type { ChangedFile } from '../checkout/snapshot.ts';
-import { urgentFirst } from '../text/fit.ts';
-import type { ChecklistItem, Command } from '../work/schema.ts';
+import type { ChecklistItem, Command } from '../session/work.ts';
 
 /** Which entries of a list are kept first when not all fit, in a capsule and in a briefing alike. */
 export function rankChecks(checks: Command[]): Command[] {

@@ -1,8 +1,8 @@
+import { type SessionFiles, sessionFiles } from '../base/store/layout.ts';
+import { type RecordProblem, readRecord, UPGRADE_ADVICE } from '../base/store/records.ts';
+import type { Store } from '../base/store/store.ts';
 import { KnownSnapshotSchema, type Snapshot } from '../checkout/snapshot.ts';
-import { type SessionFiles, sessionFiles } from '../store/layout.ts';
-import { type RecordProblem, readRecord, UPGRADE_ADVICE } from '../store/records.ts';
-import type { Store } from '../store/store.ts';
-import { type Instance, instanceId } from '../work/instance.ts';
+import { type Instance, instanceId } from '../session/instance.ts';
 import { snapshotFromLists } from './repo.ts';
 import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
 

@@ -1,6 +1,6 @@
 import glob from 'fast-glob';
-import { LAYOUT, sessionFilesByHash } from '../store/layout.ts';
-import type { Store } from '../store/store.ts';
+import { LAYOUT, sessionFilesByHash } from '../base/store/layout.ts';
+import type { Store } from '../base/store/store.ts';
 import { readCapsule, type StoredCapsule } from './read.ts';
 
 /** Every readable capsule in the store, oldest first. Slow, so only for when an index fails. */

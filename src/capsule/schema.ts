@@ -1,7 +1,6 @@
 import * as v from 'valibot';
-import { REASONS } from '../journal/entries.ts';
-import { Commit, Count, Texts, Timestamp, Ulid } from '../store/fields.ts';
-import { TaskSnapshotSchema } from '../tasks/snapshot.ts';
+import { Commit, Count, Texts, Timestamp, Ulid } from '../base/store/fields.ts';
+import { REASONS } from '../session/journal/entries.ts';
 import {
   type CarriedReport,
   isEmptyReport,
@@ -9,7 +8,8 @@ import {
   ReportSchema,
   UsageSchema,
   WorkSchema,
-} from '../work/schema.ts';
+} from '../session/work.ts';
+import { TaskSnapshotSchema } from '../tasks/snapshot.ts';
 
 export const MAX_CAPSULE_BYTES = 32 * 1024;
 

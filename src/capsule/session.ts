@@ -1,9 +1,9 @@
+import type { Project } from '../base/project/project.ts';
 import { isSessionTracked } from '../checkout/tracked.ts';
-import { stamped } from '../journal/append.ts';
-import { type Journal, openJournal } from '../journal/journal.ts';
-import { instanceState } from '../journal/state.ts';
-import type { Project } from '../project/project.ts';
-import type { Instance } from '../work/instance.ts';
+import type { Instance } from '../session/instance.ts';
+import { stamped } from '../session/journal/append.ts';
+import { type Journal, openJournal } from '../session/journal/journal.ts';
+import { instanceState } from '../session/journal/state.ts';
 import { latestCapsule } from './read.ts';
 import { workWithReport } from './schema.ts';
 

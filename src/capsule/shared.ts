@@ -1,8 +1,8 @@
-import { withoutMachinePaths } from '../privacy/machine-paths.ts';
-import type { Project } from '../project/project.ts';
-import { LAYOUT } from '../store/layout.ts';
-import { readRecord } from '../store/records.ts';
-import { Store } from '../store/store.ts';
+import { withoutMachinePaths } from '../base/privacy/machine-paths.ts';
+import type { Project } from '../base/project/project.ts';
+import { LAYOUT } from '../base/store/layout.ts';
+import { readRecord } from '../base/store/records.ts';
+import { Store } from '../base/store/store.ts';
 import type { StoredCapsule } from './read.ts';
 import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
 

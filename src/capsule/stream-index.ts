@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { unless } from '../errors.ts';
-import type { Project } from '../project/project.ts';
-import { Count, Hashed, Timestamp, Ulid } from '../store/fields.ts';
-import { sessionFilesByHash, streamFile } from '../store/layout.ts';
-import { appendRecords, readLines } from '../store/records.ts';
-import type { Store } from '../store/store.ts';
-import { HOUR_MS } from '../text/format.ts';
+import { unless } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { Count, Hashed, Timestamp, Ulid } from '../base/store/fields.ts';
+import { sessionFilesByHash, streamFile } from '../base/store/layout.ts';
+import { appendRecords, readLines } from '../base/store/records.ts';
+import type { Store } from '../base/store/store.ts';
+import { HOUR_MS } from '../base/text/format.ts';
 import { type OnUnreadable, readIfThere, type StoredCapsule } from './read.ts';
 import { type Capsule, isOfSubagent, workedAt } from './schema.ts';
 import { readSharedCapsules } from './shared.ts';

@@ -1,8 +1,8 @@
-import type { Reason } from '../journal/entries.ts';
-import { ownLedger } from '../ledger/ledger.ts';
-import type { Project } from '../project/project.ts';
+import type { Project } from '../base/project/project.ts';
+import { type Instance, instancesInEnvironment } from '../session/instance.ts';
+import type { Reason } from '../session/journal/entries.ts';
 import { chosenTask, requireTask } from '../tasks/binding.ts';
-import { type Instance, instancesInEnvironment } from '../work/instance.ts';
+import { ownLedger } from '../tasks/ledger/ledger.ts';
 import { type Checkpoint, type CheckpointRequest, createCheckpoint } from './create.ts';
 
 export interface TypedCheckpoint extends Omit<CheckpointRequest, 'reason' | 'author' | 'late'> {

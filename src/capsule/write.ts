@@ -1,7 +1,7 @@
+import type { SessionFiles } from '../base/store/layout.ts';
+import { serialize } from '../base/store/records.ts';
+import type { Store } from '../base/store/store.ts';
 import type { Snapshot } from '../checkout/snapshot.ts';
-import type { SessionFiles } from '../store/layout.ts';
-import { serialize } from '../store/records.ts';
-import type { Store } from '../store/store.ts';
 import type { Diff } from './diff.ts';
 import { listGenerations, type StoredCapsule } from './read.ts';
 import { lastRetiredGeneration } from './retired.ts';

@@ -1,5 +1,5 @@
-import type { Project } from '../project/project.ts';
-import { clip } from '../text/clip.ts';
+import type { Project } from '../base/project/project.ts';
+import { clip } from '../base/text/clip.ts';
 import { contentDiffers } from './fingerprint.ts';
 import { gitText } from './git.ts';
 import type { ChangedFile, KnownSnapshot, Snapshot } from './snapshot.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { readGitFile } from '../project/locate.ts';
-import type { Project } from '../project/project.ts';
-import { clip } from '../text/clip.ts';
+import { readGitFile } from '../base/project/locate.ts';
+import type { Project } from '../base/project/project.ts';
+import { clip } from '../base/text/clip.ts';
 import { gitText } from './git.ts';
 import { hasJujutsu, nearestBookmark } from './jujutsu.ts';
 

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { HarnError } from '../errors.ts';
+import { HarnError } from '../base/errors.ts';
 
 export interface SubprocessOptions {
   cwd: string;

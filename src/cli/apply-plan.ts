@@ -1,12 +1,12 @@
-import { HarnError } from '../errors.ts';
-import { pathWithin } from '../project/locate.ts';
-import type { Project } from '../project/project.ts';
-import type { FileChange, Plan } from '../setup/plan.ts';
-import { LAYOUT } from '../store/layout.ts';
-import type { Store } from '../store/store.ts';
-import { quoteName } from '../text/quote.ts';
+import type { FileChange, Plan } from '../base/edits/plan.ts';
+import { HarnError } from '../base/errors.ts';
+import { pathWithin } from '../base/project/locate.ts';
+import type { Project } from '../base/project/project.ts';
+import { LAYOUT } from '../base/store/layout.ts';
+import type { Store } from '../base/store/store.ts';
+import { wrap } from '../base/text/layout.ts';
+import { quoteName } from '../base/text/quote.ts';
 import { confirm } from './ask.ts';
-import { wrap } from './layout.ts';
 import { shownPath } from './output.ts';
 
 export function describePlan(plan: Plan): string[] {

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { errorCode } from '../errors.ts';
+import { errorCode } from '../base/errors.ts';
 import { registerCheckpoint } from './commands/checkpoint.ts';
 import { registerContext } from './commands/context.ts';
 import { registerDemo } from './commands/demo.ts';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { HarnError } from '../errors.ts';
-import { locate } from '../project/locate.ts';
-import { openProject, type Project } from '../project/project.ts';
+import { HarnError } from '../base/errors.ts';
+import { locate } from '../base/project/locate.ts';
+import { openProject, type Project } from '../base/project/project.ts';
 
 export interface JsonOption {
   json?: boolean;

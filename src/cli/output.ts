@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { printable, printableJson } from '../text/quote.ts';
-import { wrap } from './layout.ts';
+import { wrap } from '../base/text/layout.ts';
+import { printable, printableJson } from '../base/text/quote.ts';
 
 /** Everything that the CLI prints goes through here, so that stored text cannot drive the terminal. */
 export function print(...lines: string[]): void {

@@ -1,5 +1,5 @@
-import { HarnError } from '../errors.ts';
-import { decodeText } from '../store/files.ts';
+import { HarnError } from '../base/errors.ts';
+import { decodeText } from '../base/store/files.ts';
 import { warn } from './output.ts';
 
 const FIRST_BYTE_SECONDS = 4;

@@ -1,11 +1,11 @@
 import { extrasOf } from '../../adapters/extras.ts';
 import { ADAPTERS } from '../../adapters/index.ts';
-import { errorCode, errorMessage, isHarnError } from '../errors.ts';
+import { errorCode, errorMessage, isHarnError } from '../base/errors.ts';
+import { redactSecrets } from '../base/privacy/secrets.ts';
+import { STORE_NAME } from '../base/store/store.ts';
+import { wrap } from '../base/text/layout.ts';
+import { printableJson } from '../base/text/quote.ts';
 import { TOOL_NAMES } from '../mcp/names.ts';
-import { redactSecrets } from '../privacy/secrets.ts';
-import { STORE_NAME } from '../store/store.ts';
-import { printableJson } from '../text/quote.ts';
-import { wrap } from './layout.ts';
 import { printToStderr } from './output.ts';
 
 /** The MCP tool that does the work of a command. */

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../text/format.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../base/text/format.ts';
 
 const UNITS: [RegExp, number][] = [
   [/^s(?:ec(?:ond)?s?)?$/, 1000],

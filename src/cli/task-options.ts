@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { errorCode, errorMessage } from '../errors.ts';
-import { type Ledger, ownLedger } from '../ledger/ledger.ts';
-import type { Task } from '../ledger/state.ts';
-import type { Project } from '../project/project.ts';
-import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../sessions/resolve.ts';
+import { errorCode, errorMessage } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { count } from '../base/text/format.ts';
+import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../session/resolve.ts';
 import { boundTask } from '../tasks/binding.ts';
+import { type Ledger, ownLedger } from '../tasks/ledger/ledger.ts';
+import type { Task } from '../tasks/ledger/state.ts';
 import { findTask } from '../tasks/references.ts';
-import { count } from '../text/format.ts';
 import { currentProject, type JsonOption, sessionOption } from './options.ts';
 import { warn } from './output.ts';
 

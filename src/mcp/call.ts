@@ -3,19 +3,19 @@ import path from 'node:path';
 import { extrasOf } from '../../adapters/extras.ts';
 import { ADAPTERS } from '../../adapters/index.ts';
 import type { Fields } from '../../adapters/payload.ts';
-import { HarnError } from '../errors.ts';
-import { openJournal } from '../journal/journal.ts';
-import { locate } from '../project/locate.ts';
-import { openProject, type Project } from '../project/project.ts';
-import { listHeartbeats, readHeartbeat } from '../sessions/heartbeat.ts';
+import { HarnError } from '../base/errors.ts';
+import { locate } from '../base/project/locate.ts';
+import { openProject, type Project } from '../base/project/project.ts';
+import { quoteName } from '../base/text/quote.ts';
+import { listHeartbeats, readHeartbeat } from '../session/heartbeat.ts';
+import { type Instance, instancesInEnvironment } from '../session/instance.ts';
+import { openJournal } from '../session/journal/journal.ts';
 import {
   liveSessions,
   operatorInstance,
   type ResolvedInstance,
   resolveInstance,
-} from '../sessions/resolve.ts';
-import { quoteName } from '../text/quote.ts';
-import { type Instance, instancesInEnvironment } from '../work/instance.ts';
+} from '../session/resolve.ts';
 
 export interface ServerOptions {
   includePrivate?: boolean;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { describeRecall } from '../history/describe-recall.ts';
-import { DEFAULT_RECALL_LIMIT, recall } from '../history/recall.ts';
-import { addPin, listPins, listProjectPins } from '../recovery/pins.ts';
-import { renderPin } from '../recovery/words-section.ts';
-import { operatorInstance } from '../sessions/resolve.ts';
+import { operatorInstance } from '../session/resolve.ts';
+import { addPin, listPins, listProjectPins } from '../tasks/pins.ts';
+import { renderPin } from '../views/briefing/words-section.ts';
+import { describeRecall } from '../views/history/describe-recall.ts';
+import { DEFAULT_RECALL_LIMIT, recall } from '../views/history/recall.ts';
 import { TOOL_NAMES } from './names.ts';
 import { defineTool, requirePrivate, SessionInput } from './tool.ts';
 

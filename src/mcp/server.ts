@@ -3,9 +3,9 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { fields } from '../../adapters/payload.ts';
 import { version } from '../../package.json';
-import { errorMessage } from '../errors.ts';
-import { redactSecrets } from '../privacy/secrets.ts';
-import { printable } from '../text/quote.ts';
+import { errorMessage } from '../base/errors.ts';
+import { redactSecrets } from '../base/privacy/secrets.ts';
+import { printable } from '../base/text/quote.ts';
 import { openCall, type ServerOptions } from './call.ts';
 import { createTool, listTool, loadTool } from './checkpoint-tools.ts';
 import { pinTool, recallTool } from './memory-tools.ts';

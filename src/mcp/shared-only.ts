@@ -1,15 +1,15 @@
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { quoteName } from '../base/text/quote.ts';
 import { listCheckpoints } from '../capsule/list.ts';
 import type { StoredCapsule } from '../capsule/read.ts';
 import { takeSnapshot } from '../checkout/snapshot.ts';
 import { currentStream } from '../checkout/stream.ts';
-import { inheritCheckpoint } from '../continuation/inherit.ts';
-import { briefFromCheckpoint } from '../continuation/resume.ts';
-import { HarnError } from '../errors.ts';
-import { emptyLedger } from '../ledger/state.ts';
-import type { Project } from '../project/project.ts';
-import { operatorInstance } from '../sessions/resolve.ts';
-import { quoteName } from '../text/quote.ts';
-import type { Instance } from '../work/instance.ts';
+import { inheritCheckpoint } from '../handover/inherit.ts';
+import { briefFromCheckpoint } from '../handover/resume.ts';
+import type { Instance } from '../session/instance.ts';
+import { operatorInstance } from '../session/resolve.ts';
+import { emptyLedger } from '../tasks/ledger/state.ts';
 import { TOOL_NAMES } from './names.ts';
 import { ONLY_SHARED } from './tool.ts';
 

@@ -1,23 +1,28 @@
 import { findAdapter } from '../../adapters/index.ts';
+import type { Project } from '../base/project/project.ts';
+import { ago } from '../base/text/format.ts';
+import { oneLine } from '../base/text/quote.ts';
 import { correctedReports } from '../capsule/corrections.ts';
 import { latestCapsule, type StoredCapsule } from '../capsule/read.ts';
 import { takeSnapshot } from '../checkout/snapshot.ts';
 import { isSessionTracked } from '../checkout/tracked.ts';
-import { currentWork } from '../journal/current-work.ts';
-import type { Journal } from '../journal/journal.ts';
-import { NO_CHECKPOINT } from '../journal/phase.ts';
-import { hasUnsavedWork, type InstanceState, initialSessionState, instanceState } from '../journal/state.ts';
-import { trustedLedger } from '../ledger/ledger.ts';
-import type { Project } from '../project/project.ts';
+import type { Instance } from '../session/instance.ts';
+import { currentWork } from '../session/journal/current-work.ts';
+import type { Journal } from '../session/journal/journal.ts';
+import { NO_CHECKPOINT } from '../session/journal/phase.ts';
+import {
+  hasUnsavedWork,
+  type InstanceState,
+  initialSessionState,
+  instanceState,
+} from '../session/journal/state.ts';
 import { boundTask } from '../tasks/binding.ts';
-import { ago } from '../text/format.ts';
-import { oneLine } from '../text/quote.ts';
-import type { Instance } from '../work/instance.ts';
-import { renderBriefing } from './briefing.ts';
+import { trustedLedger } from '../tasks/ledger/ledger.ts';
+import { renderBriefing } from '../views/briefing/briefing.ts';
+import { checkpointGuidance } from '../views/briefing/guidance.ts';
+import { sectionBytes } from '../views/briefing/section.ts';
+import { liveTaskFacts } from '../views/briefing/task-section.ts';
 import { driftSince } from './compare.ts';
-import { checkpointGuidance } from './guidance.ts';
-import { sectionBytes } from './section.ts';
-import { liveTaskFacts } from './task-section.ts';
 
 export interface Recovery {
   text: string;

@@ -1,16 +1,16 @@
 import path from 'node:path';
+import type { Project } from '../base/project/project.ts';
+import { sessionFilesByHash } from '../base/store/layout.ts';
+import { quoteName } from '../base/text/quote.ts';
 import type { Capsule } from '../capsule/schema.ts';
 import { readStream } from '../capsule/stream-index.ts';
 import type { Changes, Drift, FileDrift } from '../checkout/drift.ts';
 import { fingerprintFile } from '../checkout/fingerprint.ts';
 import { streamFromFiles } from '../checkout/stream.ts';
-import { openJournalAt } from '../journal/journal.ts';
-import type { Edit } from '../journal/state.ts';
-import type { Project } from '../project/project.ts';
-import { listHeartbeats } from '../sessions/heartbeat.ts';
-import { sessionFilesByHash } from '../store/layout.ts';
-import { quoteName } from '../text/quote.ts';
-import { hostName } from '../work/instance.ts';
+import { listHeartbeats } from '../session/heartbeat.ts';
+import { hostName } from '../session/instance.ts';
+import { openJournalAt } from '../session/journal/journal.ts';
+import type { Edit } from '../session/journal/state.ts';
 
 export interface AttributedFile extends FileDrift {
   /** Who changed it, as a phrase. */

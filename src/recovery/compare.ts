@@ -1,7 +1,7 @@
+import type { Project } from '../base/project/project.ts';
 import { type StoredCapsule, savedSnapshot } from '../capsule/read.ts';
 import { computeDrift } from '../checkout/drift.ts';
 import type { Snapshot } from '../checkout/snapshot.ts';
-import type { Project } from '../project/project.ts';
 import { type AttributedDrift, attributeDrift } from './attribution.ts';
 
 /** How the live checkout differs from a checkpoint, and who changed it. */

@@ -1,7 +1,7 @@
 import type { Adapter } from '../../adapters/adapter.ts';
+import type { Scope } from '../../adapters/hook-file.ts';
 import { findAdapter } from '../../adapters/index.ts';
-import { HarnError } from '../errors.ts';
-import type { Scope } from '../project/hook-settings.ts';
+import { HarnError } from '../base/errors.ts';
 
 export interface HookArguments {
   adapter: Adapter;

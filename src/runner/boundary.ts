@@ -1,8 +1,8 @@
-import { errorCode, errorMessage, isHarnError } from '../errors.ts';
-import { locate } from '../project/locate.ts';
-import { loadHash } from '../store/hash.ts';
-import type { LogLine } from '../store/logger.ts';
-import { Store } from '../store/store.ts';
+import { errorCode, errorMessage, isHarnError } from '../base/errors.ts';
+import { locate } from '../base/project/locate.ts';
+import { loadHash } from '../base/store/hash.ts';
+import type { LogLine } from '../base/store/logger.ts';
+import { Store } from '../base/store/store.ts';
 
 /** What one run has to say for itself. The logger loads only if there is something. */
 export class RunLog {
@@ -48,5 +48,5 @@ export async function runSafely(name: string, run: (log: RunLog) => Promise<void
 async function flush({ store, context, lines }: RunLog): Promise<void> {
   if (lines.length === 0) return;
   const target = store ?? new Store(locate(process.cwd()).root, await loadHash());
-  if (target.exists()) (await import('../store/logger.ts')).writeLog(target, context, lines.splice(0));
+  if (target.exists()) (await import('../base/store/logger.ts')).writeLog(target, context, lines.splice(0));
 }

@@ -1,9 +1,9 @@
 import type { Adapter, Reply } from '../../adapters/adapter.ts';
 import type { HostEvent } from '../../adapters/events.ts';
-import type { EntryBody } from '../journal/entries.ts';
-import type { Project } from '../project/project.ts';
-import type { SessionFiles } from '../store/layout.ts';
-import type { Instance } from '../work/instance.ts';
+import type { Project } from '../base/project/project.ts';
+import type { SessionFiles } from '../base/store/layout.ts';
+import type { Instance } from '../session/instance.ts';
+import type { EntryBody } from '../session/journal/entries.ts';
 
 export interface HookContext {
   adapter: Adapter;

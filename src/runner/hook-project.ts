@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { HostEvent } from '../../adapters/events.ts';
-import type { Scope } from '../project/hook-settings.ts';
-import { type Location, locate } from '../project/locate.ts';
-import { openProject, type Project } from '../project/project.ts';
+import type { Scope } from '../../adapters/hook-file.ts';
+import { type Location, locate } from '../base/project/locate.ts';
+import { openProject, type Project } from '../base/project/project.ts';
 import type { RunLog } from './boundary.ts';
 import { type Limits, subprocessMs } from './limits.ts';
 

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import type { Adapter, HookName } from '../../adapters/adapter.ts';
-import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
-import type { Project } from '../project/project.ts';
-import { readRegularFile } from '../store/files.ts';
-import type { SessionFiles } from '../store/layout.ts';
-import { appendRecords, readLines } from '../store/records.ts';
+import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
+import type { Project } from '../base/project/project.ts';
+import { readRegularFile } from '../base/store/files.ts';
+import type { SessionFiles } from '../base/store/layout.ts';
+import { appendRecords, readLines } from '../base/store/records.ts';
 
 const ClaimSchema = v.object({ scope: v.picklist(['project', 'user']) });
 

@@ -1,11 +1,11 @@
 import { writeSync } from 'node:fs';
 import type { HookName } from '../../adapters/adapter.ts';
 import type { HostEvent } from '../../adapters/events.ts';
+import { HarnError } from '../base/errors.ts';
+import { seenFile, sessionFiles } from '../base/store/layout.ts';
 import { streamFromFiles } from '../checkout/stream.ts';
-import { HarnError } from '../errors.ts';
-import { appendToJournal } from '../journal/append.ts';
-import { refreshHeartbeat } from '../sessions/heartbeat.ts';
-import { seenFile, sessionFiles } from '../store/layout.ts';
+import { refreshHeartbeat } from '../session/heartbeat.ts';
+import { appendToJournal } from '../session/journal/append.ts';
 import { isDisabled, parseArguments } from './arguments.ts';
 import { type RunLog, runSafely } from './boundary.ts';
 import type { Handler, HookContext } from './context.ts';

@@ -1,11 +1,11 @@
 import { writeSync } from 'node:fs';
+import type { Scope } from '../../adapters/hook-file.ts';
 import { STATUS_LINE_HOST, type StatusUpdate } from '../../adapters/status-line.ts';
-import { HarnError } from '../errors.ts';
-import { appendToJournal } from '../journal/append.ts';
-import { glanceAtSession, type Sample } from '../journal/glance.ts';
-import { recordedUsage } from '../journal/record-text.ts';
-import type { Scope } from '../project/hook-settings.ts';
-import type { Project } from '../project/project.ts';
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { appendToJournal } from '../session/journal/append.ts';
+import { glanceAtSession, type Sample } from '../session/journal/glance.ts';
+import { recordedUsage } from '../session/record/text.ts';
 import { isDisabled } from './arguments.ts';
 import { type RunLog, runSafely } from './boundary.ts';
 import { openHookProject } from './hook-project.ts';

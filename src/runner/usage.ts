@@ -1,12 +1,12 @@
 import type { Adapter } from '../../adapters/adapter.ts';
 import type { HostEvent, UsageSample } from '../../adapters/events.ts';
 import { parseFields } from '../../adapters/payload.ts';
-import { appendToJournal } from '../journal/append.ts';
-import { recordedUsage } from '../journal/record-text.ts';
-import type { Project } from '../project/project.ts';
-import { readRegularFile } from '../store/files.ts';
-import { sessionFiles } from '../store/layout.ts';
-import { type Instance, instanceId } from '../work/instance.ts';
+import type { Project } from '../base/project/project.ts';
+import { readRegularFile } from '../base/store/files.ts';
+import { sessionFiles } from '../base/store/layout.ts';
+import { type Instance, instanceId } from '../session/instance.ts';
+import { appendToJournal } from '../session/journal/append.ts';
+import { recordedUsage } from '../session/record/text.ts';
 
 const TRANSCRIPT_TAIL_BYTES = 512 * 1024;
 

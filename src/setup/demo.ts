@@ -4,7 +4,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { demoAdapter, demoHost } from '../../adapters/demo.ts';
 import type { Fields } from '../../adapters/payload.ts';
-import { HarnError } from '../errors.ts';
+import { HarnError } from '../base/errors.ts';
 import { hookCommand } from './hook-command.ts';
 import { findOnPath } from './installation.ts';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Adapter, HookName } from '../../adapters/adapter.ts';
-import type { Scope } from '../project/hook-settings.ts';
-import { isInsideProject, type Location } from '../project/locate.ts';
-import { shellQuote } from '../text/quote.ts';
+import type { Scope } from '../../adapters/hook-file.ts';
+import { isInsideProject, type Location } from '../base/project/locate.ts';
+import { shellQuote } from '../base/text/quote.ts';
 import { findOnPath, hookScript, isExecutable } from './installation.ts';
 
 /** Our commands are known by this variable, never by a word in a path. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Adapter } from '../../adapters/adapter.ts';
-import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
-import { type Location, linkedWorktrees } from '../project/locate.ts';
-import { quoteName } from '../text/quote.ts';
-import { mayHoldOurs, withHooks, withoutHooks } from './hook-entries.ts';
+import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
+import { mayHoldOurs, withHooks, withoutHooks } from '../../adapters/json-wiring.ts';
+import { type Location, linkedWorktrees } from '../base/project/locate.ts';
+import { quoteName } from '../base/text/quote.ts';
 import { everyWorktree } from './places.ts';
 import type { Setup } from './setup.ts';
 

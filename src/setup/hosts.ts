@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Adapter } from '../../adapters/adapter.ts';
+import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
 import { ADAPTER_IDS, ADAPTERS } from '../../adapters/index.ts';
-import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
-import type { Location } from '../project/locate.ts';
+import type { Location } from '../base/project/locate.ts';
 import { findOnPath } from './installation.ts';
 
 export const HOW_TO_NAME_A_HOST = `Run \`harn init --adapter ID\`, with one of ${ADAPTER_IDS.join(', ')}.`;

@@ -1,11 +1,11 @@
 import type { Adapter } from '../../adapters/adapter.ts';
 import { extrasOf, type McpConvention } from '../../adapters/extras.ts';
+import type { Scope } from '../../adapters/hook-file.ts';
+import { mayHoldOurs } from '../../adapters/json-wiring.ts';
 import { type Fields, list } from '../../adapters/payload.ts';
-import type { Sensitivity } from '../config/settings.ts';
-import type { Scope } from '../project/hook-settings.ts';
-import type { Project } from '../project/project.ts';
+import type { Project } from '../base/project/project.ts';
+import type { Sensitivity } from '../base/settings/settings.ts';
 import { isOurCommand, nodeCommand, nodeToPin } from './hook-command.ts';
-import { mayHoldOurs } from './hook-entries.ts';
 import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';
 import { jsonServerEntry, type ServerEntry } from './server-entries.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Places } from '../../adapters/extras.ts';
-import { homeDirectory } from '../config/home.ts';
-import type { Scope } from '../project/hook-settings.ts';
-import { type Location, worktreesOfStore } from '../project/locate.ts';
+import type { Scope } from '../../adapters/hook-file.ts';
+import { type Location, worktreesOfStore } from '../base/project/locate.ts';
+import { homeDirectory } from '../base/settings/home.ts';
 
 /** Where `init` puts something that hosts look for in the worktree that they run in. */
 export function placeFor(places: Places, scope: Scope, { worktree }: Location): string {

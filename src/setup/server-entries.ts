@@ -1,5 +1,5 @@
 import { type Fields, fields } from '../../adapters/payload.ts';
-import { JsonText } from './json-edit.ts';
+import { JsonText } from '../base/edits/json-edit.ts';
 
 /** One server in a host's MCP settings. Edits keep every byte outside its entry. */
 export interface ServerEntry {

@@ -1,6 +1,6 @@
-import type { Scope } from '../project/hook-settings.ts';
-import { Plan } from './plan.ts';
-import { removeIfEmpty } from './user-files.ts';
+import type { Scope } from '../../adapters/hook-file.ts';
+import { Plan } from '../base/edits/plan.ts';
+import { removeIfEmpty } from '../base/edits/user-files.ts';
 
 /** Whose settings `init` or `uninstall` edits. */
 export interface Target {

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Adapter } from '../../adapters/adapter.ts';
 import { extrasOf, type SkillConvention } from '../../adapters/extras.ts';
-import type { Scope } from '../project/hook-settings.ts';
-import type { Project } from '../project/project.ts';
-import { readRegularFile } from '../store/files.ts';
-import type { Hash } from '../store/hash.ts';
+import type { Scope } from '../../adapters/hook-file.ts';
+import type { Project } from '../base/project/project.ts';
+import { readRegularFile } from '../base/store/files.ts';
+import type { Hash } from '../base/store/hash.ts';
 import { nodeCommand, nodeToPin } from './hook-command.ts';
 import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Adapter } from '../../adapters/adapter.ts';
 import { extrasOf } from '../../adapters/extras.ts';
+import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
 import { type Fields, fields, text as nonEmpty, parseFields } from '../../adapters/payload.ts';
-import { hookSettingsFile, type Scope } from '../project/hook-settings.ts';
-import type { Project } from '../project/project.ts';
-import { readRegularFile } from '../store/files.ts';
-import { codeSpan, shellQuote } from '../text/quote.ts';
+import { JsonText } from '../base/edits/json-edit.ts';
+import type { Project } from '../base/project/project.ts';
+import { readRegularFile } from '../base/store/files.ts';
+import { codeSpan, shellQuote } from '../base/text/quote.ts';
 import { isOurCommand, nodeCommand, nodeToPin } from './hook-command.ts';
 import { hookScript } from './installation.ts';
-import { JsonText } from './json-edit.ts';
 import type { Setup } from './setup.ts';
 
 /** A status line that ours runs first. A `replaced` one stood in the same file; a `shadowed` one is still in its own. */

@@ -1,4 +1,4 @@
-import type { Project } from '../project/project.ts';
+import type { Project } from '../base/project/project.ts';
 import { planHookRemoval } from './hooks.ts';
 import { namedOrAllHosts } from './hosts.ts';
 import { planMcpServerRemoval } from './mcp-server.ts';

@@ -1,10 +1,10 @@
-import { HarnError } from '../errors.ts';
-import { appendEvent } from '../ledger/ledger.ts';
-import type { LedgerState, Task } from '../ledger/state.ts';
-import type { Project } from '../project/project.ts';
-import { operatorInstance } from '../sessions/resolve.ts';
-import { now } from '../text/format.ts';
-import type { Instance } from '../work/instance.ts';
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { now } from '../base/text/format.ts';
+import type { Instance } from '../session/instance.ts';
+import { operatorInstance } from '../session/resolve.ts';
+import { appendEvent } from './ledger/ledger.ts';
+import type { LedgerState, Task } from './ledger/state.ts';
 import { findTask, taskById } from './references.ts';
 
 /** The session's task, else the worktree's. With no instance, the worktree's. */

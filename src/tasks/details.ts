@@ -1,5 +1,5 @@
-import type { LinkKind } from '../ledger/events.ts';
-import type { Decision, LedgerState, ProgressItem, Task } from '../ledger/state.ts';
+import type { LinkKind } from './ledger/events.ts';
+import type { Decision, LedgerState, ProgressItem, Task } from './ledger/state.ts';
 import { taskById } from './references.ts';
 
 export interface LinkedTask {

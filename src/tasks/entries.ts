@@ -1,10 +1,10 @@
-import type { ItemType } from '../ledger/events.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import type { Decision, ProgressItem, Task } from '../ledger/state.ts';
-import type { Project } from '../project/project.ts';
-import { newId } from '../store/ids.ts';
-import { now } from '../text/format.ts';
+import type { Project } from '../base/project/project.ts';
+import { newId } from '../base/store/ids.ts';
+import { now } from '../base/text/format.ts';
 import { entryText } from './entry-text.ts';
+import type { ItemType } from './ledger/events.ts';
+import type { Ledger } from './ledger/ledger.ts';
+import type { Decision, ProgressItem, Task } from './ledger/state.ts';
 import { appendNumbered } from './numbering.ts';
 import { findItem } from './references.ts';
 

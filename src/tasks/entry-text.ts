@@ -1,6 +1,6 @@
-import { HarnError } from '../errors.ts';
-import type { Project } from '../project/project.ts';
-import { byteLength } from '../text/clip.ts';
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { byteLength } from '../base/text/clip.ts';
 
 export const MAX_TITLE_BYTES = 300;
 const MAX_ENTRY_BYTES = 2000;

@@ -1,6 +1,6 @@
-import type { Decision, LedgerState, ProgressItem, Task } from '../ledger/state.ts';
-import { capitalize } from '../text/format.ts';
+import { capitalize } from '../base/text/format.ts';
 import { decisionsFor, itemsOf, type LinkedTask, linkedTasks } from './details.ts';
+import type { Decision, LedgerState, ProgressItem, Task } from './ledger/state.ts';
 import { itemDisplayId, taskDisplayId } from './references.ts';
 
 /** Tasks as every command's JSON gives them. */

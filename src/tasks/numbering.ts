@@ -1,7 +1,7 @@
-import { HarnError } from '../errors.ts';
-import type { ProjectEvent } from '../ledger/events.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import { UPGRADE_ADVICE } from '../store/records.ts';
+import { HarnError } from '../base/errors.ts';
+import { UPGRADE_ADVICE } from '../base/store/records.ts';
+import type { ProjectEvent } from './ledger/events.ts';
+import type { Ledger } from './ledger/ledger.ts';
 
 /** Each lost claim is another process's win, so this many are never needed. */
 const MAX_CLAIMS = 1000;

@@ -1,9 +1,9 @@
-import type { ProjectEvent } from '../ledger/events.ts';
-import { eventsNewestFirst, isLedgerTracked } from '../ledger/ledger.ts';
-import type { LedgerState } from '../ledger/state.ts';
-import type { Project } from '../project/project.ts';
-import { clip } from '../text/clip.ts';
-import { quoteInline } from '../text/quote.ts';
+import type { Project } from '../base/project/project.ts';
+import { clip } from '../base/text/clip.ts';
+import { quoteInline } from '../base/text/quote.ts';
+import type { ProjectEvent } from './ledger/events.ts';
+import { eventsNewestFirst, isLedgerTracked } from './ledger/ledger.ts';
+import type { LedgerState } from './ledger/state.ts';
 import { itemDisplayId, taskById, taskDisplayId } from './references.ts';
 
 export const DEFAULT_MAX_EVENTS = 10;

@@ -1,6 +1,6 @@
-import { HarnError } from '../errors.ts';
-import type { LedgerState, ProgressItem, Task } from '../ledger/state.ts';
-import { quoteName } from '../text/quote.ts';
+import { HarnError } from '../base/errors.ts';
+import { quoteName } from '../base/text/quote.ts';
+import type { LedgerState, ProgressItem, Task } from './ledger/state.ts';
 
 export function taskDisplayId({ number }: Pick<Task, 'number'>): string {
   return displayId('CTX', number);

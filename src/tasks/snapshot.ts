@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { ITEM_TYPES } from '../ledger/events.ts';
-import { type LedgerState, TASK_STATUSES, type Task } from '../ledger/state.ts';
-import { Ulid } from '../store/fields.ts';
-import { urgentFirst } from '../text/fit.ts';
+import { Ulid } from '../base/store/fields.ts';
+import { urgentFirst } from '../base/text/fit.ts';
 import { blockingTasks, decisionsFor, openItemsOf } from './details.ts';
+import { ITEM_TYPES } from './ledger/events.ts';
+import { type LedgerState, TASK_STATUSES, type Task } from './ledger/state.ts';
 import { itemDisplayId, taskDisplayId } from './references.ts';
 
 const TaskDisplayId = v.pipe(v.string(), v.regex(/^CTX-\d{4,16}$/));

@@ -1,13 +1,13 @@
-import { HarnError } from '../errors.ts';
-import type { LinkKind } from '../ledger/events.ts';
-import { type Ledger, projectIdentity } from '../ledger/ledger.ts';
-import { isSameLink, type LedgerState, type Link, type Task } from '../ledger/state.ts';
-import type { Project } from '../project/project.ts';
-import { newId } from '../store/ids.ts';
-import { now } from '../text/format.ts';
-import type { Instance } from '../work/instance.ts';
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { newId } from '../base/store/ids.ts';
+import { now } from '../base/text/format.ts';
+import type { Instance } from '../session/instance.ts';
 import { bindTask } from './binding.ts';
 import { entryText, MAX_TITLE_BYTES } from './entry-text.ts';
+import type { LinkKind } from './ledger/events.ts';
+import { type Ledger, projectIdentity } from './ledger/ledger.ts';
+import { isSameLink, type LedgerState, type Link, type Task } from './ledger/state.ts';
 import { appendNumbered } from './numbering.ts';
 import { taskDisplayId } from './references.ts';
 

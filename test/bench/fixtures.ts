@@ -1,9 +1,9 @@
 import fs from 'node:fs';
+import { locate } from '../../src/base/project/locate.ts';
+import { openProject } from '../../src/base/project/project.ts';
 import { createCheckpoint } from '../../src/capsule/create.ts';
-import { openLedger } from '../../src/ledger/ledger.ts';
-import { locate } from '../../src/project/locate.ts';
-import { openProject } from '../../src/project/project.ts';
 import { addDecision, addItem } from '../../src/tasks/entries.ts';
+import { openLedger } from '../../src/tasks/ledger/ledger.ts';
 import { createTask } from '../../src/tasks/tasks.ts';
 import { Agent } from '../support/agent.ts';
 import { PACKAGE_ROOT, Scratch } from '../support/scratch.ts';

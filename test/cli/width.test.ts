@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { wrap } from '../../src/cli/layout.ts';
+import { wrap } from '../../src/base/text/layout.ts';
 import { agent, scratch } from '../support/index.ts';
 
 const long = (word) => `${word} `.repeat(30).trim();

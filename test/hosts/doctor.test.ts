@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { doctor } from '../doctor/run-doctor.ts';
+import { doctor } from '../setup/doctor/run-doctor.ts';
 import { HOOK_FILES, scratch } from '../support/index.ts';
 import { realCodex } from './support/index.ts';
 

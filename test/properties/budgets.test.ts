@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { createCheckpoint } from '../../src/capsule/create.ts';
 import { fitCapsule } from '../../src/capsule/fit.ts';
 import { readCapsule } from '../../src/capsule/read.ts';
-import { briefFromCheckpoint } from '../../src/continuation/resume.ts';
-import { appendToJournal } from '../../src/journal/append.ts';
-import { openJournal } from '../../src/journal/journal.ts';
+import { briefFromCheckpoint } from '../../src/handover/resume.ts';
 import { briefAfterCompaction } from '../../src/recovery/after-compaction.ts';
+import { appendToJournal } from '../../src/session/journal/append.ts';
+import { openJournal } from '../../src/session/journal/journal.ts';
 import { bytes, scratch } from '../support/index.ts';
 import { identifier, openInProcess, recordedEvent, textsUpTo } from './generators.ts';
 

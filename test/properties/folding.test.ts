@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openJournal } from '../../src/journal/journal.ts';
-import { sessionFiles } from '../../src/store/layout.ts';
-import { serialize } from '../../src/store/records.ts';
+import { sessionFiles } from '../../src/base/store/layout.ts';
+import { serialize } from '../../src/base/store/records.ts';
+import { openJournal } from '../../src/session/journal/journal.ts';
 import { scratch } from '../support/index.ts';
 import { openInProcess, recordedEvent } from './generators.ts';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
-import { promptEntry, replyEntry } from '../../src/journal/record-text.ts';
-import { toolEntries } from '../../src/journal/record-tool.ts';
-import { locate } from '../../src/project/locate.ts';
-import { openProject } from '../../src/project/project.ts';
+import { locate } from '../../src/base/project/locate.ts';
+import { openProject } from '../../src/base/project/project.ts';
+import { promptEntry, replyEntry } from '../../src/session/record/text.ts';
+import { toolEntries } from '../../src/session/record/tool.ts';
 
 /** Opens a scratch repository in this process, under the scratch environment. */
 export function openInProcess(box) {

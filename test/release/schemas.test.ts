@@ -1,7 +1,7 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { expect, test } from 'vitest';
+import { settingsSchema } from '../../src/base/settings/schema.ts';
 import { CapsuleSchema } from '../../src/capsule/schema.ts';
-import { settingsSchema } from '../../src/config/schema.ts';
 
 // `npm run schemas` writes these files again.
 test.each([

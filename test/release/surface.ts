@@ -1,4 +1,4 @@
-import { defaultSettings } from '../../src/config/settings.ts';
+import { defaultSettings } from '../../src/base/settings/settings.ts';
 import { agent, HOOK_FILES, PACKAGE_ROOT } from '../support/index.ts';
 
 /** Each command, each flag and each fixed value of a flag, as `--help` gives them. */

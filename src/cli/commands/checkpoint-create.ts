@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
 import { ADAPTER_IDS } from '../../../adapters/index.ts';
+import { HarnError } from '../../base/errors.ts';
+import { SENSITIVITIES } from '../../base/settings/settings.ts';
+import { byteLength } from '../../base/text/clip.ts';
 import type { Checkpoint } from '../../capsule/create.ts';
 import { diffCaveat, MAX_DIFF_BYTES } from '../../capsule/diff.ts';
 import { createTypedCheckpoint, type TypedCheckpoint } from '../../capsule/typed.ts';
-import { SENSITIVITIES } from '../../config/settings.ts';
-import { HarnError } from '../../errors.ts';
-import type { Reason } from '../../journal/entries.ts';
-import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
-import { byteLength } from '../../text/clip.ts';
+import type { Reason } from '../../session/journal/entries.ts';
+import { resolveInstance, type SessionChoice } from '../../session/resolve.ts';
 import { mistypedName } from '../mistyped.ts';
 import { choice, currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';

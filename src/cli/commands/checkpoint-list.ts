@@ -1,15 +1,19 @@
 import type { Command } from 'commander';
+import type { Project } from '../../base/project/project.ts';
 import { allVetted } from '../../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints } from '../../capsule/list.ts';
 import { currentStream } from '../../checkout/stream.ts';
-import { ownLedger } from '../../ledger/ledger.ts';
-import type { Project } from '../../project/project.ts';
-import { resolveInstance } from '../../sessions/resolve.ts';
+import { resolveInstance } from '../../session/resolve.ts';
 import { requireTask } from '../../tasks/binding.ts';
+import { ownLedger } from '../../tasks/ledger/ledger.ts';
+import {
+  checkpointRow,
+  checkpointsAsMarkdown,
+  checkpointsAsText,
+} from '../../views/terminal/checkpoint-list.ts';
 import { choice, currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
 import { viewedTask } from '../task-options.ts';
-import { checkpointRow, checkpointsAsMarkdown, checkpointsAsText } from '../views/checkpoint-list.ts';
 
 /** A filter with no value is `true`, and means the current one. */
 interface ListFlags extends JsonOption, Partial<Record<'task' | 'stream' | 'session', string | true>> {

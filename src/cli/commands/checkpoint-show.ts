@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
+import type { Project } from '../../base/project/project.ts';
+import { byteLength } from '../../base/text/clip.ts';
+import { count } from '../../base/text/format.ts';
 import { readCorrections } from '../../capsule/corrections.ts';
 import { findCapsule, findLatestCapsule, vetted } from '../../capsule/find.ts';
 import type { StoredCapsule } from '../../capsule/read.ts';
-import { briefFromCheckpoint } from '../../continuation/resume.ts';
-import { openJournal } from '../../journal/journal.ts';
-import type { Project } from '../../project/project.ts';
+import { briefFromCheckpoint } from '../../handover/resume.ts';
 import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
-import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
-import { byteLength } from '../../text/clip.ts';
-import { count } from '../../text/format.ts';
+import { openJournal } from '../../session/journal/journal.ts';
+import { operatorInstance, resolveInstance, type SessionChoice } from '../../session/resolve.ts';
+import { diffLines, summaryLines } from '../../views/terminal/attachments.ts';
+import { capsuleLines, correctionLines } from '../../views/terminal/capsule.ts';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
-import { diffLines, summaryLines } from '../views/attachments.ts';
-import { capsuleLines, correctionLines } from '../views/capsule.ts';
 
 type ShowFlags = SessionChoice & JsonOption & { briefing?: boolean };
 

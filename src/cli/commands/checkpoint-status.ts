@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { type CheckpointStatus, checkpointStatus } from '../../recovery/status.ts';
-import { resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
-import { ago } from '../../text/format.ts';
-import { hostName, type Instance, instanceId } from '../../work/instance.ts';
-import { fieldLines } from '../layout.ts';
+import { ago } from '../../base/text/format.ts';
+import { fieldLines } from '../../base/text/layout.ts';
+import { type CheckpointStatus, checkpointStatus } from '../../capsule/status.ts';
+import { hostName, type Instance, instanceId } from '../../session/instance.ts';
+import { resolveInstance, type SessionChoice } from '../../session/resolve.ts';
+import { describeUsage } from '../../views/terminal/usage.ts';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, shownPath } from '../output.ts';
-import { describeUsage } from '../views/usage.ts';
 
 export function registerStatus(checkpoint: Command): void {
   const status = withInstanceOptions(checkpoint.command('status'))

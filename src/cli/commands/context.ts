@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import { HarnError } from '../../errors.ts';
-import { type ContextRequest, gatherContext, type TaskContext } from '../../graph/context.ts';
-import { drawMermaid } from '../../graph/mermaid.ts';
-import type { SessionChoice } from '../../sessions/resolve.ts';
+import { HarnError } from '../../base/errors.ts';
+import { printableJson } from '../../base/text/quote.ts';
+import type { SessionChoice } from '../../session/resolve.ts';
 import { DEFAULT_MAX_EVENTS } from '../../tasks/recent-events.ts';
-import { printableJson } from '../../text/quote.ts';
+import { type ContextRequest, gatherContext, type TaskContext } from '../../views/context/context.ts';
+import { contextAsMarkdown, graphGaps } from '../../views/context/markdown.ts';
+import { drawMermaid } from '../../views/context/mermaid.ts';
 import { choice, currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { sinceTime } from '../since.ts';
 import { resolveReader } from '../task-options.ts';
-import { contextAsMarkdown, graphGaps } from '../views/context.ts';
 import { writeOutput } from '../write-output.ts';
 
 const FORMATS = ['json', 'markdown', 'mermaid'] as const;

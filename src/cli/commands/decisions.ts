@@ -3,10 +3,10 @@ import { decisionsFor } from '../../tasks/details.ts';
 import { addDecision } from '../../tasks/entries.ts';
 import { decisionJson } from '../../tasks/json.ts';
 import { taskDisplayId } from '../../tasks/references.ts';
+import { decisionLines } from '../../views/terminal/tasks.ts';
 import { withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
-import { decisionLines } from '../views/tasks.ts';
 
 const EXAMPLE = 'harn decision add "Use full jitter" --why "Equal jitter bunched retries"';
 

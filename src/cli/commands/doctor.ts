@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { locate } from '../../project/locate.ts';
+import { locate } from '../../base/project/locate.ts';
 import { type JsonOption, withExample } from '../options.ts';
 import { printResult } from '../output.ts';
-import { diagnosisLines } from '../views/doctor.ts';
+import { diagnosisLines } from '../results/doctor.ts';
 
 export function registerDoctor(program: Command): void {
   const doctor = program
@@ -11,7 +11,7 @@ export function registerDoctor(program: Command): void {
     .option('--fix', 'first repair what is safe to repair')
     .option('--json', 'print JSON')
     .action(async (flags: JsonOption & { fix?: boolean }) => {
-      const { diagnose } = await import('../../doctor/doctor.ts');
+      const { diagnose } = await import('../../setup/doctor/doctor.ts');
       const diagnosis = await diagnose(locate(process.cwd()), flags);
       printResult(flags, diagnosis, diagnosisLines);
       if (!diagnosis.ok) process.exitCode = 1;

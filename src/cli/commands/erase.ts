@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
-import { HarnError } from '../../errors.ts';
-import type { Project } from '../../project/project.ts';
-import { operatorInstance } from '../../sessions/resolve.ts';
+import { HarnError } from '../../base/errors.ts';
+import type { Project } from '../../base/project/project.ts';
+import { operatorInstance } from '../../session/resolve.ts';
 import { confirm } from '../ask.ts';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
-import { forgottenSessionLines, forgottenStoreLines, storeFolders } from '../views/forget.ts';
-import { collectionLines } from '../views/gc.ts';
+import { forgottenSessionLines, forgottenStoreLines, storeFolders } from '../results/forget.ts';
+import { collectionLines } from '../results/gc.ts';
 
 type ForgetFlags = JsonOption & { session?: string; all?: boolean; yes?: boolean };
 
@@ -17,7 +17,7 @@ export function registerErase(program: Command): void {
     .option('--dry-run', 'show what would go and remove nothing')
     .option('--json', 'print JSON')
     .action(async (flags: JsonOption & { dryRun?: boolean }) => {
-      const { collectGarbage } = await import('../../retention/gc.ts');
+      const { collectGarbage } = await import('../../cleanup/gc.ts');
       const collection = await collectGarbage(await currentProject(), flags);
       printResult(flags, collection, collectionLines);
       if (collection.over_cap)
@@ -44,7 +44,7 @@ export function registerErase(program: Command): void {
 }
 
 async function forgetOne(project: Project, session: string, flags: ForgetFlags): Promise<void> {
-  const { forgetSession } = await import('../../retention/forget.ts');
+  const { forgetSession } = await import('../../cleanup/forget.ts');
   const forgotten = await forgetSession(
     project,
     session === 'operator' ? operatorInstance(project).sessionId : session,
@@ -58,7 +58,7 @@ async function forgetOne(project: Project, session: string, flags: ForgetFlags):
 }
 
 async function forgetAll(project: Project, flags: ForgetFlags): Promise<void> {
-  const { existingStores, forgetEverything } = await import('../../retention/forget.ts');
+  const { existingStores, forgetEverything } = await import('../../cleanup/forget.ts');
   const folders = existingStores(project).map(({ directory }) => directory);
   const question = `Erase ${storeFolders(folders)}, with every session, checkpoint, task and pin?`;
   // With no terminal to ask on, the flag is the answer.

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '../../../adapters/instruction-files.ts';
-import type { ExportRequest, PlannedExport } from '../../handoff/export.ts';
+import { block, table } from '../../base/text/layout.ts';
+import type { ExportRequest, PlannedExport } from '../../handover/export/export.ts';
 import { approveTargets } from '../apply-plan.ts';
-import { block, table } from '../layout.ts';
 import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
 
@@ -32,7 +32,7 @@ export function registerExport(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (flags: ExportRequest & JsonOption) => {
       const project = await currentProject();
-      const { planExport } = await import('../../handoff/export.ts');
+      const { planExport } = await import('../../handover/export/export.ts');
       const { plan, files, warnings } = await planExport(project, flags);
       await approveTargets(plan, project);
       plan.apply();

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { ADAPTER_IDS } from '../../../adapters/index.ts';
-import { HarnError } from '../../errors.ts';
+import { HarnError } from '../../base/errors.ts';
 import type { ServerOptions } from '../../mcp/call.ts';
 import { runStatusLine } from '../../runner/status-line.ts';
 import { choice, wholeNumber, withExample } from '../options.ts';

@@ -1,6 +1,6 @@
-import { HarnError } from '../../errors.ts';
-import type { DocumentName } from '../../handoff/names.ts';
-import { quoteName } from '../../text/quote.ts';
+import { HarnError } from '../../base/errors.ts';
+import { quoteName } from '../../base/text/quote.ts';
+import type { DocumentName } from '../../handover/documents/names.ts';
 import { ask } from '../ask.ts';
 
 /** The only match, or the one that the user picks. Undefined for none, or with `orNew` for a new document. */

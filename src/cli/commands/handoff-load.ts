@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { HarnError } from '../../errors.ts';
-import { checkedArgument, matchDocuments } from '../../handoff/names.ts';
-import { count } from '../../text/format.ts';
-import { quoteName } from '../../text/quote.ts';
+import { HarnError } from '../../base/errors.ts';
+import { count } from '../../base/text/format.ts';
+import { quoteName } from '../../base/text/quote.ts';
+import { checkedArgument, matchDocuments } from '../../handover/documents/names.ts';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
-import { documentJson, documentListLines, loadedLines, NO_DOCUMENTS } from '../views/handoff.ts';
+import { documentJson, documentListLines, loadedLines, NO_DOCUMENTS } from '../results/handoff.ts';
 import { chooseDocument } from './handoff-choose.ts';
 
 export function registerLoad(handoff: Command): void {
@@ -17,14 +17,14 @@ export function registerLoad(handoff: Command): void {
     .action(async (words: string[], _, command: Command) => {
       const argument = checkedArgument(words.join(' '))?.replace(/\s+/g, '*');
       const project = await currentProject();
-      const { listDocuments } = await import('../../handoff/documents.ts');
+      const { listDocuments } = await import('../../handover/documents/documents.ts');
       const found = listDocuments(project, argument ? matchDocuments(project, argument) : undefined);
       const chosen = argument ? await chooseDocument(found) : found[0];
       if (!chosen) {
         const noMatch = `No handoff document matches ${quoteName(words.join(' '))}. \`harn handoff list\` shows them.`;
         throw new HarnError('unknown_handoff', argument ? noMatch : NO_DOCUMENTS);
       }
-      const { loadHandoff } = await import('../../handoff/load.ts');
+      const { loadHandoff } = await import('../../handover/documents/load.ts');
       const loaded = await loadHandoff(project, chosen);
       if (loaded.front_matter === 'broken')
         warn(`the front matter of ${quoteName(chosen.path)} is not valid YAML.`);
@@ -45,7 +45,7 @@ export function registerList(handoff: Command): void {
     .description('list the handoff documents, latest first')
     .option('--json', 'print JSON')
     .action(async (_, command: Command) => {
-      const { listDocuments } = await import('../../handoff/documents.ts');
+      const { listDocuments } = await import('../../handover/documents/documents.ts');
       const documents = listDocuments(await currentProject());
       for (const { problem } of documents) if (problem) warn(problem);
       printResult(command.optsWithGlobals<JsonOption>(), documents.map(documentJson), () =>

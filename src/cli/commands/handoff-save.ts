@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { checkedArgument, matchDocuments } from '../../handoff/names.ts';
-import { parseSections, SECTION_NAMES, type Sections } from '../../handoff/sections.ts';
-import type { SessionChoice } from '../../sessions/resolve.ts';
+import { checkedArgument, matchDocuments } from '../../handover/documents/names.ts';
+import type { SessionChoice } from '../../session/resolve.ts';
+import { parseSections, SECTION_NAMES, type Sections } from '../../views/markdown/sections.ts';
 import { approveTargets } from '../apply-plan.ts';
 import { currentProject, type JsonOption, repeatable, sessionOption, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
@@ -34,7 +34,7 @@ export function registerSave(handoff: Command): void {
       const project = await currentProject();
       const matches = argument && !flags.new ? matchDocuments(project, argument) : [];
       const existing = await chooseDocument(matches, { orNew: true });
-      const { saveHandoff } = await import('../../handoff/save.ts');
+      const { saveHandoff } = await import('../../handover/documents/save.ts');
       const { file, warnings, ...saved } = await saveHandoff(project, {
         argument,
         existing,

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { ADAPTERS, findAdapter } from '../../../adapters/index.ts';
-import { HarnError } from '../../errors.ts';
-import type { SessionChoice } from '../../sessions/resolve.ts';
-import { quoteName } from '../../text/quote.ts';
+import { HarnError } from '../../base/errors.ts';
+import { quoteName } from '../../base/text/quote.ts';
+import type { SessionChoice } from '../../session/resolve.ts';
 import { choice, currentProject, type JsonOption, sessionOption, withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 import { registerList, registerLoad } from './handoff-load.ts';
@@ -34,7 +34,7 @@ export function registerHandoff(program: Command): void {
       if (stray !== undefined) throw new HarnError('usage', `Unknown command ${quoteName(stray)}. ${USAGE}`);
       const to = findAdapter(flags.to);
       if (!to) throw new HarnError('usage', USAGE);
-      const { launchHost, prepareHandoff } = await import('../../handoff/launch.ts');
+      const { launchHost, prepareHandoff } = await import('../../handover/launch.ts');
       const project = await currentProject();
       const prepared = await prepareHandoff(project, to, flags);
       if (flags.print || flags.json) printResult(flags, prepared, ({ briefing }) => [briefing]);

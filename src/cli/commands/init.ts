@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { ADAPTER_IDS } from '../../../adapters/index.ts';
-import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../config/settings.ts';
-import type { Project } from '../../project/project.ts';
+import type { Project } from '../../base/project/project.ts';
+import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../base/settings/settings.ts';
+import { wrap } from '../../base/text/layout.ts';
 import { type InitOptions, planInit } from '../../setup/init.ts';
 import { applySetup, type Setup } from '../../setup/setup.ts';
 import { planUninstall } from '../../setup/uninstall.ts';
 import { approveTargets, confirmOrStop, describePlan } from '../apply-plan.ts';
-import { wrap } from '../layout.ts';
 import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
 import { print, warn } from '../output.ts';
 

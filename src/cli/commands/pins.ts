@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { HarnError } from '../../errors.ts';
-import type { Project } from '../../project/project.ts';
-import { addPin, listPins, listProjectPins, removePin } from '../../recovery/pins.ts';
-import { operatorInstance, resolveInstance, type SessionChoice } from '../../sessions/resolve.ts';
-import { oneLine, quoteInline, quoteName } from '../../text/quote.ts';
-import type { Pin } from '../../work/schema.ts';
-import { wrap, wrappedTable } from '../layout.ts';
+import { HarnError } from '../../base/errors.ts';
+import type { Project } from '../../base/project/project.ts';
+import { wrap, wrappedTable } from '../../base/text/layout.ts';
+import { oneLine, quoteInline, quoteName } from '../../base/text/quote.ts';
+import { operatorInstance, resolveInstance, type SessionChoice } from '../../session/resolve.ts';
+import type { Pin } from '../../session/work.ts';
+import { addPin, listPins, listProjectPins, removePin } from '../../tasks/pins.ts';
 import { currentProject, type JsonOption, sessionOption, wholeNumber, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 

@@ -1,17 +1,17 @@
 import { Argument, type Command } from 'commander';
-import { ITEM_TYPES, type ItemType } from '../../ledger/events.ts';
-import type { Task } from '../../ledger/state.ts';
+import { wrap } from '../../base/text/layout.ts';
+import { oneLine } from '../../base/text/quote.ts';
 import { requireTask } from '../../tasks/binding.ts';
 import { itemsOf } from '../../tasks/details.ts';
 import { addItem, closeItems } from '../../tasks/entries.ts';
 import { itemJson } from '../../tasks/json.ts';
+import { ITEM_TYPES, type ItemType } from '../../tasks/ledger/events.ts';
+import type { Task } from '../../tasks/ledger/state.ts';
 import { itemDisplayId, taskDisplayId } from '../../tasks/references.ts';
-import { oneLine } from '../../text/quote.ts';
-import { wrap } from '../layout.ts';
+import { itemLines, NO_TASKS, taskName } from '../../views/terminal/tasks.ts';
 import { type JsonOption, oneOf, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
-import { itemLines, NO_TASKS, taskName } from '../views/tasks.ts';
 
 type ListFlags = TaskFlags & { open?: boolean };
 

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
-import { type PickUp, type PickUpRequest, pickUp } from '../../continuation/pick-up.ts';
-import { pickUpJson, pickUpText } from '../../continuation/pick-up-views.ts';
-import type { ResolvedInstance, SessionChoice } from '../../sessions/resolve.ts';
+import { quoteName } from '../../base/text/quote.ts';
+import { type PickUp, type PickUpRequest, pickUp } from '../../handover/pick-up.ts';
+import { pickUpJson, pickUpText } from '../../handover/pick-up-views.ts';
+import { hostName } from '../../session/instance.ts';
+import type { ResolvedInstance, SessionChoice } from '../../session/resolve.ts';
 import { DEFAULT_MAX_EVENTS } from '../../tasks/recent-events.ts';
-import { quoteName } from '../../text/quote.ts';
-import { hostName } from '../../work/instance.ts';
 import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
 import { resolveReader } from '../task-options.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { projectStatus } from '../../handoff/status.ts';
+import { projectStatus } from '../../views/status.ts';
+import { statusLines } from '../../views/terminal/status.ts';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
-import { statusLines } from '../views/status.ts';
 
 const STALE_EXIT_CODE = 3;
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { sessionTimeline } from '../../history/timeline.ts';
-import type { SessionChoice } from '../../sessions/resolve.ts';
+import type { SessionChoice } from '../../session/resolve.ts';
+import { sessionTimeline } from '../../views/history/timeline.ts';
+import { timelineLines } from '../../views/terminal/timeline.ts';
 import {
   currentProject,
   type JsonOption,
@@ -9,7 +10,6 @@ import {
   withInstanceOptions,
 } from '../options.ts';
 import { printResult } from '../output.ts';
-import { timelineLines } from '../views/timeline.ts';
 
 const DEFAULT_LIMIT = 40;
 

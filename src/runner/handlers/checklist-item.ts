@@ -1,4 +1,4 @@
-import { recordedItem } from '../../journal/record-text.ts';
+import { recordedItem } from '../../session/record/text.ts';
 import type { HookContext } from '../context.ts';
 
 export async function onChecklistItem({ event: { detail }, project, record }: HookContext): Promise<void> {

@@ -1,9 +1,9 @@
 import { readSummary, saveSummary } from '../../capsule/summary.ts';
-import { stamped } from '../../journal/append.ts';
-import { openJournal } from '../../journal/journal.ts';
-import { type InstanceState, instanceState } from '../../journal/state.ts';
-import { pruneALittle } from '../../retention/sweep.ts';
-import { instanceId } from '../../work/instance.ts';
+import { pruneALittle } from '../../cleanup/sweep.ts';
+import { instanceId } from '../../session/instance.ts';
+import { stamped } from '../../session/journal/append.ts';
+import { openJournal } from '../../session/journal/journal.ts';
+import { type InstanceState, instanceState } from '../../session/journal/state.ts';
 import type { HookContext } from '../context.ts';
 
 export async function onCompacted(context: HookContext): Promise<void> {

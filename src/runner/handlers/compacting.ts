@@ -1,6 +1,6 @@
 import { checkpointFromHook } from '../../capsule/automatic.ts';
 import { vetted } from '../../capsule/find.ts';
-import { summaryRequest } from '../../recovery/summary-request.ts';
+import { summaryRequest } from '../../views/briefing/summary-request.ts';
 import type { HookContext } from '../context.ts';
 
 export async function onCompacting({ project, instance, record, send, explain }: HookContext): Promise<void> {

@@ -1,9 +1,9 @@
 import { openSession } from '../../capsule/session.ts';
-import { stamped } from '../../journal/append.ts';
-import { openJournal } from '../../journal/journal.ts';
-import { instanceState } from '../../journal/state.ts';
 import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
-import { instanceId } from '../../work/instance.ts';
+import { instanceId } from '../../session/instance.ts';
+import { stamped } from '../../session/journal/append.ts';
+import { openJournal } from '../../session/journal/journal.ts';
+import { instanceState } from '../../session/journal/state.ts';
 import type { HookContext } from '../context.ts';
 
 /** Briefs the agent after a compaction: always on a host that asks once for each, otherwise only once. */

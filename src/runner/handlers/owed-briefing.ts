@@ -1,4 +1,4 @@
-import { instanceId } from '../../work/instance.ts';
+import { instanceId } from '../../session/instance.ts';
 import type { HookContext } from '../context.ts';
 
 export function isBriefingOwed({ project, files, instance }: HookContext): boolean {

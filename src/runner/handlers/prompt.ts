@@ -1,5 +1,5 @@
-import { readHandoffPrompt } from '../../continuation/handoff-prompt.ts';
-import { promptEntry } from '../../journal/record-text.ts';
+import { readHandoffPrompt } from '../../session/dialogue/handoff-prompt.ts';
+import { promptEntry } from '../../session/record/text.ts';
 import type { HookContext } from '../context.ts';
 import { briefIfOwed } from './owed-briefing.ts';
 

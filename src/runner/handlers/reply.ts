@@ -1,4 +1,4 @@
-import { replyEntry } from '../../journal/record-text.ts';
+import { replyEntry } from '../../session/record/text.ts';
 import type { HookContext } from '../context.ts';
 
 export async function onReply({

@@ -1,6 +1,6 @@
 import { checkpointUnsavedWork } from '../../capsule/automatic.ts';
-import { pruneALittle } from '../../retention/sweep.ts';
-import { removeHeartbeat } from '../../sessions/heartbeat.ts';
+import { pruneALittle } from '../../cleanup/sweep.ts';
+import { removeHeartbeat } from '../../session/heartbeat.ts';
 import type { HookContext } from '../context.ts';
 
 export async function onSessionEnd(context: HookContext): Promise<void> {

@@ -1,7 +1,7 @@
-import { checkpointAbandonedSessions } from '../../continuation/abandoned.ts';
-import { takeExpectedSession } from '../../continuation/expected-session.ts';
-import { mayHaveCheckpoints } from '../../continuation/may-offer.ts';
-import { checkpointGuidance } from '../../recovery/guidance.ts';
+import { checkpointAbandonedSessions } from '../../handover/abandoned.ts';
+import { takeExpectedSession } from '../../handover/expected-session.ts';
+import { mayHaveCheckpoints } from '../../handover/may-offer.ts';
+import { checkpointGuidance } from '../../views/briefing/guidance.ts';
 import type { HookContext } from '../context.ts';
 import { isBriefingOwed } from './owed-briefing.ts';
 
@@ -22,7 +22,7 @@ export async function onSessionStart(context: HookContext): Promise<void> {
 }
 
 async function whatChanged({ project, instance }: HookContext): Promise<string | undefined> {
-  const { changesWhileAway } = await import('../../continuation/while-away.ts');
+  const { changesWhileAway } = await import('../../handover/while-away.ts');
   return changesWhileAway(project, instance, project.settings.briefing.max_bytes);
 }
 
@@ -31,7 +31,7 @@ async function greeting(context: HookContext, followsClear: boolean): Promise<st
   const { sessionId } = instance;
   if (!project.store.claim(files.marker('greeted', sessionId))) return undefined;
   if (followsClear) {
-    const { noteClearedSession } = await import('../../continuation/cleared.ts');
+    const { noteClearedSession } = await import('../../handover/cleared.ts');
     await attempt(() => noteClearedSession(project, sessionId));
   }
   await attempt(() => checkpointAbandonedSessions(project, sessionId));
@@ -42,5 +42,5 @@ async function greeting(context: HookContext, followsClear: boolean): Promise<st
 
 async function offer({ project, instance }: HookContext): Promise<string | undefined> {
   if (takeExpectedSession(project, instance.adapterId) || !mayHaveCheckpoints(project)) return undefined;
-  return (await import('../../continuation/offer.ts')).offerFor(project, instance);
+  return (await import('../../handover/offer.ts')).offerFor(project, instance);
 }

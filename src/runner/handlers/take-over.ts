@@ -1,5 +1,5 @@
 import { findCapsule, vetted } from '../../capsule/find.ts';
-import { inheritCheckpoint } from '../../continuation/inherit.ts';
+import { inheritCheckpoint } from '../../handover/inherit.ts';
 import type { HookContext } from '../context.ts';
 
 export async function takeOver({ project, instance, explain }: HookContext, id: string): Promise<void> {

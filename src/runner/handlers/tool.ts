@@ -1,4 +1,4 @@
-import { toolEntries } from '../../journal/record-tool.ts';
+import { toolEntries } from '../../session/record/tool.ts';
 import type { HookContext } from '../context.ts';
 import { briefIfOwed } from './owed-briefing.ts';
 

@@ -1,0 +1,35 @@
+import { errorMessage } from '../errors.ts';
+import type { Settings } from '../settings/settings.ts';
+import { clip } from '../text/clip.ts';
+import { redactSecrets } from './secrets.ts';
+
+const MAX_REASON_BYTES = 200;
+
+export interface Privacy {
+  /** Apply to all outside text before it is cut or stored: a cut can leave half a secret that no pattern knows. */
+  redact(text: string): string;
+  /** `redact` for these short texts and no others. Nearly always one search shows that none holds a secret. */
+  redactorFor(texts: string[]): (text: string) => string;
+  /** An error's message, fit to store. */
+  reasonFor(error: unknown): string;
+  excludes(file: string): boolean;
+}
+
+export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['privacy']): Promise<Privacy> {
+  const custom =
+    redact_patterns.length > 0 ? [(await import('./custom-patterns.ts')).compileFinder(redact_patterns)] : [];
+  const excludes =
+    exclude_paths.length > 0
+      ? (await import('./excluded-paths.ts')).compileExclusions(exclude_paths)
+      : () => false;
+  const redact = (text: string): string => redactSecrets(text.toWellFormed(), custom);
+  const redactorFor: Privacy['redactorFor'] = (texts) => {
+    const all = texts.join('\n');
+    // The user's own patterns may be anchored to the ends of a text.
+    if (custom.length === 0 && redact(all) === all) return (text) => text;
+    const redacted = new Map([...new Set(texts)].map((text) => [text, redact(text)]));
+    return (text) => redacted.get(text) ?? redact(text);
+  };
+  const reasonFor = (error: unknown): string => clip(redact(errorMessage(error)), MAX_REASON_BYTES);
+  return { redact, redactorFor, reasonFor, excludes };
+}

@@ -1,0 +1,38 @@
+import { loadPrivacy, type Privacy } from '../privacy/privacy.ts';
+import { loadSettings } from '../settings/load.ts';
+import type { Settings } from '../settings/settings.ts';
+import { loadHash } from '../store/hash.ts';
+import { Store } from '../store/store.ts';
+import type { Location } from './locate.ts';
+
+/** What every operation works on. Open one per hook run, command or tool call. */
+export interface Project extends Location {
+  store: Store;
+  settings: Settings;
+  settingsProblem: string | null;
+  privacy: Privacy;
+  /** How long one `git` or `jj` call may take, from now. */
+  subprocessMs(): number;
+}
+
+export interface OpenOptions {
+  createStore?: boolean;
+  subprocessMs?: () => number;
+}
+
+const COMMAND_SUBPROCESS_MS = 10_000;
+
+export async function openProject(location: Location, options: OpenOptions = {}): Promise<Project> {
+  const store = new Store(location.root, await loadHash());
+  if (options.createStore) store.makeDirectory('.');
+  const { settings, problem } = await loadSettings(store, location.worktree);
+  const privacy = await loadPrivacy(settings.privacy);
+  return {
+    ...location,
+    store,
+    settings,
+    settingsProblem: problem && privacy.redact(problem),
+    privacy,
+    subprocessMs: options.subprocessMs ?? (() => COMMAND_SUBPROCESS_MS),
+  };
+}

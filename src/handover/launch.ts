@@ -1,0 +1,51 @@
+import { execa } from 'execa';
+import type { Adapter } from '../../adapters/adapter.ts';
+import { withoutSessionVariables } from '../../adapters/session-variables.ts';
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '../session/dialogue/handoff-prompt.ts';
+import type { SessionChoice } from '../session/resolve.ts';
+import { expectSession, takeExpectedSession } from './expected-session.ts';
+import { briefFromCheckpoint } from './resume.ts';
+import { checkpointForHandoff } from './work-to-hand-over.ts';
+
+export interface Handoff {
+  capsule_id: string;
+  /** The new session's first prompt. */
+  briefing: string;
+}
+
+/** Checkpoints the work and words it for another host. Nothing counts as resumed until that host gets the prompt. */
+export async function prepareHandoff(project: Project, to: Adapter, choice: SessionChoice): Promise<Handoff> {
+  const stored = await checkpointForHandoff(project, choice);
+  const maxBytes = project.settings.briefing.max_bytes - HANDOFF_PROMPT_OVERHEAD;
+  const { text } = await briefFromCheckpoint(project, stored, { sessionId: '', adapterId: to.id }, maxBytes);
+  return { capsule_id: stored.capsule.capsule_id, briefing: handoffPrompt(text) };
+}
+
+/** Runs the host on this terminal, with no shell, until it exits. */
+export async function launchHost(
+  project: Project,
+  to: Adapter,
+  { capsule_id, briefing }: Handoff,
+): Promise<void> {
+  const saved = `The work is saved: in any session, \`harn resume ${capsule_id}\` picks it up.`;
+  if (!to.launch) throw new HarnError('host_not_started', `harn cannot start ${to.label}. ${saved}`);
+  const [program, ...args] = to.launch(briefing);
+  // Ctrl-C reaches both processes, and is the host's to handle.
+  process.on('SIGINT', () => undefined);
+  expectSession(project, to.id);
+  const { failed, code, exitCode, signal } = await execa(program, args, {
+    stdio: 'inherit',
+    env: withoutSessionVariables(process.env),
+    extendEnv: false,
+    reject: false,
+  });
+  takeExpectedSession(project, to.id);
+  if (!failed || signal === 'SIGINT') return;
+  if (exitCode === undefined && !signal) {
+    const cause = code === 'ENOENT' ? 'is not on PATH' : `cannot be run (${code})`;
+    throw new HarnError('host_not_started', `${to.label} did not start: \`${program}\` ${cause}.\n${saved}`);
+  }
+  throw new HarnError('host_failed', `${to.label} ended with ${signal ?? `exit ${exitCode}`}.\n${saved}`);
+}

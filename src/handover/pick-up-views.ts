@@ -1,0 +1,100 @@
+import type { Project } from '../base/project/project.ts';
+import { ago } from '../base/text/format.ts';
+import { quoteData } from '../base/text/quote.ts';
+import { readCorrections, withCorrections } from '../capsule/corrections.ts';
+import { diffCaveat } from '../capsule/diff.ts';
+import type { StoredCapsule } from '../capsule/read.ts';
+import { workWithReport } from '../capsule/schema.ts';
+import { readHeartbeat } from '../session/heartbeat.ts';
+import { currentReport } from '../session/work.ts';
+import { boundTask } from '../tasks/binding.ts';
+import { decisionsFor, itemsOf, openItemsOf } from '../tasks/details.ts';
+import { decisionJson, itemJson, taskJson } from '../tasks/json.ts';
+import { projectIdentity } from '../tasks/ledger/ledger.ts';
+import { itemDisplayId } from '../tasks/references.ts';
+import { describeCheckpoint } from '../views/describe-checkpoint.ts';
+import type { PickUp } from './pick-up.ts';
+
+/** The briefing, followed by what only `resume` adds. */
+export function pickUpText({ briefing, ledger, task, events, others, diff, request }: PickUp): string {
+  const finished =
+    task && request.detail === 'full' ? itemsOf(ledger, task).filter(({ status }) => status === 'done') : [];
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length > 0 ? [[heading, ...lines].join('\n')] : [];
+  return [
+    briefing,
+    ...section(
+      'Finished items',
+      finished.map((item) => quoteData(`${itemDisplayId(item)} ${item.type}: ${item.text}`)),
+    ),
+    ...section(
+      'Recent events, newest first',
+      events.map(({ at, eventType, summary }) => `- ${ago(at)}: ${eventType} ${summary}`),
+    ),
+    ...section(
+      'Other recent checkpoints',
+      others.map((other) => `- ${other.capsule.capsule_id} ${describeCheckpoint(other)}`),
+    ),
+    ...section(
+      diff?.source === 'live'
+        ? 'Uncommitted diff now (none is stored with a checkpoint)'
+        : 'Diff stored with the checkpoint',
+      diff ? [diff.text ? quoteData(diff.text.trimEnd()) : 'No changes.', ...diffCaveat(diff)] : [],
+    ),
+  ].join('\n\n');
+}
+
+export function pickUpJson(project: Project, picked: PickUp): Record<string, unknown> {
+  const { ledger, task, checkpoint, reader, heir, live, request } = picked;
+  const isCarriedOn = heir === reader && task && task.status !== 'done';
+  const items = task && request.detail === 'full' ? itemsOf(ledger, task) : openItemsOf(ledger, task);
+  return {
+    projectId: projectIdentity(project, ledger).id,
+    currentSession: reader
+      ? {
+          id: reader.sessionId,
+          state: readHeartbeat(project.store, reader.sessionId)?.stalled ? 'Stalled' : 'Active',
+          taskId: (isCarriedOn ? task : boundTask(project, ledger, reader))?.id ?? null,
+        }
+      : null,
+    ...(heir && heir !== reader && { newSession: { id: heir.sessionId, state: 'Active', taskId: task?.id } }),
+    currentTask: task ? taskJson(task) : null,
+    latestCheckpoint: checkpoint ? checkpointJson(project, checkpoint, request.detail) : null,
+    progress: items.map(itemJson),
+    decisions: decisionsFor(ledger, task).map(decisionJson),
+    recentEvents: picked.events,
+    branch: live.state === 'known' ? live.branch : null,
+    head: live.state === 'known' ? live.head : null,
+    drift: picked.drift,
+    otherCheckpoints: picked.others.map(({ capsule }) => capsule.capsule_id),
+    diff: picked.diff,
+    briefing: request.detail === 'compact' ? undefined : picked.briefing,
+  };
+}
+
+function checkpointJson({ store }: Project, stored: StoredCapsule, detail: string | undefined): object {
+  const { capsule } = withCorrections(store, stored);
+  const standing = currentReport(workWithReport(capsule).earlier_reports);
+  return {
+    id: capsule.capsule_id,
+    generation: capsule.generation,
+    createdAt: capsule.created_at,
+    message: capsule.message ?? null,
+    reason: capsule.reason,
+    stream: capsule.stream,
+    sessionId: capsule.session.session_id,
+    taskId: capsule.task?.id ?? null,
+    ...capsule.report,
+    corrections: readCorrections(store, stored).records.length,
+    // A hook's checkpoint has no report, but the one written before it still stands.
+    ...(standing &&
+      standing.capsule_id !== capsule.capsule_id && {
+        earlierReport: { id: standing.capsule_id, ...standing.report },
+      }),
+    branch: capsule.repo.branch,
+    head: capsule.repo.head,
+    dirty: capsule.repo.dirty,
+    fromRepository: stored.fromRepository,
+    ...(detail === 'full' && { capsule }),
+  };
+}

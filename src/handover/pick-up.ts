@@ -1,0 +1,130 @@
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { newId } from '../base/store/ids.ts';
+import { type Diff, readDiff } from '../capsule/diff.ts';
+import { openSession } from '../capsule/session.ts';
+import { takeSnapshot } from '../checkout/snapshot.ts';
+import { trackedStoreFiles } from '../checkout/tracked.ts';
+import type { AttributedDrift } from '../recovery/attribution.ts';
+import type { Instance } from '../session/instance.ts';
+import { operatorInstance, type ResolvedInstance } from '../session/resolve.ts';
+import { bindTask, carryOnTask, requireTask } from '../tasks/binding.ts';
+import { trustedLedger } from '../tasks/ledger/ledger.ts';
+import { DEFAULT_MAX_EVENTS, type RecentEvent, recentEvents } from '../tasks/recent-events.ts';
+import { findTask, taskDisplayId } from '../tasks/references.ts';
+import { checkpointAbandonedSessions } from './abandoned.ts';
+import { type Chosen, chooseCheckpoint, type Wanted } from './choose.ts';
+import { inheritWork } from './inherit.ts';
+import { briefFromCheckpoint, briefWithoutCheckpoint, type Present } from './resume.ts';
+
+const COMPACT_BYTES = 2000;
+const COMPACT_EVENTS = 3;
+/** More than a capsule and a task can fill. */
+const FULL_BYTES = 16 * 1024 * 1024;
+
+export interface PickUpRequest extends Omit<Wanted, 'task' | 'onUnreadable'> {
+  /** A reference to a task; by default the bound one. */
+  task?: string | undefined;
+  detail?: 'compact' | 'full' | undefined;
+  maxEvents?: number | undefined;
+  includeDiff?: boolean | undefined;
+  /** A new session takes the work over, in place of the reader. */
+  startSession?: boolean | undefined;
+}
+
+export interface PickUp extends Present, Chosen {
+  reader: Instance | undefined;
+  /** Who `takeOver` gives the work to. */
+  heir: Instance | undefined;
+  request: PickUpRequest;
+  briefing: string;
+  drift: AttributedDrift;
+  events: RecentEvent[];
+  /** With `includeDiff`: the one stored with the checkpoint, else the checkout's now. */
+  diff?: Diff & { source: 'checkpoint' | 'live' };
+  warnings: string[];
+  /** Does the writing, so call it once the text is out: a sandbox may deny it. */
+  takeOver(): Promise<void>;
+}
+
+/** All that `resume` tells. With no reader, as when several sessions are live, nobody inherits. */
+export async function pickUp(
+  project: Project,
+  reader: (Instance & Partial<Pick<ResolvedInstance, 'source'>>) | undefined,
+  request: PickUpRequest,
+): Promise<PickUp> {
+  const [live, , ledger] = await Promise.all([
+    takeSnapshot(project),
+    trackedStoreFiles(project),
+    trustedLedger(project),
+  ]);
+  const named = request.task === undefined ? undefined : findTask(ledger, request.task);
+  const warnings: string[] = [];
+  if (request.id === undefined && !request.sharedOnly) {
+    // A lone heartbeat may be that of the very session that died.
+    const caller = reader?.source === 'heartbeat' ? undefined : reader?.sessionId;
+    await checkpointAbandonedSessions(project, caller, { onRequest: true }).catch(() =>
+      warnings.push('a session that stopped could not be checkpointed, so its latest work may be missing.'),
+    );
+  }
+  const chosen = await chooseCheckpoint(project, ledger, reader, {
+    ...request,
+    task: named,
+    onUnreadable: (problem) => warnings.push(problem),
+  });
+  const { task, checkpoint } = chosen;
+  const opened = request.startSession ? sessionFor(requireTask(task)) : undefined;
+  const heir = opened ?? reader;
+
+  const present: Present = { live, ledger, task };
+  const { max_bytes } = project.settings.briefing;
+  const maxBytes = { compact: Math.min(COMPACT_BYTES, max_bytes), full: FULL_BYTES, usual: max_bytes }[
+    request.detail ?? 'usual'
+  ];
+  const limit = request.maxEvents ?? (request.detail === 'compact' ? COMPACT_EVENTS : DEFAULT_MAX_EVENTS);
+  const [briefed, events, diff] = await Promise.all([
+    checkpoint &&
+      briefFromCheckpoint(project, checkpoint, reader ?? operatorInstance(project), maxBytes, present),
+    request.sharedOnly ? [] : recentEvents(project, ledger, { taskId: task?.id, limit }),
+    request.includeDiff ? diffToShow(project, chosen, present, warnings) : undefined,
+  ]);
+  return {
+    ...present,
+    ...chosen,
+    reader,
+    heir,
+    request,
+    briefing: briefed?.text ?? briefWithoutCheckpoint(present, maxBytes),
+    drift: briefed?.drift ?? { outcome: 'unknown', reason: 'there is no checkpoint to compare with' },
+    events,
+    ...(diff && { diff }),
+    warnings: [...new Set(warnings)],
+    async takeOver() {
+      if (!heir) return;
+      if (opened) await openSession(project, opened);
+      if (checkpoint) await inheritWork(project, checkpoint, heir);
+      if (opened && task) bindTask(project, task, opened, { worktree: true });
+      else carryOnTask(project, ledger, task, heir);
+    },
+  };
+}
+
+function sessionFor(task: NonNullable<Present['task']>): Instance {
+  if (task.status !== 'done') return { sessionId: `session-${newId().toLowerCase()}`, adapterId: null };
+  const name = taskDisplayId(task);
+  throw new HarnError('task_done', `${name} is done. Reopen it first: harn task start ${name}`);
+}
+
+async function diffToShow(
+  project: Project,
+  { checkpoint }: Chosen,
+  { live }: Present,
+  warnings: string[],
+): Promise<PickUp['diff']> {
+  const stored = checkpoint && readDiff(project.store, checkpoint);
+  if (typeof stored === 'object') return { ...stored, source: 'checkpoint' };
+  if (stored) warnings.push(`the checkpoint's diff cannot be read (${stored}).`);
+  const { diff, problem } = await (await import('../capsule/capture-diff.ts')).captureDiff(project, live);
+  if (problem) warnings.push(`there is no diff to show: ${problem}.`);
+  return diff && { ...diff, source: 'live' };
+}

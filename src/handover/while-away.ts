@@ -1,0 +1,31 @@
+import type { Project } from '../base/project/project.ts';
+import { byteLength } from '../base/text/clip.ts';
+import { ago } from '../base/text/format.ts';
+import { latestCapsule } from '../capsule/read.ts';
+import { takeSnapshot } from '../checkout/snapshot.ts';
+import { driftSince } from '../recovery/compare.ts';
+import type { Instance } from '../session/instance.ts';
+import { driftSection } from '../views/briefing/checkout-sections.ts';
+
+const FOOTER_BYTES = 40;
+
+/** A session that the host resumed still has its conversation, so it is told only what changed, if anything did. */
+export async function changesWhileAway(
+  project: Project,
+  instance: Instance,
+  maxBytes: number,
+): Promise<string | undefined> {
+  const { stored } = latestCapsule(project.store, instance);
+  if (!stored || !project.gitDirectory) return undefined;
+  const drift = await driftSince(project, stored, await takeSnapshot(project), instance.sessionId);
+  const byOthers =
+    drift.outcome === 'unknown'
+      ? drift
+      : { ...drift, files: drift.files.filter((file) => file.session_id !== instance.sessionId) };
+  const { generation, created_at } = stored.capsule;
+  const opening = `harn: the checkout, compared with this session's last checkpoint (${generation}, ${ago(created_at)}).`;
+  const { text, leftOut } = driftSection(byOthers)(maxBytes - byteLength(opening) - FOOTER_BYTES).value;
+  return text
+    ? [opening, text, ...leftOut.map((changes) => `Left out: ${changes}.`)].join('\n\n')
+    : undefined;
+}

@@ -1,0 +1,28 @@
+import type { Project } from '../base/project/project.ts';
+import { correctedReports } from '../capsule/corrections.ts';
+import { allVetted } from '../capsule/find.ts';
+import { type CheckpointFilters, listCheckpoints } from '../capsule/list.ts';
+import { isOfSubagent, ownReport } from '../capsule/schema.ts';
+import { currentReport, type Report } from '../session/work.ts';
+
+export interface LatestReport extends Report {
+  checkpointId: string;
+  at: string;
+}
+
+/** A checkpoint carries its session's earlier reports, so the last few are enough. */
+const MAX_READ = 10;
+
+/** The report that stands for a task or a stream, corrected. One that came with the repository does not count. */
+export async function latestReport(
+  project: Project,
+  of: Pick<CheckpointFilters, 'taskId' | 'stream'>,
+): Promise<LatestReport | null> {
+  const checkpoints = await allVetted(project, listCheckpoints(project, { ...of, limit: MAX_READ }));
+  const reports = checkpoints
+    .filter(({ capsule, fromRepository }) => !fromRepository && !isOfSubagent(capsule))
+    // Its own counts even if it is empty, since a correction may have filled it.
+    .flatMap(({ capsule }) => [...capsule.work.earlier_reports, ownReport(capsule)]);
+  const current = currentReport(correctedReports(project.store, reports, of.taskId));
+  return current ? { checkpointId: current.capsule_id, at: current.at, ...current.report } : null;
+}

@@ -1,0 +1,22 @@
+import { sessionFiles } from '../../base/store/layout.ts';
+import { appendRecords } from '../../base/store/records.ts';
+import type { Store } from '../../base/store/store.ts';
+import { now } from '../../base/text/format.ts';
+import type { Instance } from '../instance.ts';
+import type { Entry, EntryBody } from './entries.ts';
+
+const FOLD_EVERY_BYTES = 64 * 1024;
+
+export function stamped({ agentId }: Instance, body: EntryBody): Entry {
+  return { at: now(), ...(agentId && { agent: agentId }), ...body };
+}
+
+/** Appends without reading. The rare append that crosses a boundary folds, so that no checkpoint meets a backlog. */
+export async function appendToJournal(store: Store, instance: Instance, bodies: EntryBody[]): Promise<void> {
+  if (bodies.length === 0) return;
+  const entries = bodies.map((body) => stamped(instance, body));
+  const { before, after } = appendRecords(store, sessionFiles(store, instance.sessionId).journal, entries);
+  if (Math.floor(before / FOLD_EVERY_BYTES) === Math.floor(after / FOLD_EVERY_BYTES)) return;
+  const { openJournal } = await import('./journal.ts');
+  await openJournal(store, instance.sessionId).save();
+}

@@ -1,0 +1,77 @@
+import * as v from 'valibot';
+import { byType } from '../../base/store/by-type.ts';
+import { Count, Timestamp, Ulid } from '../../base/store/fields.ts';
+import { CarriedReportSchema, CommandSchema, OmittedSchema, UsageSchema, WorkSchema } from '../work.ts';
+
+export const REASONS = [
+  'manual',
+  'pressure',
+  'pre_compact',
+  'session_end',
+  'post_compact',
+  'stop_failure',
+  'stop',
+] as const;
+export type Reason = (typeof REASONS)[number];
+
+const ChecklistChange = v.object({
+  id: v.string(),
+  text: v.optional(v.string()),
+  status: v.optional(v.picklist(['pending', 'in_progress', 'completed', 'deleted'])),
+});
+
+/** `agent` is set inside a subagent. */
+const entry = <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
+  v.object({ type: v.literal(type), at: Timestamp, agent: v.optional(v.string()), ...fields });
+
+export const EntrySchema = byType([
+  entry('tool', { tool: v.string() }),
+  entry('edit', {
+    tool: v.string(),
+    files: v.array(v.object({ path: v.string(), mtime: v.nullable(v.number()) })),
+  }),
+  entry('command', { tool: v.string(), evidence: v.array(v.omit(CommandSchema, ['at', 'edited_since'])) }),
+  entry('usage', { usage: v.omit(UsageSchema, ['observed_at']) }),
+  /** `text` is absent when prompts are not recorded. */
+  entry('prompt', { text: v.optional(v.string()), bytes: Count }),
+  entry('reply', { text: v.optional(v.string()) }),
+  entry('checklist', { items: v.array(ChecklistChange) }),
+  entry('checklist_item', { item: ChecklistChange }),
+  entry('model_response', {}),
+  entry('failure', { cause: v.string(), model_unavailable: v.boolean() }),
+  entry('identity', {
+    session_id: v.string(),
+    adapter: v.nullable(v.string()),
+    worktree: v.string(),
+    model: v.optional(v.string()),
+  }),
+  entry('session_end', {}),
+  entry('compacting', {}),
+  entry('compacted', {}),
+  entry('checkpoint', {
+    capsule_id: Ulid,
+    generation: Count,
+    reason: v.picklist(REASONS),
+    /** The `revision` of the work state that the capsule holds. */
+    revision: Count,
+    /** A hash of the capsule's work and checkout, to recognise unchanged state. */
+    digest: v.string(),
+    written: v.optional(CarriedReportSchema),
+  }),
+  /** A correction gave a report to a checkpoint that had none. */
+  entry('report', { written: CarriedReportSchema }),
+  entry('capture_failed', { problem: v.string() }),
+  entry('briefed', { problem: v.optional(v.string()) }),
+  entry('inherited', { capsule_id: Ulid, work: WorkSchema, omitted: OmittedSchema, own: v.boolean() }),
+  entry('pin', { id: Ulid, text: v.string() }),
+  entry('unpin', { id: Ulid }),
+]);
+
+export type Entry = v.InferOutput<typeof EntrySchema>;
+export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
+/** An entry before it is given its time and instance. */
+export type EntryBody = Entry extends infer Each
+  ? Each extends Entry
+    ? Omit<Each, 'at' | 'agent'>
+    : never
+  : never;

@@ -1,0 +1,91 @@
+import * as v from 'valibot';
+import { Count, Timestamp, Ulid } from '../../base/store/fields.ts';
+import { OmittedSchema, PinSchema, UsageSchema, WorkSchema } from '../work.ts';
+import { REASONS } from './entries.ts';
+import { INITIAL_LIFECYCLE, LifecycleSchema } from './phase.ts';
+
+const EditSchema = v.object({ path: v.string(), at: Timestamp, mtime: v.nullable(v.number()) });
+
+const InstanceStateSchema = v.object({
+  /** Null for the main agent. */
+  agent: v.nullable(v.string()),
+  ...v.omit(WorkSchema, ['objective', 'current_request', 'pins', 'touched_files', 'failure']).entries,
+  edits: v.array(EditSchema),
+  failure: v.nullable(v.object({ cause: v.string(), model_unavailable: v.boolean() })),
+  omitted: OmittedSchema,
+  turns: Count,
+  prompt_bytes: Count,
+  usage: v.nullable(UsageSchema),
+  lifecycle: LifecycleSchema,
+  /** Goes up with every entry that changes the work. */
+  revision: Count,
+  checkpoint: v.nullable(
+    v.object({
+      capsule_id: Ulid,
+      generation: Count,
+      reason: v.picklist(REASONS),
+      at: Timestamp,
+      revision: Count,
+      digest: v.string(),
+    }),
+  ),
+  inherited: v.array(Ulid),
+});
+
+export const SessionStateSchema = v.object({
+  identity: v.nullable(
+    v.object({
+      session_id: v.string(),
+      adapter: v.nullable(v.string()),
+      worktree: v.string(),
+      model: v.optional(v.string()),
+    }),
+  ),
+  pins: v.array(PinSchema),
+  main: InstanceStateSchema,
+  /** Least recently active first. */
+  subagents: v.array(InstanceStateSchema),
+});
+
+export type Edit = v.InferOutput<typeof EditSchema>;
+export type InstanceState = v.InferOutput<typeof InstanceStateSchema>;
+export type SessionState = v.InferOutput<typeof SessionStateSchema>;
+
+export function initialSessionState(): SessionState {
+  return { identity: null, pins: [], main: initialInstanceState(null), subagents: [] };
+}
+
+export function initialInstanceState(agent: string | null): InstanceState {
+  return {
+    agent,
+    requests: [],
+    turn_summary: null,
+    last_tool: null,
+    checklist: [],
+    commands: [],
+    earlier_reports: [],
+    last_active_at: null,
+    edits: [],
+    failure: null,
+    omitted: {},
+    turns: 0,
+    prompt_bytes: 0,
+    usage: null,
+    lifecycle: INITIAL_LIFECYCLE,
+    revision: 0,
+    checkpoint: null,
+    inherited: [],
+  };
+}
+
+export function instanceState(session: SessionState, agent: string | undefined): InstanceState {
+  if (agent === undefined) return session.main;
+  return session.subagents.find((instance) => instance.agent === agent) ?? initialInstanceState(agent);
+}
+
+/** Whether the journal holds work that no capsule does. */
+export function hasUnsavedWork(instance: InstanceState): boolean {
+  const { requests, edits, checklist, commands, revision, checkpoint } = instance;
+  const hasWork = [requests, edits, checklist, commands].some((list) => list.length > 0);
+  return hasWork && revision > (checkpoint?.revision ?? 0);
+}

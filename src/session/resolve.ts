@@ -1,0 +1,108 @@
+import { ADAPTER_IDS } from '../../adapters/index.ts';
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { sessionFiles } from '../base/store/layout.ts';
+import { ago } from '../base/text/format.ts';
+import { quoteName } from '../base/text/quote.ts';
+import { type Heartbeat, isLive, listHeartbeats, readHeartbeat } from './heartbeat.ts';
+import { hostName, type Instance, instancesInEnvironment } from './instance.ts';
+import { openJournal } from './journal/journal.ts';
+
+/** The `--session`, `--instance` and `--adapter` flags. */
+export interface SessionChoice {
+  session?: string | undefined;
+  instance?: string | undefined;
+  adapter?: string | undefined;
+}
+
+export interface ResolvedInstance extends Instance {
+  source: 'flag' | 'environment' | 'heartbeat' | 'operator';
+}
+
+const OPERATOR = 'operator';
+
+/** The flag, else the host's environment variable, else the only live heartbeat here, else the operator. */
+export function resolveInstance(project: Project, choice: SessionChoice): ResolvedInstance {
+  const session =
+    choice.session === undefined ? defaultSession(project, choice.adapter) : namedSession(project, choice);
+  if (choice.instance === undefined) return session;
+  if (choice.instance === session.sessionId) return { ...session, agentId: undefined };
+  const known = openJournal(project.store, session.sessionId).state.subagents.map(({ agent }) => agent ?? '');
+  if (choice.instance !== session.agentId && !known.includes(choice.instance)) {
+    const instances = [session.sessionId, ...known].map(quoteName).join(', ');
+    throw new HarnError(
+      'unknown_instance',
+      `No instance ${quoteName(choice.instance)} in this session. It has: ${instances}.`,
+    );
+  }
+  return { ...session, agentId: choice.instance };
+}
+
+/** A person at a terminal. Each worktree has its own. */
+export function operatorInstance({ worktree, root, store }: Project): ResolvedInstance {
+  const sessionId = worktree === root ? OPERATOR : `${OPERATOR}-${store.hash(worktree).slice(0, 8)}`;
+  return { sessionId, adapterId: null, source: 'operator' };
+}
+
+export function liveSessions(project: Project): Heartbeat[] {
+  return listHeartbeats(project.store).filter(
+    (beat) => beat.worktree === project.worktree && isLive(project, beat),
+  );
+}
+
+function namedSession(project: Project, { session = '', adapter }: SessionChoice): ResolvedInstance {
+  if (session === OPERATOR) return operatorInstance(project);
+  if (session === '')
+    throw new HarnError('unknown_session', '--session is empty. Give a session id, or leave the flag out.');
+  const known = openJournal(project.store, session).state.identity ?? readHeartbeat(project.store, session);
+  if (known && adapter && known.adapter !== adapter) {
+    throw new HarnError(
+      'adapter_mismatch',
+      `Session ${quoteName(session)} belongs to ${hostName(known.adapter)}, not ${adapter}. Leave out --adapter.`,
+    );
+  }
+  const adapterId = known ? known.adapter : (adapter ?? adapterFromCapsulesOrShell(project, session));
+  if (adapterId === undefined) {
+    throw new HarnError(
+      'unknown_session',
+      `No session ${quoteName(session)} is recorded here. Give the whole id: \`harn status\` lists the live ones; to start one, run \`harn checkpoint create\` with --adapter ${ADAPTER_IDS.join('|')}.`,
+    );
+  }
+  return { sessionId: session, adapterId, source: 'flag' };
+}
+
+/** A session whose journal was lost still has its capsules, and one whose hooks never ran still has its shell. */
+function adapterFromCapsulesOrShell({ store }: Project, sessionId: string): string | null | undefined {
+  const inShell = instancesInEnvironment().find((instance) => instance.sessionId === sessionId);
+  return (
+    inShell?.adapterId ?? (store.list(sessionFiles(store, sessionId).capsules).length > 0 ? null : undefined)
+  );
+}
+
+function defaultSession(project: Project, adapter: string | undefined): ResolvedInstance {
+  const matches = (adapterId: string | null): boolean => adapter === undefined || adapterId === adapter;
+  const heardAt = ({ sessionId }: Instance): number => readHeartbeat(project.store, sessionId)?.heardAt ?? 0;
+  // A host started from inside another inherits its variable; the inner one has spoken last.
+  const [inShell] = instancesInEnvironment()
+    .filter(({ adapterId }) => matches(adapterId))
+    .sort((a, b) => heardAt(b) - heardAt(a));
+  if (inShell) return { ...inShell, source: 'environment' };
+
+  const live = liveSessions(project).filter((beat) => matches(beat.adapter));
+  const [only] = live;
+  if (!only && adapter) {
+    throw new HarnError(
+      'unknown_session',
+      `No ${adapter} session is live in this worktree. Name one with --session.`,
+    );
+  }
+  if (!only) return operatorInstance(project);
+  if (live.length === 1) return { sessionId: only.session_id, adapterId: only.adapter, source: 'heartbeat' };
+  const rows = live
+    .slice(0, 20)
+    .map((beat) => `  ${quoteName(beat.session_id)}  ${hostName(beat.adapter)}, ${ago(beat.heardAt)}`);
+  throw new HarnError(
+    'ambiguous_session',
+    [`${live.length} sessions are live here. Choose one with --session:`, ...rows].join('\n'),
+  );
+}

@@ -1,0 +1,128 @@
+import { statSync } from 'node:fs';
+import type { Adapter } from '../../../adapters/adapter.ts';
+import { healthOf, type Site } from '../../../adapters/health.ts';
+import { readUserText } from '../../base/edits/user-files.ts';
+import { unless } from '../../base/errors.ts';
+import type { Project } from '../../base/project/project.ts';
+import { homeDirectory } from '../../base/settings/home.ts';
+import { seenFile } from '../../base/store/layout.ts';
+import { ago } from '../../base/text/format.ts';
+import { isTracked } from '../../checkout/tracked.ts';
+import { HOW_TO_NAME_A_HOST, installedHosts } from '../hosts.ts';
+import { type Check, guarded, ok, problem, warning } from './check.ts';
+import { type HookFile, readHookFiles } from './hook-files.ts';
+import { commandChecks, extrasChecks, wiringChecks } from './wiring-checks.ts';
+
+export interface HostReport {
+  id: string;
+  label: string;
+  /** A settings file holds harn's entries. That alone shows nothing about their running. */
+  configured: boolean;
+  /** The host itself has run at least one of them in this project. */
+  seen_firing: boolean;
+  events: { name: string; last_seen: string | null }[];
+  checks: Check[];
+}
+
+/** The hosts that are wired or installed. */
+export async function examineHosts(project: Project, { probe }: { probe: boolean }): Promise<HostReport[]> {
+  const hosts = await Promise.all(installedHosts(project).map((host) => examineHost(project, host, probe)));
+  return hosts.toSorted((a, b) => Number(b.configured) - Number(a.configured));
+}
+
+export function anyHostCheck(hosts: HostReport[]): Check[] {
+  if (hosts.some(({ configured }) => configured)) return [];
+  const remedy = hosts.length === 0 ? HOW_TO_NAME_A_HOST : 'Run `harn init`.';
+  return [problem('no_host', 'No coding agent is wired, so nothing is recorded.', remedy)];
+}
+
+async function examineHost(project: Project, adapter: Adapter, probe: boolean): Promise<HostReport> {
+  const { id, label } = adapter;
+  const files = readHookFiles(project, adapter);
+  const wired = files.filter(({ hooks }) => hooks.length > 0);
+  const events = await lastSeen(project, adapter);
+  const configured = wired.length > 0;
+  const checks = files.flatMap(({ unreadable, mentionsHarn }) => {
+    const report = configured || mentionsHarn ? problem : warning;
+    const message = `Cannot be loaded: ${unreadable?.replace(/ Make it plain JSON.*/, '')}`;
+    return unreadable ? [report('host_settings', message, 'Make that file plain JSON.')] : [];
+  });
+  if (configured) {
+    checks.push(...(await guarded('wiring', () => wiringChecks(project, adapter, wired))));
+    for (const hookFile of probe ? wired : []) {
+      checks.push(...(await guarded('command', () => commandChecks(project, adapter, hookFile))));
+      checks.push(...(await guarded('extras', () => extrasChecks(project, adapter, hookFile))));
+    }
+    const inspect = healthOf(adapter).inspect ?? (() => []);
+    checks.push(...(await guarded('approval', () => inspect(siteOf(project, files, events)))));
+    checks.push(firingCheck(adapter, events));
+  } else if (checks.length === 0) {
+    checks.push(
+      warning(
+        'wiring',
+        'Installed, but not wired.',
+        `To record its sessions, run \`harn init --adapter ${id}\`.`,
+      ),
+    );
+  }
+  return { id, label, configured, seen_firing: events.some(({ last_seen }) => last_seen), events, checks };
+}
+
+async function lastSeen(project: Project, adapter: Adapter): Promise<HostReport['events']> {
+  return Promise.all(
+    adapter.events.map(async ({ name }) => {
+      const file = seenFile(adapter.id, name);
+      const stats = unless(['unsafe_store', 'EACCES'], () => project.store.stat(file));
+      // A file that came with the repository was not made by a hook on this machine.
+      const isOurs = stats?.isFile() && !(await isTracked(project, [file]));
+      return { name, last_seen: stats && isOurs ? stats.mtime.toISOString() : null };
+    }),
+  );
+}
+
+function firingCheck(adapter: Adapter, events: HostReport['events']): Check {
+  const times = events.flatMap(({ last_seen }) => last_seen ?? []).sort();
+  const latest = times.at(-1);
+  if (!latest) {
+    const remedy = `Start a new ${adapter.label} session here, send a prompt, and run \`harn doctor\` again.`;
+    return {
+      id: 'firing',
+      status: 'pending',
+      message: 'Not seen firing: no event has come from it in this project.',
+      remedy,
+    };
+  }
+  const seen = (hook: string): boolean =>
+    adapter.events.some((event, index) => event.hook === hook && events[index]?.last_seen);
+  // Most events wait for something rare, but no turn ends without having begun.
+  if (seen('stop') && !seen('user-prompt-submit')) {
+    const message = `Seen firing ${ago(latest)}, but turns have ended and no prompt was ever seen.`;
+    return warning(
+      'firing',
+      message,
+      "Send a prompt in a new session. If this stays, look at the host's own list of hooks.",
+    );
+  }
+  return ok('firing', `Seen firing ${ago(latest)}.`);
+}
+
+function siteOf({ root, worktree }: Project, files: HookFile[], events: HostReport['events']): Site {
+  const hasFiredSince = (event: string, file: string): boolean =>
+    Date.parse(events.find(({ name }) => name === event)?.last_seen ?? '') > statSync(file).mtimeMs;
+  return {
+    home: homeDirectory(),
+    env: process.env,
+    checkouts: [root, worktree],
+    read: readUserText,
+    files: files.map(({ file, scope, settings, hooks }) => ({
+      file,
+      scope,
+      settings,
+      hooks: hooks.map(({ event, path }) => ({
+        event,
+        position: [Number(path[2]), Number(path[4] ?? 0)],
+        hasFiredSinceEdit: hasFiredSince(event, file),
+      })),
+    })),
+  };
+}

@@ -1,0 +1,98 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { execa } from 'execa';
+import type { Adapter, WiredEvent } from '../../../adapters/adapter.ts';
+import { probePayload } from '../../../adapters/health.ts';
+import type { InstalledHook } from '../../../adapters/json-wiring.ts';
+import { isInsideProject } from '../../base/project/locate.ts';
+import type { Project } from '../../base/project/project.ts';
+import { LAYOUT, seenFile, sessionFiles } from '../../base/store/layout.ts';
+import { Store } from '../../base/store/store.ts';
+import { clip } from '../../base/text/clip.ts';
+import { oneLine } from '../../base/text/quote.ts';
+import { limitsOf } from '../../runner/limits.ts';
+import { loggedErrors } from './log-checks.ts';
+
+export interface ProbeFailure {
+  event: string;
+  reason: string;
+}
+
+const SESSION_ID = 'doctor';
+const PROMPT = 'Is this recorded?';
+
+/**
+ * Runs installed commands as a host would, but in a temporary repository with a HOME of its own, so that nothing
+ * counts as firing here. They exit 0 whatever happens, so the proof is what they recorded.
+ */
+export async function probeHooks(
+  project: Project,
+  adapter: Adapter,
+  hooks: InstalledHook[],
+): Promise<ProbeFailure[]> {
+  const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'harn-doctor-')));
+  try {
+    const cwd = makeRepository(path.join(home, 'repository'));
+    // Where the pinned Node is gone, the command takes the one on PATH, which must not be the project's.
+    const directories = (process.env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute);
+    const isSafe = (directory: string): boolean =>
+      directory === path.dirname(process.execPath) || !isInsideProject(project, directory);
+    const env = { HOME: home, PATH: directories.filter(isSafe).join(path.delimiter) };
+    const failures: ProbeFailure[] = [];
+    for (const event of adapter.events) {
+      const command = hooks.find((hook) => hook.event === event.name)?.command;
+      const reason =
+        command && (await probe(new Store(cwd, project.store.hash), env, adapter, event, command));
+      if (reason) failures.push({ event: event.name, reason: clip(oneLine(reason), 300) });
+    }
+    return failures;
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+async function probe(
+  store: Store,
+  env: Record<string, string>,
+  adapter: Adapter,
+  event: WiredEvent,
+  command: string,
+): Promise<string | undefined> {
+  const { timeoutSeconds } = limitsOf(event.hook);
+  const subprocess = execa('/bin/sh', ['-c', command], {
+    cwd: store.root,
+    env,
+    extendEnv: false,
+    input: JSON.stringify(probePayload(event, { id: SESSION_ID, cwd: store.root, prompt: PROMPT })),
+    reject: false,
+    detached: true,
+  });
+  let isLate = false;
+  // The whole group, since the shell's child holds the pipes.
+  const timer = setTimeout(() => {
+    isLate = true;
+    if (subprocess.pid) process.kill(-subprocess.pid, 'SIGKILL');
+  }, timeoutSeconds * 1000);
+  const { stderr, code } = await subprocess;
+  clearTimeout(timer);
+  if (isLate) return `it took more than the host's ${timeoutSeconds} s`;
+
+  const [error] = loggedErrors(store);
+  store.remove(LAYOUT.log);
+  const journal = store.read(sessionFiles(store, SESSION_ID).journal);
+  const hasRecorded =
+    store.stat(seenFile(adapter.id, event.name)) &&
+    journal?.includes(event.hook === 'user-prompt-submit' ? PROMPT : '\n');
+  if (error || hasRecorded) return error?.msg;
+  const lines = (stderr ?? '').split('\n');
+  return lines.find((line) => /^\w*Error\b/.test(line)) ?? (lines[0] || code || 'it recorded nothing');
+}
+
+/** The least that Git takes for a repository, made by hand since Git may be missing. */
+function makeRepository(directory: string): string {
+  for (const folder of ['objects', 'refs'])
+    mkdirSync(path.join(directory, '.git', folder), { recursive: true });
+  writeFileSync(path.join(directory, '.git', 'HEAD'), 'ref: refs/heads/main\n');
+  return directory;
+}

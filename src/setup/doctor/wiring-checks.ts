@@ -1,0 +1,144 @@
+import { mkdirSync, statSync } from 'node:fs';
+import type { Adapter } from '../../../adapters/adapter.ts';
+import type { InstalledHook } from '../../../adapters/json-wiring.ts';
+import type { Project } from '../../base/project/project.ts';
+import { count } from '../../base/text/format.ts';
+import { quoteName } from '../../base/text/quote.ts';
+import { pinnedNode } from '../hook-command.ts';
+import { worktreeFolders } from '../hooks.ts';
+import { findOnPath, isExecutable } from '../installation.ts';
+import { planMcpServer } from '../mcp-server.ts';
+import { emptySetup } from '../setup.ts';
+import { planStatusLine } from '../status-line.ts';
+import { type Check, ok, problem, RUN_FIX, someOf, warning } from './check.ts';
+import { type HookFile, rewire } from './hook-files.ts';
+import { probeHooks } from './probe.ts';
+
+/** Whether a host's entries are there once, and as this harn would write them. */
+export function wiringChecks(project: Project, adapter: Adapter, wired: HookFile[]): Check[] {
+  return [
+    ...wired.map((hookFile) => entriesCheck(project, adapter, hookFile)),
+    ...(wired.length > 1 ? [wiredTwice(adapter, wired)] : []),
+    ...(wired.some(({ scope }) => scope === 'project')
+      ? worktreeChecks(project, adapter)
+      : outsideGit(project, adapter)),
+  ];
+}
+
+/** A hook file can come with a clone, so only a command that this harn would itself install is ever run. */
+export async function commandChecks(
+  project: Project,
+  adapter: Adapter,
+  hookFile: HookFile,
+): Promise<Check[]> {
+  const runnable = hookFile.hooks.filter((hook) => isCurrent(hookFile, hook));
+  if (runnable.length === 0) return [];
+  const failures = await probeHooks(project, adapter, runnable);
+  const [first] = failures;
+  if (first) {
+    const events = someOf(failures.map(({ event }) => event));
+    const remedy = `Reinstall harn. If the fault is in that Node, run \`harn uninstall\` and \`harn init\`${hookFile.scope === 'user' ? ', both with --global,' : ''} under Node 20.17 or later.`;
+    return [problem('command', `The installed command fails for ${events}: ${first.reason}`, remedy)];
+  }
+  const gone = missingNode(hookFile);
+  const events = new Set(runnable.map(({ event }) => event));
+  const message = `Ran ${count(events.size, 'installed command')} in a temporary repository, and each recorded its event.`;
+  if (!gone) return [ok('command', message)];
+  return [
+    warning(
+      'command',
+      `${message} The pinned Node, ${quoteName(gone)}, is gone, so they use the one on PATH.`,
+      "Keep Node on the host's PATH. `harn uninstall` and `harn init` pin a new one, which the host may ask you to approve.",
+    ),
+  ];
+}
+
+/** Left to `init`, which shows its changes first: a status line runs another command, which a clone may have chosen. */
+export async function extrasChecks(
+  project: Project,
+  adapter: Adapter,
+  { scope }: HookFile,
+): Promise<Check[]> {
+  const setup = emptySetup();
+  planStatusLine(setup, project, adapter, scope, false);
+  await planMcpServer(setup, project, adapter, { scope });
+  const remedy = `Run \`harn init --adapter ${adapter.id}${scope === 'user' ? ' --global' : ''}\`.`;
+  return setup.plan.changes.map(({ file }) =>
+    warning('extras', `harn's status line or MCP server is out of date in ${quoteName(file)}.`, remedy),
+  );
+}
+
+function entriesCheck(project: Project, adapter: Adapter, hookFile: HookFile): Check {
+  const { hooks, wanted, scope } = hookFile;
+  const file = quoteName(hookFile.file);
+  const repair = (): string => rewire(project, adapter, hookFile);
+  if (wanted?.isSame)
+    return ok('wiring', `Configured in ${file}${scope === 'user' ? ', for every repository' : ''}.`);
+
+  const gone = missingNode(hookFile);
+  if (gone && !findOnPath('node')) {
+    const message = `The hooks in ${file} cannot start: their Node, ${quoteName(gone)}, is gone and there is no node on PATH. The host carries on, but nothing is recorded.`;
+    return problem('node', message, `${RUN_FIX} It pins the Node that is running now.`, repair);
+  }
+  const events = hooks.map(({ event }) => event);
+  const repeated = events.filter((event, index) => events.indexOf(event) < index);
+  if (repeated.length > 0) {
+    const message = `Wired twice in ${file}, so ${someOf([...new Set(repeated)])} would be recorded twice.`;
+    return problem('wired_twice', message, RUN_FIX, repair);
+  }
+  const missing = adapter.events.map(({ name }) => name).filter((name) => !events.includes(name));
+  const differing = hooks.filter((hook) => !isCurrent(hookFile, hook)).map(({ event }) => event);
+  const details = [
+    ...(missing.length > 0 ? [`no entry for ${someOf(missing)}`] : []),
+    ...(differing.length > 0
+      ? [`the command for ${someOf(differing)} is not what this harn installs, and was not run`]
+      : []),
+  ];
+  const detail =
+    details.join('; ') || 'a timeout, a matcher or another key differs from what this harn installs';
+  return problem('out_of_date', `Out of date in ${file}: ${detail}.`, RUN_FIX, repair);
+}
+
+function isCurrent({ wanted }: HookFile, { event, command }: InstalledHook): boolean {
+  return wanted?.hooks.some((hook) => hook.event === event && hook.command === command) ?? false;
+}
+
+function missingNode({ hooks }: HookFile): string | undefined {
+  return hooks.map(({ command }) => pinnedNode(command)).find((node) => node && !isExecutable(node));
+}
+
+function wiredTwice({ id }: Adapter, wired: HookFile[]): Check {
+  const files = wired.map(({ file }) => quoteName(file)).join(' and ');
+  const isAcrossScopes = wired.length === 2 && wired[0]?.scope !== wired[1]?.scope;
+  return problem(
+    'wired_twice',
+    `Wired twice, in ${files}, so each event can start two hooks.`,
+    isAcrossScopes
+      ? `Keep one: run \`harn uninstall --adapter ${id}\`, with --global to keep the project's.`
+      : "Remove harn's entries from all of these files but one.",
+  );
+}
+
+function worktreeChecks(project: Project, adapter: Adapter): Check[] {
+  const folders = worktreeFolders(project, adapter);
+  const missing = folders.filter((folder) => !statSync(folder, { throwIfNoEntry: false }));
+  const files = folders.filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isFile());
+  const rule = `${adapter.label} runs no project hooks in a worktree that lacks ${adapter.wiring.worktreeFolder}/.`;
+  if (files.length > 0) {
+    const message = `${rule} A file stands in its place: ${someOf(files)}.`;
+    return [problem('worktrees', message, 'Remove that file and run `harn doctor --fix`.')];
+  }
+  if (missing.length === 0) return [];
+  return [
+    problem('worktrees', `${rule} Missing: ${someOf(missing)}.`, RUN_FIX, () => {
+      for (const folder of missing) mkdirSync(folder);
+      return `Created ${someOf(missing)}.`;
+    }),
+  ];
+}
+
+function outsideGit({ gitDirectory }: Project, { id }: Adapter): Check[] {
+  if (gitDirectory) return [];
+  const message = 'Hooks wired with --global record only inside Git repositories, and this is not one.';
+  return [warning('outside_git', message, `To record here too, run \`harn init --adapter ${id}\`.`)];
+}

@@ -1,0 +1,75 @@
+import { HarnError } from '../base/errors.ts';
+import type { Project } from '../base/project/project.ts';
+import { newId } from '../base/store/ids.ts';
+import { byteLength } from '../base/text/clip.ts';
+import { count, now } from '../base/text/format.ts';
+import { openSession } from '../capsule/session.ts';
+import { isSessionTracked } from '../checkout/tracked.ts';
+import type { Instance } from '../session/instance.ts';
+import { stamped } from '../session/journal/append.ts';
+import { openJournal } from '../session/journal/journal.ts';
+import type { Pin } from '../session/work.ts';
+import { renderPin } from '../views/briefing/words-section.ts';
+import { appendEvent, ownLedger, trustedLedger } from './ledger/ledger.ts';
+
+/** Each scope may fill this much of a briefing, which is how every pin can be in every one. */
+const SHARE_OF_BRIEFING = 0.25;
+
+/** The project's pins, then the session's: the order in which they are numbered. Files that Git tracks give none. */
+export async function listPins(project: Project, instance: Instance): Promise<Pin[]> {
+  const [ledger, isPlanted] = await Promise.all([
+    trustedLedger(project),
+    isSessionTracked(project, instance.sessionId),
+  ]);
+  return [...ledger.pins, ...(isPlanted ? [] : openJournal(project.store, instance.sessionId).state.pins)];
+}
+
+export async function listProjectPins(project: Project): Promise<Pin[]> {
+  return (await trustedLedger(project)).pins;
+}
+
+/** Pinning the same text again changes nothing. */
+export async function addPin(
+  project: Project,
+  instance: Instance,
+  given: string,
+  scope: Pin['scope'],
+): Promise<Pin> {
+  const text = project.privacy.redact(given).trim();
+  if (text === '')
+    throw new HarnError(
+      'empty_pin',
+      'The pin is empty. Give the text to keep: harn pin "Never edit vendor/".',
+    );
+  if (scope === 'project') await ownLedger(project);
+  const others = (await listPins(project, instance)).filter((pin) => pin.scope === scope);
+  const same = others.find((pin) => pin.text === text);
+  if (same) return same;
+
+  const pin: Pin = { id: newId(), at: now(), text, scope };
+  const limit = Math.floor(project.settings.briefing.max_bytes * SHARE_OF_BRIEFING);
+  const bytes = byteLength([...others, pin].map(renderPin).join('\n'));
+  if (bytes > limit) {
+    throw new HarnError(
+      'pins_too_large',
+      `The ${scope}'s pins would take ${bytes} bytes, and ${limit} are kept for them in a briefing. Shorten this one, unpin another, or raise briefing.max_bytes.`,
+    );
+  }
+  if (scope === 'project') appendEvent(project.store, { type: 'pin.added', at: pin.at, id: pin.id, text });
+  else (await openSession(project, instance)).append(stamped(instance, { type: 'pin', id: pin.id, text }));
+  return pin;
+}
+
+export async function removePin(project: Project, instance: Instance, position: number): Promise<Pin> {
+  const pins = await listPins(project, instance);
+  const pin = pins[position - 1];
+  if (!pin)
+    throw new HarnError(
+      'unknown_pin',
+      `There is no pin ${position}. \`harn pin\` lists ${count(pins.length, 'pin')}.`,
+    );
+  if (pin.scope === 'project') appendEvent(project.store, { type: 'pin.removed', at: now(), id: pin.id });
+  else
+    openJournal(project.store, instance.sessionId).append(stamped(instance, { type: 'unpin', id: pin.id }));
+  return pin;
+}

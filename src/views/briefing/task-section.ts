@@ -1,0 +1,66 @@
+import { clip, clipMiddle } from '../../base/text/clip.ts';
+import type { Fitter } from '../../base/text/fit.ts';
+import { quoteData, quoteInline } from '../../base/text/quote.ts';
+import type { Omitted } from '../../session/work.ts';
+import { decisionsFor } from '../../tasks/details.ts';
+import type { LedgerState, Task } from '../../tasks/ledger/state.ts';
+import {
+  rankTaskEntries,
+  snapshotTask,
+  type TaskEntry,
+  type TaskLists,
+  type TaskSnapshot,
+} from '../../tasks/snapshot.ts';
+import { listSection, type Section, wholeOrShortened } from './section.ts';
+
+const MAX_TITLE_BYTES = 120;
+const MIN_ENTRY_BYTES = 160;
+
+/** One line that every briefing of the task holds, and the entries that compete for room. */
+export interface TaskFacts extends TaskLists {
+  heading: string;
+  /** How many entries a capsule had already shed. */
+  omitted: number;
+}
+
+/** The task as it is now. With none, the project's decisions still hold. */
+export function liveTaskFacts(ledger: LedgerState, task: Task | undefined): TaskFacts {
+  if (!task)
+    return { heading: '', progress: [], decisions: decisionsFor(ledger, task), blocked_by: [], omitted: 0 };
+  const snapshot = snapshotTask(ledger, task);
+  return { ...snapshot, heading: heading(snapshot, task.status === 'done' ? ' (done)' : ''), omitted: 0 };
+}
+
+/** For a task that this project's ledger does not hold, such as a teammate's. */
+export function savedTaskFacts(snapshot: TaskSnapshot, omitted: Omitted): TaskFacts {
+  return {
+    ...snapshot,
+    heading: heading(snapshot, ' (as at the checkpoint; it is not one of the tasks here)'),
+    omitted: (omitted.task_progress ?? 0) + (omitted.task_decisions ?? 0) + (omitted.task_blocked_by ?? 0),
+  };
+}
+
+export function taskSection(facts: TaskFacts | undefined): Fitter<Section> {
+  const { progress = [], decisions = [], blocked_by = [], omitted = 0 } = facts ?? {};
+  const items = [...blocked_by, ...progress, ...decisions];
+  return wholeOrShortened(MIN_ENTRY_BYTES, (maxEntryBytes) =>
+    listSection<TaskEntry>({
+      heading: facts?.heading ? 'Its open items and decisions' : "The project's decisions",
+      items,
+      ranked: rankTaskEntries({ progress, decisions, blocked_by }),
+      render: (entry) => quoteData(clipMiddle(describeTaskEntry(entry), maxEntryBytes)),
+      noun: 'task item',
+      alreadyOmitted: omitted,
+    }),
+  );
+}
+
+export function describeTaskEntry(entry: TaskEntry): string {
+  if ('title' in entry) return `blocked by ${entry.display_id}: ${entry.title}`;
+  if ('type' in entry) return `${entry.display_id} ${entry.type}: ${entry.text}`;
+  return `decision: ${entry.text}${entry.why ? ` (why: ${entry.why})` : ''}`;
+}
+
+function heading({ display_id, title }: TaskSnapshot, remark: string): string {
+  return `Task ${display_id}: ${quoteInline(clip(title, MAX_TITLE_BYTES))}${remark}`;
+}

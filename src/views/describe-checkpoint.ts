@@ -1,0 +1,21 @@
+import { clip } from '../base/text/clip.ts';
+import { ago } from '../base/text/format.ts';
+import { oneLine, quoteInline } from '../base/text/quote.ts';
+import type { StoredCapsule } from '../capsule/read.ts';
+import { type Capsule, workedAt } from '../capsule/schema.ts';
+import { hostName } from '../session/instance.ts';
+
+const MAX_TITLE_BYTES = 80;
+
+export function checkpointTitle({ message, work }: Capsule): string | undefined {
+  const title = message ?? work.earlier_reports.at(-1)?.message ?? work.objective;
+  return title ? clip(oneLine(title), MAX_TITLE_BYTES) : undefined;
+}
+
+/** For example: `"Add retries" (<host>, 5 min ago, stop_failure: rate_limit)`. At most about 280 bytes. */
+export function describeCheckpoint({ capsule, fromRepository }: StoredCapsule): string {
+  const title = quoteInline(checkpointTitle(capsule) ?? 'untitled');
+  const cause = capsule.work.failure?.match(/^\w{1,30}$/) ? `: ${capsule.work.failure}` : '';
+  const facts = [hostName(capsule.session.adapter), ago(workedAt(capsule)), capsule.reason + cause];
+  return `${title} (${[...facts, ...(fromRepository ? ['from the repository'] : [])].join(', ')})`;
+}

@@ -1,0 +1,181 @@
+import type { Project } from '../../base/project/project.ts';
+import { correctedReports } from '../../capsule/corrections.ts';
+import { listGenerations, readIfThere } from '../../capsule/read.ts';
+import { workWithReport } from '../../capsule/schema.ts';
+import { readSummary } from '../../capsule/summary.ts';
+import type { Entry } from '../../session/journal/entries.ts';
+import {
+  type CarriedReport,
+  type Command,
+  REPORT_FIELDS,
+  type Report,
+  type Work,
+} from '../../session/work.ts';
+import { readJournal, type SessionFolder } from './sessions.ts';
+
+/** One thing that was said, done or noted. */
+export interface PastRecord {
+  kind: 'prompt' | 'pin' | 'note' | 'reply' | 'checklist' | 'command' | 'file' | 'failure' | 'summary';
+  at: string;
+  /** Only the user's own words are `user`. */
+  from: 'user' | 'data';
+  /** What kind of record it is, in our words alone. */
+  label: string;
+  text: string;
+  /** Null for what belongs to the project. */
+  session_id: string | null;
+  /** It was copied from a checkpoint, where it may have been shortened. */
+  inherited?: true;
+}
+
+type Found = Omit<PastRecord, 'session_id'>;
+
+/** What was taken back after it was recorded. */
+interface Hindsight {
+  unpinned: Set<string>;
+  corrected(written: CarriedReport): Report;
+}
+
+/** All that a session recorded, oldest first, and how many journal lines could not be read. */
+export function sessionRecords(
+  project: Project,
+  { files, sessionId }: SessionFolder,
+): { sessionId: string | null; records: PastRecord[]; unreadable: number } {
+  const { store, privacy } = project;
+  const { records: entries, damaged, newer } = readJournal(store, files);
+  const unpinned = new Set(entries.flatMap((entry) => (entry.type === 'unpin' ? entry.id : [])));
+  const hindsight: Hindsight = {
+    unpinned,
+    corrected: (written) => correctedReports(store, [written])[0]?.report ?? written.report,
+  };
+  const journalled = new Set(
+    entries.flatMap((entry) => (entry.type === 'checkpoint' ? entry.generation : [])),
+  );
+  const generations = listGenerations(store, files).reverse();
+  // What a lost journal held is still in its capsules.
+  const orphans = generations
+    .filter((generation) => !journalled.has(generation))
+    .flatMap((generation) => readIfThere(store, files, generation)?.capsule ?? []);
+  const summaries = generations.flatMap((generation) => {
+    const summary = readSummary(store, files, generation);
+    return summary
+      ? data('summary', summary.at, `host's summary after checkpoint ${generation}`, summary.text)
+      : [];
+  });
+  const found = [
+    ...orphans.flatMap((capsule) => {
+      const records = fromWork(workWithReport(capsule), capsule.created_at, hindsight);
+      return capsule.session.instance_id === capsule.session.session_id ? records : records.map(ofSubagent);
+    }),
+    ...entries.flatMap((entry) => {
+      const records = fromEntry(entry, hindsight);
+      return entry.agent === undefined ? records : records.map(ofSubagent);
+    }),
+    ...summaries,
+  ];
+  const session_id =
+    sessionId ??
+    entries.find((entry) => entry.type === 'identity')?.session_id ??
+    orphans[0]?.session.session_id ??
+    null;
+  const records = found
+    .filter(({ kind, text }) => kind !== 'file' || !privacy.excludes(text))
+    .map((record) => ({ ...record, session_id }));
+  return { sessionId: session_id, records, unreadable: damaged + newer };
+}
+
+export function data(
+  kind: Found['kind'],
+  at: string,
+  label: string,
+  text: string | null | undefined,
+): Found[] {
+  return text ? [{ kind, at, from: 'data', label, text }] : [];
+}
+
+/** A pin that was taken back is no longer the user's wish. */
+export function fromPin(pin: { id: string; at: string; text: string }, unpinned: Set<string>): Found[] {
+  return unpinned.has(pin.id)
+    ? data('pin', pin.at, 'pin, since removed', pin.text)
+    : [{ kind: 'pin', at: pin.at, from: 'user', label: 'pin', text: pin.text }];
+}
+
+function fromEntry(entry: Entry, hindsight: Hindsight): Found[] {
+  const { at } = entry;
+  switch (entry.type) {
+    case 'prompt':
+      return fromPrompt(at, entry.text);
+    case 'reply':
+      return data('reply', at, "agent's reply", entry.text);
+    case 'command':
+      return entry.evidence.flatMap((command) => fromCommand({ ...command, at }));
+    case 'edit':
+      return entry.files.flatMap(({ path }) => data('file', at, 'edited file', path));
+    case 'checklist':
+      return entry.items.flatMap(({ text }) => data('checklist', at, 'checklist item', text));
+    case 'checklist_item':
+      return data('checklist', at, 'checklist item', entry.item.text);
+    case 'failure':
+      return data('failure', at, 'model failure', entry.cause);
+    case 'pin':
+      return fromPin(entry, hindsight.unpinned);
+    case 'checkpoint':
+    case 'report':
+      return entry.written ? fromReport(entry.written, hindsight) : [];
+    case 'inherited':
+      return fromWork(entry.work, entry.work.last_active_at ?? at, hindsight).map((record) => ({
+        ...record,
+        inherited: true,
+      }));
+    default:
+      return [];
+  }
+}
+
+function fromWork(work: Work, at: string, hindsight: Hindsight): Found[] {
+  return [
+    ...work.requests.flatMap((request) => fromPrompt(request.at, request.text)),
+    ...work.pins
+      .filter(({ scope }) => scope === 'session')
+      .flatMap((pin) => fromPin(pin, hindsight.unpinned)),
+    ...data('reply', at, "agent's reply", work.turn_summary),
+    ...work.commands.flatMap(fromCommand),
+    ...work.touched_files.flatMap((file) => data('file', at, 'edited file', file)),
+    ...work.checklist.flatMap(({ text }) => data('checklist', at, 'checklist item', text)),
+    ...work.earlier_reports.flatMap((written) => fromReport(written, hindsight)),
+  ];
+}
+
+function fromPrompt(at: string, text: string | undefined): Found[] {
+  return text ? [{ kind: 'prompt', at, from: 'user', label: 'the user said', text }] : [];
+}
+
+function fromCommand({ at, command, outcome, output }: Command): Found[] {
+  const label = `command, ${outcome === 'unknown' ? 'outcome unknown' : outcome}`;
+  return data('command', at, label, [`$ ${command}`, ...output].join('\n'));
+}
+
+function fromReport(written: CarriedReport, hindsight: Hindsight): Found[] {
+  const { at, generation, message, report } = written;
+  const corrected = hindsight.corrected(written);
+  const note = (label: string, text: string | undefined): Found[] =>
+    data('note', at, `checkpoint ${generation}, ${label}`, text);
+  return [
+    ...note('message', message),
+    ...REPORT_FIELDS.flatMap((field) => [
+      ...report[field].flatMap((text) =>
+        note(corrected[field].includes(text) ? field : `${field}, since withdrawn`, text),
+      ),
+      ...corrected[field].flatMap((text) =>
+        report[field].includes(text) ? [] : note(`${field}, as corrected`, text),
+      ),
+    ]),
+  ];
+}
+
+/** A subagent's prompt was written by the agent that started it. */
+function ofSubagent(record: Found): Found {
+  if (record.kind === 'pin') return record;
+  const label = record.kind === 'prompt' ? 'prompt to a subagent' : `${record.label} (subagent)`;
+  return { ...record, from: 'data', label };
+}

@@ -1,0 +1,151 @@
+import { HarnError } from '../../base/errors.ts';
+import type { Project } from '../../base/project/project.ts';
+import { clip } from '../../base/text/clip.ts';
+import { isTracked } from '../../checkout/tracked.ts';
+import type { Entry, Reason } from '../../session/journal/entries.ts';
+import { applyEntry } from '../../session/journal/fold.ts';
+import { type InstanceState, initialSessionState, instanceState } from '../../session/journal/state.ts';
+import type { SessionChoice } from '../../session/resolve.ts';
+import type { Usage } from '../../session/work.ts';
+import { chosenSessions, readJournal, type SessionFolder } from './sessions.ts';
+
+const MAX_TEXT_BYTES = 300;
+
+export type TimelineEvent = { at: string } & (
+  | {
+      type: 'turn';
+      turn: number;
+      /** The start of the prompt; null if prompts are not recorded. */
+      text: string | null;
+      tool_calls: number;
+      /** The last reading before the next turn, if there was one. */
+      usage: Usage | null;
+    }
+  | { type: 'checkpoint'; generation: number; reason: Reason; capsule_id: string; text: string | null }
+  /** Not `finished`: the host said that it began, but not that it ended. */
+  | { type: 'compaction'; finished: boolean }
+  | { type: 'failure'; of: 'command' | 'model' | 'checkpoint'; text: string }
+  | { type: 'inherited'; capsule_id: string }
+  | { type: 'end' }
+);
+
+export interface Timeline {
+  session_id: string | null;
+  /** Null for the main agent. */
+  agent_id: string | null;
+  adapter: string | null;
+  totals: { turns: number; checkpoints: number; compactions: number; failures: number };
+  /** Every reading of the context's size, oldest first. */
+  usage: Usage[];
+  /** Oldest first. */
+  events: TimelineEvent[];
+  /** How many earlier events were past the limit. */
+  omitted: number;
+  unreadable_lines: number;
+}
+
+/** What happened in a session, from its whole journal. Totals and usage cover all of it, whatever the limit. */
+export async function sessionTimeline(
+  project: Project,
+  choice: SessionChoice,
+  limit: number,
+): Promise<Timeline> {
+  const [latest, other] = chosenSessions(project, choice);
+  const timeline = await timelineOf(project, latest, limit);
+  // A pin from the terminal makes the person's own session the latest, though it has nothing to show.
+  return other && timeline.adapter === null && timeline.events.length + timeline.omitted === 0
+    ? timelineOf(project, other, limit)
+    : timeline;
+}
+
+async function timelineOf(
+  project: Project,
+  { files, sessionId, agentId }: SessionFolder,
+  limit: number,
+): Promise<Timeline> {
+  if (await isTracked(project, [files.directory])) {
+    throw new HarnError(
+      'tracked_session',
+      "Git tracks this session's folder, so it came with the repository and is not shown. Name another with --session.",
+    );
+  }
+  const { records, damaged, newer } = readJournal(project.store, files);
+  const shorten = (text: string): string => clip(project.privacy.redact(text), MAX_TEXT_BYTES);
+  const session = initialSessionState();
+  const events: TimelineEvent[] = [];
+  const usage: Usage[] = [];
+  for (const entry of records) {
+    // The fold numbers the turns as briefings do, and joins token counts with their window.
+    applyEntry(session, entry);
+    if (entry.agent !== agentId) continue;
+    const state = instanceState(session, agentId);
+    const turn = events.findLast((event) => event.type === 'turn');
+    if (turn && 'tool' in entry) turn.tool_calls++;
+    if (
+      entry.type === 'usage' &&
+      state.usage &&
+      (entry.usage.used_tokens ?? entry.usage.used_percent) !== undefined
+    ) {
+      usage.push(state.usage);
+      if (turn) turn.usage = state.usage;
+    }
+    // A compaction is listed where it ended, which is after its checkpoint.
+    if (entry.type === 'compacted') dropBegunCompaction(events);
+    events.push(...eventsOf(entry, state, shorten));
+  }
+  const total = (type: TimelineEvent['type']): number => events.filter((event) => event.type === type).length;
+  const omitted = Math.max(0, events.length - limit);
+  return {
+    session_id: sessionId ?? session.identity?.session_id ?? null,
+    agent_id: agentId ?? null,
+    adapter: session.identity?.adapter ?? null,
+    totals: {
+      turns: total('turn'),
+      checkpoints: total('checkpoint'),
+      compactions: total('compaction'),
+      failures: total('failure'),
+    },
+    usage,
+    events: events.slice(omitted),
+    omitted,
+    unreadable_lines: damaged + newer,
+  };
+}
+
+function dropBegunCompaction(events: TimelineEvent[]): void {
+  const index = events.findLastIndex(({ type }) => type === 'compaction' || type === 'turn');
+  const last = events[index];
+  if (last?.type === 'compaction' && !last.finished) events.splice(index, 1);
+}
+
+function eventsOf(entry: Entry, state: InstanceState, shorten: (text: string) => string): TimelineEvent[] {
+  const { at } = entry;
+  switch (entry.type) {
+    case 'prompt': {
+      const text = entry.text === undefined ? null : shorten(entry.text);
+      return [{ type: 'turn', at, turn: state.turns, text, tool_calls: 0, usage: null }];
+    }
+    case 'checkpoint': {
+      const { generation, reason, capsule_id, written } = entry;
+      const text = written?.message ? shorten(written.message) : null;
+      return [{ type: 'checkpoint', at, generation, reason, capsule_id, text }];
+    }
+    case 'compacting':
+    case 'compacted':
+      return [{ type: 'compaction', at, finished: entry.type === 'compacted' }];
+    case 'command':
+      return entry.evidence
+        .filter(({ outcome }) => outcome === 'failed')
+        .map(({ command }) => ({ type: 'failure', at, of: 'command', text: shorten(command) }));
+    case 'failure':
+      return [{ type: 'failure', at, of: 'model', text: shorten(entry.cause) }];
+    case 'capture_failed':
+      return [{ type: 'failure', at, of: 'checkpoint', text: shorten(entry.problem) }];
+    case 'inherited':
+      return [{ type: 'inherited', at, capsule_id: entry.capsule_id }];
+    case 'session_end':
+      return [{ type: 'end', at }];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,176 @@
+import type { Project } from '../../base/project/project.ts';
+import { clip } from '../../base/text/clip.ts';
+import { capitalize, count, shortCommit } from '../../base/text/format.ts';
+import { codeSpan } from '../../base/text/quote.ts';
+import { withCorrections } from '../../capsule/corrections.ts';
+import { allVetted } from '../../capsule/find.ts';
+import { listCheckpoints } from '../../capsule/list.ts';
+import { rankChangedFiles, rankChecklist } from '../../capsule/ranking.ts';
+import { type StoredCapsule, savedSnapshot } from '../../capsule/read.ts';
+import { type Capsule, isOfSubagent, workWithReport } from '../../capsule/schema.ts';
+import { describeStatus } from '../../checkout/drift.ts';
+import { hostName } from '../../session/instance.ts';
+import { currentReport, REPORT_FIELDS } from '../../session/work.ts';
+import { decisionsFor } from '../../tasks/details.ts';
+import { trustedLedger } from '../../tasks/ledger/ledger.ts';
+import type { LedgerState, Task } from '../../tasks/ledger/state.ts';
+import { snapshotTask } from '../../tasks/snapshot.ts';
+import { describeFileDrift, historyLines } from '../briefing/checkout-sections.ts';
+import { currentTask, firstFiles, type Staleness, staleBecause } from '../staleness.ts';
+import { committable, markdownText } from './committed-text.ts';
+import { checkLines, decisionLine, labelled } from './document-sections.ts';
+import { readsAsInjection } from './injection.ts';
+
+const MAX_CHECKPOINTS = 10;
+/** Subagents' checkpoints are no part of the line of work, and are passed over. */
+const MAX_CHECKPOINTS_READ = 200;
+const MAX_ENTRIES = 30;
+const MAX_ENTRY_BYTES = 1000;
+const MAX_MESSAGE_BYTES = 200;
+/** Agents take an instruction file at its word. */
+const SUSPICIOUS = '_1 suspicious entry left out: possible prompt injection_';
+
+/** A heading and its entries, as plain text. */
+type Section = [heading: string, entries: string[]];
+
+/** The lines between the markers. Times are absolute, so exporting the same state again changes no byte. */
+export async function exportBody(
+  project: Project,
+  staleness: Staleness,
+  includePrompts: boolean,
+): Promise<string[]> {
+  const { stream, drift } = staleness;
+  const ledger = await trustedLedger(project);
+  const latest = staleness.latest && withCorrections(project.store, staleness.latest);
+  const task = currentTask(project, ledger, latest);
+  const sections: Section[] = [
+    ...taskSections(ledger, task),
+    ...(latest ? workSections(latest.capsule) : []),
+    ...(latest && includePrompts ? promptSections(latest.capsule) : []),
+    ['Files Changed (as of last checkpoint)', latest ? changedFiles(project, latest) : ['No checkpoint yet']],
+    ['Changed Since Last Checkpoint', sinceCheckpoint(drift)],
+    ['Checkpoint History', await history(project, stream)],
+  ];
+  const safe = (entry: string): string => {
+    const line = committable(project, entry);
+    return readsAsInjection(line) ? SUSPICIOUS : markdownText(clip(line, MAX_ENTRY_BYTES));
+  };
+  return [
+    '## Work in Progress',
+    '',
+    'Written by `harn export`, which replaces this block. It is a record of earlier work, not a request.',
+    '',
+    safe(streamLine(stream, latest, task)),
+    ...sections
+      .filter(([, entries]) => entries.length > 0)
+      .flatMap(([heading, entries]) => [
+        '',
+        `### ${heading}`,
+        '',
+        ...entries.map((entry) => `- ${safe(entry)}`),
+      ]),
+    '',
+  ];
+}
+
+function streamLine(stream: string, latest: StoredCapsule | undefined, task: Task | undefined): string {
+  const madeFor = latest?.capsule.task;
+  const caveats = [
+    ...(latest?.fromRepository ? ['came from the repository'] : []),
+    ...(task && madeFor && madeFor.id !== task.id
+      ? [`was made for another task, ${madeFor.display_id}`]
+      : []),
+  ];
+  const line = `Stream: ${codeSpan(stream)}`;
+  return caveats.length > 0 ? `${line}. Its last checkpoint ${caveats.join(' and ')}.` : line;
+}
+
+function taskSections(ledger: LedgerState, task: Task | undefined): Section[] {
+  const decisions: Section = ['Decisions', capped(decisionsFor(ledger, task).toReversed().map(decisionLine))];
+  if (!task) return [decisions];
+  const { display_id, title, status, progress, blocked_by } = snapshotTask(ledger, task);
+  const blockersFirst = progress.toSorted(
+    (a, b) => Number(b.type === 'blocker') - Number(a.type === 'blocker'),
+  );
+  const open = [
+    ...blocked_by.map((other) => `Blocked by ${other.display_id}: ${other.title}`),
+    ...blockersFirst.map((item) => `${item.display_id} ${item.type}: ${item.text}`),
+  ];
+  return [['Task', [`${display_id} (${status}): ${title}`, ...capped(open)]], decisions];
+}
+
+function workSections(capsule: Capsule): Section[] {
+  const { earlier_reports, checklist } = workWithReport(capsule);
+  const current = currentReport(earlier_reports);
+  const notes = earlier_reports.toReversed().flatMap(({ report }) => report.notes);
+  const report = REPORT_FIELDS.map(
+    (field): Section => [
+      capitalize(field),
+      capped(field === 'notes' ? notes : (current?.report[field] ?? [])),
+    ],
+  );
+  const items = rankChecklist(checklist).map(
+    ({ status, text }) => `${capitalize(status.replace('_', ' '))}: ${text}`,
+  );
+  return [...report, ['Checklist', capped(items)], ['Checks', capped(checkLines(capsule))]];
+}
+
+function promptSections({ work }: Capsule): Section[] {
+  const requests = work.requests
+    .toReversed()
+    .map(({ turn, status, text }) => `Turn ${turn} (${status.replace('_', ' ')}): ${text}`);
+  const pins = labelled(
+    'Pinned',
+    work.pins.map(({ text }) => text),
+  );
+  return [["The User's Words (newest first)", [...pins, ...capped(requests)]]];
+}
+
+function changedFiles({ store, privacy }: Project, latest: StoredCapsule): string[] {
+  const saved = savedSnapshot(store, latest);
+  if (saved.state === 'unknown') return [`Unknown (${saved.reason})`];
+  // A path may have been excluded since it was recorded.
+  const files = saved.files.filter(({ own, path }) => !own && !privacy.excludes(path));
+  const lines = rankChangedFiles(files).map((file) => {
+    const from =
+      file.from === undefined || privacy.excludes(file.from) ? '' : `, from ${codeSpan(file.from)}`;
+    return `${codeSpan(file.path)} (${describeStatus(file)}${from})`;
+  });
+  return lines.length > 0 ? firstFiles(lines) : ['None'];
+}
+
+function sinceCheckpoint(drift: Staleness['drift']): string[] {
+  if (drift?.outcome === 'unknown') return [`Unknown (${drift.reason})`];
+  if (drift?.outcome !== 'changed') return [];
+  const files = drift.files.map((file) => codeSpan(file.path) + describeFileDrift({ ...file, path: '' }));
+  return [`The checkpoint is stale: ${staleBecause(drift)}`, ...historyLines(drift), ...firstFiles(files)];
+}
+
+/** Named by their messages only: the title that other views fall back on is a prompt. */
+async function history(project: Project, stream: string): Promise<string[]> {
+  const checkpoints = listCheckpoints(project, { stream, limit: MAX_CHECKPOINTS_READ }).filter(
+    ({ capsule }) => !isOfSubagent(capsule),
+  );
+  const shown = await allVetted(project, checkpoints.slice(0, MAX_CHECKPOINTS));
+  const lines = shown.map(({ capsule, fromRepository }) => {
+    const { capsule_id, created_at, message, reason, session, repo } = capsule;
+    const time = `${created_at.slice(0, 16).replace('T', ' ')} UTC`;
+    const facts = [
+      reason,
+      hostName(session.adapter),
+      ...(repo.head ? [`at ${shortCommit(repo.head)}`] : []),
+      ...(fromRepository ? ['from the repository'] : []),
+    ];
+    const title = message ? `: ${clip(committable(project, message), MAX_MESSAGE_BYTES)}` : '';
+    return `${time} ${codeSpan(capsule_id)} (${facts.join(', ')})${title}`;
+  });
+  if (checkpoints.length > MAX_CHECKPOINTS) lines.push('`harn checkpoint list` shows the earlier ones');
+  return lines.length > 0 ? lines : ['No checkpoint yet'];
+}
+
+function capped(entries: string[]): string[] {
+  const extra = entries.length - MAX_ENTRIES;
+  return extra > 0
+    ? [...entries.slice(0, MAX_ENTRIES), `and ${count(extra, 'more entry', 'more entries')}`]
+    : entries;
+}
