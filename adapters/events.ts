@@ -1,3 +1,22 @@
+/** The entrypoints under `hooks/` that hosts' events are wired to. */
+export type HookName =
+  | 'pre-compact'
+  | 'post-compact'
+  | 'session-start'
+  | 'session-end'
+  | 'stop'
+  | 'stop-failure'
+  | 'task-created'
+  | 'task-completed'
+  | 'user-prompt-submit'
+  | 'post-tool-use';
+
+export interface WiredEvent {
+  name: string;
+  hook: HookName;
+  matcher?: string;
+}
+
 /** What happened, in words that belong to no host. Text here is raw: not yet redacted or clipped. */
 export interface HostEvent {
   /** The host's own name for the event, as in `Adapter.events`. */
@@ -14,6 +33,8 @@ export interface HostEvent {
   usage?: UsageSample;
   detail: EventDetail;
 }
+
+export type StatusUpdate = Pick<HostEvent, 'sessionId' | 'cwd' | 'projectDirectory' | 'model' | 'usage'>;
 
 export type EventDetail =
   | { type: 'session_start'; source: 'new' | 'clear' | 'resume' | 'compact' | 'fork' }

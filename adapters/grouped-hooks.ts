@@ -1,10 +1,6 @@
-import type { Reply, WiredEvent } from './adapter.ts';
+import type { Reply } from './adapter.ts';
 
-/** The settings and reply shapes that Claude Code and Codex have in common. */
-export function groupedEntry({ matcher }: WiredEvent, command: string, timeout: number): object {
-  return { ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] };
-}
-
+/** The reply shape that Claude Code and Codex have in common. */
 export function contextReply(hookEventName: string, { kind, text }: Reply): string | undefined {
   if (kind !== 'context' || !['SessionStart', 'UserPromptSubmit', 'PostToolUse'].includes(hookEventName)) {
     return undefined;

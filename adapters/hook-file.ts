@@ -6,12 +6,12 @@ import type { Adapter } from './adapter.ts';
 /** Whether hooks are wired for one project or, with `--global`, for the user. */
 export type Scope = 'project' | 'user';
 
-export function hookSettingsFile({ wiring }: Adapter, scope: Scope, location: Location): string {
-  if (scope === 'user') return wiring.userFile(homeDirectory(), process.env);
+export function hookSettingsFile({ hookFile }: Adapter, scope: Scope, location: Location): string {
+  if (scope === 'user') return hookFile.user(homeDirectory(), process.env);
   // A bare repository's store is inside its Git directory, where no host looks.
   const isBare = location.gitDirectory?.startsWith(path.join(location.root, 'worktrees') + path.sep);
   return path.join(
-    wiring.sharedByWorktrees && !isBare ? location.root : location.worktree,
-    wiring.projectFile,
+    hookFile.sharedByWorktrees && !isBare ? location.root : location.worktree,
+    hookFile.project,
   );
 }

@@ -3,6 +3,8 @@ import type { ChecklistChange } from './events.ts';
 /** A JSON object from a host. Each field is checked as it is read, so one odd field costs only itself. */
 export type Fields = Record<string, unknown>;
 
+export type Environment = Record<string, string | undefined>;
+
 const MAX_ID_LENGTH = 256;
 
 export function fields(value: unknown): Fields {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { DemoHost } from '../demo.ts';
+import type { DemoHost } from '../host-setup.ts';
 import { type Fields, fields, parseFields, text } from '../payload.ts';
 
 export function demoHost(cwd: string): DemoHost {

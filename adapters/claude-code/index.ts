@@ -1,13 +1,14 @@
 import path from 'node:path';
-import type { Adapter, Environment } from '../adapter.ts';
-import { contextReply, groupedEntry } from '../grouped-hooks.ts';
+import type { Adapter } from '../adapter.ts';
+import { contextReply } from '../grouped-hooks.ts';
 import { identifier } from '../payload.ts';
+import { claudeHome } from './home.ts';
 import { parse } from './parse.ts';
+import { parseStatus } from './status-line.ts';
 import { WRITING_TOOLS } from './tools.ts';
 import { readCounters } from './transcript.ts';
 
-export const claudeCode: Adapter = {
-  id: 'claude-code',
+export const claudeCode: Omit<Adapter, 'id'> = {
   label: 'Claude Code',
   events: [
     { name: 'SessionStart', hook: 'session-start' },
@@ -22,13 +23,11 @@ export const claudeCode: Adapter = {
     { name: 'StopFailure', hook: 'stop-failure' },
     { name: 'SessionEnd', hook: 'session-end' },
   ],
-  wiring: {
-    programs: ['claude'],
+  hookFile: {
     // Unlike settings.json, this file also loads in a subdirectory and in a linked worktree.
-    projectFile: '.claude/settings.local.json',
-    userFile: (home, env) => path.join(claudeHome(home, env), 'settings.json'),
+    project: '.claude/settings.local.json',
+    user: (home, env) => path.join(claudeHome(home, env), 'settings.json'),
     sharedByWorktrees: true,
-    entry: groupedEntry,
   },
   parse,
   reply: (eventName, reply) =>
@@ -36,6 +35,14 @@ export const claudeCode: Adapter = {
     eventName === 'PreCompact' && reply.kind === 'summary_request'
       ? reply.text
       : contextReply(eventName, reply),
+  sessionVariables: [
+    'AI_AGENT',
+    'CLAUDECODE',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'CLAUDE_CODE_SESSION_ID',
+    'CLAUDE_PID',
+    'CLAUDE_PROJECT_DIR',
+  ],
   sessionFromEnvironment(env) {
     const sessionId = identifier(env.CLAUDE_CODE_SESSION_ID);
     return sessionId ? { sessionId } : undefined;
@@ -44,8 +51,6 @@ export const claudeCode: Adapter = {
   retainedPromptBytes: 0,
   launch: (prompt) => ['claude', '--', prompt],
   readCounters,
+  parseStatus,
+  loadSetup: () => import('./setup.ts'),
 };
-
-export function claudeHome(home: string, env: Environment): string {
-  return env.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
-}

@@ -1,7 +1,7 @@
-import type { Environment } from '../adapter.ts';
 import type { EventDetail, HostEvent, UsageSample } from '../events.ts';
 import { startSource } from '../grouped-hooks.ts';
 import { typedByUser } from '../machine-text.ts';
+import type { Environment } from '../payload.ts';
 import { amount, type Fields, fields, identifier, integer, text } from '../payload.ts';
 import { toolAction } from './tools.ts';
 
@@ -28,9 +28,14 @@ export function parse(payload: Fields, env: Environment): HostEvent | undefined 
   };
 }
 
-/** Cursor and Copilot CLI run Claude Code's hooks too. Only Copilot puts a timestamp on its events. */
+/** Cursor and Copilot CLI run Claude Code's hooks too. Each is known by a sign of its own. */
 function isFromAnotherHost(payload: Fields, env: Environment): boolean {
-  return 'cursor_version' in payload || 'timestamp' in payload || Boolean(env.COPILOT_PROJECT_DIR);
+  return 'cursor_version' in payload || Boolean(env.COPILOT_PROJECT_DIR) || hasCopilotShape(payload);
+}
+
+/** Claude Code names its transcript in every event. Copilot dates each one, and names its own event log or nothing. */
+function hasCopilotShape({ timestamp, transcript_path }: Fields): boolean {
+  return timestamp !== undefined && (text(transcript_path)?.endsWith('events.jsonl') ?? true);
 }
 
 function parseDetail(payload: Fields): EventDetail | undefined {

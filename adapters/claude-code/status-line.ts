@@ -1,6 +1,5 @@
-import type { UsageSample } from '../events.ts';
+import type { StatusUpdate, UsageSample } from '../events.ts';
 import { amount, type Fields, fields, identifier, text } from '../payload.ts';
-import type { StatusUpdate } from '../status-line.ts';
 import { totalTokens } from './transcript.ts';
 
 export function parseStatus(payload: Fields): StatusUpdate | undefined {

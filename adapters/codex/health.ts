@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { parse } from 'smol-toml';
-import type { Finding, Health, PlacedHook, Site } from '../health.ts';
+import { readUserText } from '../../src/base/edits/user-files.ts';
+import type { Finding, InstalledHook, Site } from '../host-setup.ts';
 import { type Fields, fields, list } from '../payload.ts';
-import { codexHome } from './index.ts';
+import { codexHome } from './home.ts';
 
 type HookFile = Site['files'][number];
 type Approval = 'approved' | 'missing' | 'changed' | 'disabled';
@@ -11,29 +12,27 @@ type Approval = 'approved' | 'missing' | 'changed' | 'disabled';
 const HOW_TO_APPROVE =
   'Start `codex` here and approve the hooks on the "Hooks need review" screen or in /hooks.';
 
-export const codexHealth: Health = {
-  async inspect(site) {
-    const wired = site.files.filter(({ hooks }) => hooks.length > 0);
-    const file = path.join(codexHome(site.home, site.env), 'config.toml');
-    let config: Fields;
-    try {
-      config = parse(site.read(file) ?? '');
-    } catch {
-      // The parser's message quotes the file, which may hold keys.
-      const message = `Approval is unknown: ${file} cannot be read as TOML.`;
-      return [
-        ...wired.flatMap(strayKeys),
-        { id: 'approval', status: 'problem', message, remedy: 'Correct that file.' },
-      ];
-    }
+export function inspect(site: Site): Finding[] {
+  const wired = site.files.filter(({ hooks }) => hooks.length > 0);
+  const file = path.join(codexHome(site.home, site.env), 'config.toml');
+  let config: Fields;
+  try {
+    config = parse(readUserText(file) ?? '');
+  } catch {
+    // The parser's message quotes the file, which may hold keys.
+    const message = `Approval is unknown: ${file} cannot be read as TOML.`;
     return [
       ...wired.flatMap(strayKeys),
-      ...featureOff(config, file),
-      ...(wired.some(({ scope }) => scope === 'project') ? folderTrust(config, file, site.checkouts) : []),
-      ...wired.flatMap((hookFile) => hookTrust(config, file, hookFile)),
+      { id: 'approval', status: 'problem', message, remedy: 'Correct that file.' },
     ];
-  },
-};
+  }
+  return [
+    ...wired.flatMap(strayKeys),
+    ...featureOff(config, file),
+    ...(wired.some(({ scope }) => scope === 'project') ? folderTrust(config, file, site.checkouts) : []),
+    ...wired.flatMap((hookFile) => hookTrust(config, file, hookFile, site)),
+  ];
+}
 
 function strayKeys({ file, settings }: HookFile): Finding[] {
   const stray = Object.keys(settings).filter((key) => key !== 'hooks' && key !== 'description');
@@ -66,11 +65,11 @@ function folderTrust(config: Fields, file: string, checkouts: string[]): Finding
   ];
 }
 
-function hookTrust(config: Fields, file: string, hookFile: HookFile): Finding[] {
+function hookTrust(config: Fields, file: string, hookFile: HookFile, site: Site): Finding[] {
   const state = fields(fields(config.hooks).state);
-  const having = (approval: Approval): PlacedHook[] =>
+  const having = (approval: Approval): InstalledHook[] =>
     hookFile.hooks.filter((hook) => approvalOf(state, hookFile, hook) === approval);
-  const finding = (status: Finding['status'], hooks: PlacedHook[], fact: string): Finding[] => {
+  const finding = (status: Finding['status'], hooks: InstalledHook[], fact: string): Finding[] => {
     const names =
       hooks.length === hookFile.hooks.length ? 'the hooks' : hooks.map(({ event }) => event).join(', ');
     const message = `${file} ${fact.replace('%', () => names)}.`;
@@ -78,7 +77,7 @@ function hookTrust(config: Fields, file: string, hookFile: HookFile): Finding[] 
   };
   const changed = having('changed');
   // Another release of Codex may hash differently, and then the hooks fire all the same.
-  const firesAnyway = changed.some((hook) => hook.hasFiredSinceEdit);
+  const firesAnyway = changed.some(({ event }) => site.hasFiredSinceEdit(event, hookFile.file));
   const findings = [
     ...finding(
       'pending',
@@ -96,7 +95,11 @@ function hookTrust(config: Fields, file: string, hookFile: HookFile): Finding[] 
   return findings.length > 0 ? findings : [{ id: 'approval', status: 'ok', message }];
 }
 
-function approvalOf(state: Fields, { file, settings }: HookFile, { event, position }: PlacedHook): Approval {
+function approvalOf(
+  state: Fields,
+  { file, settings }: HookFile,
+  { event, position }: InstalledHook,
+): Approval {
   const event_name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
   const recorded = fields(state[[file, event_name, ...position].join(':')]);
   if (recorded.enabled === false) return 'disabled';

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { Adapter, Caller, Environment } from '../adapter.ts';
-import { contextReply, groupedEntry } from '../grouped-hooks.ts';
+import type { Adapter, Caller } from '../adapter.ts';
+import { contextReply } from '../grouped-hooks.ts';
 import { identifier } from '../payload.ts';
+import { codexHome } from './home.ts';
 import { parse } from './parse.ts';
 import { readCounters } from './transcript.ts';
 
-export const codex: Adapter = {
-  id: 'codex',
+export const codex: Omit<Adapter, 'id'> = {
   label: 'Codex',
   events: [
     { name: 'SessionStart', hook: 'session-start' },
@@ -20,33 +20,28 @@ export const codex: Adapter = {
     { name: 'PostModelRequest', hook: 'stop-failure' },
     { name: 'SessionEnd', hook: 'session-end' },
   ],
-  wiring: {
-    programs: ['codex'],
-    projectFile: '.codex/hooks.json',
-    userFile: (home, env) => path.join(codexHome(home, env), 'hooks.json'),
+  hookFile: {
+    project: '.codex/hooks.json',
+    user: (home, env) => path.join(codexHome(home, env), 'hooks.json'),
     sharedByWorktrees: true,
-    worktreeFolder: '.codex',
-    entry: groupedEntry,
-    processName: 'codex',
-    notice:
-      'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks.',
   },
+  processName: 'codex',
   parse,
   reply: contextReply,
+  sessionVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'],
   sessionFromEnvironment: (env) => threadOf(env.CODEX_SESSION_ID, env.CODEX_THREAD_ID),
+  sessionFromCall: ({ sessionId, threadId }) => threadOf(identifier(sessionId) ?? threadId, threadId),
+  isSandboxed: (env) => Boolean(env.CODEX_SESSION_ID || env.CODEX_THREAD_ID || env.CODEX_SANDBOX),
   briefs: 'first-chance',
   // The least that was observed is about 80 kB; this leaves a margin.
   retainedPromptBytes: 60_000,
   launch: (prompt) => ['codex', '--', prompt],
   readCounters,
+  loadSetup: () => import('./setup.ts'),
 };
 
-export function codexHome(home: string, env: Environment): string {
-  return env.CODEX_HOME || path.join(home, '.codex');
-}
-
 /** The main agent's thread has the session's id; any other thread is a subagent. */
-export function threadOf(session: unknown, thread: unknown): Caller | undefined {
+function threadOf(session: unknown, thread: unknown): Caller | undefined {
   const [sessionId, threadId] = [identifier(session), identifier(thread)];
   return sessionId ? { sessionId, agentId: threadId === sessionId ? undefined : threadId } : undefined;
 }

@@ -4,8 +4,7 @@ import { identifier } from '../payload.ts';
 import { parse } from './parse.ts';
 
 /** Written from Cursor's documentation; never run against the real host. */
-export const cursor: Adapter = {
-  id: 'cursor',
+export const cursor: Omit<Adapter, 'id'> = {
   label: 'Cursor',
   // preCompact stays unwired: nothing verified tells when compaction has ended, so no briefing could follow.
   events: [
@@ -17,25 +16,22 @@ export const cursor: Adapter = {
     { name: 'stop', hook: 'stop' },
     { name: 'sessionEnd', hook: 'session-end' },
   ],
-  wiring: {
-    programs: ['cursor', 'cursor-agent'],
-    projectFile: '.cursor/hooks.json',
-    userFile: (home) => path.join(home, '.cursor', 'hooks.json'),
+  hookFile: {
+    project: '.cursor/hooks.json',
+    user: (home) => path.join(home, '.cursor', 'hooks.json'),
     sharedByWorktrees: false,
-    requiredKeys: { version: 1 },
-    entry: ({ matcher }, command, timeout) => ({ command, ...(matcher && { matcher }), timeout }),
-    notice:
-      'Cursor gets the journal and manual checkpoints, in a trusted workspace. It is not briefed after compaction.',
   },
   parse,
   reply: (eventName, { kind, text }) =>
     eventName === 'sessionStart' && kind === 'context'
       ? JSON.stringify({ additional_context: text })
       : undefined,
+  sessionVariables: ['CURSOR_CONVERSATION_ID'],
   sessionFromEnvironment(env) {
     const sessionId = identifier(env.CURSOR_CONVERSATION_ID);
     return sessionId ? { sessionId } : undefined;
   },
   briefs: 'never',
   retainedPromptBytes: 0,
+  loadSetup: () => import('./setup.ts'),
 };

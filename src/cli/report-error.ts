@@ -1,4 +1,3 @@
-import { extrasOf } from '../../adapters/extras.ts';
 import { ADAPTERS } from '../../adapters/index.ts';
 import { errorCode, errorMessage, isHarnError } from '../base/errors.ts';
 import { redactSecrets } from '../base/privacy/secrets.ts';
@@ -51,7 +50,7 @@ function describeError(error: unknown): { code: string; message: string } {
 
 /** A host starts its MCP servers outside the sandbox that confines its agent's commands. */
 function describeDenial(message: string): { code: string; message: string } {
-  const host = ADAPTERS.find((adapter) => extrasOf(adapter).isSandboxed?.(process.env));
+  const host = ADAPTERS.find((adapter) => adapter.isSandboxed?.(process.env));
   if (!host || !message.includes(STORE_NAME))
     return { code: 'access_denied', message: `${message}\nCheck that you may write there.` };
   const tool = TOOL_FOR_COMMAND.get(process.argv[2]);

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import type { Adapter } from '../../adapters/adapter.ts';
-import { withoutSessionVariables } from '../../adapters/session-variables.ts';
+import { ADAPTERS } from '../../adapters/index.ts';
 import { HarnError } from '../base/errors.ts';
 import type { Project } from '../base/project/project.ts';
 import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '../session/dialogue/handoff-prompt.ts';
@@ -37,8 +37,9 @@ export async function launchHost(
   expectSession(project, to.id);
   const { failed, code, exitCode, signal } = await execa(program, args, {
     stdio: 'inherit',
-    env: withoutSessionVariables(process.env),
-    extendEnv: false,
+    env: Object.fromEntries(
+      ADAPTERS.flatMap((each) => each.sessionVariables.map((name) => [name, undefined])),
+    ),
     reject: false,
   });
   takeExpectedSession(project, to.id);

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { extrasOf } from '../../adapters/extras.ts';
 import { ADAPTERS } from '../../adapters/index.ts';
 import type { Fields } from '../../adapters/payload.ts';
 import { HarnError } from '../base/errors.ts';
@@ -71,7 +70,7 @@ async function startingProject({ directory = '.', global }: ServerOptions): Prom
 
 function namedInCall(meta: Fields): Instance | undefined {
   return ADAPTERS.flatMap((adapter) => {
-    const caller = extrasOf(adapter).mcp.caller?.(meta);
+    const caller = adapter.sessionFromCall?.(meta);
     return caller ? [{ ...caller, adapterId: adapter.id }] : [];
   })[0];
 }

@@ -17,7 +17,7 @@ export function parseArguments(argv: string[]): HookArguments {
   const adapter = findAdapter(value('--adapter'));
   if (!adapter) throw new HarnError('unknown_adapter', 'the hook was started without a known --adapter');
   const [, pid, program = ''] = /^(\d+) (.*)$/.exec(value('--parent') ?? '') ?? [];
-  const { processName } = adapter.wiring;
+  const { processName } = adapter;
   const isHost =
     processName !== undefined && program.slice(program.lastIndexOf('/') + 1).startsWith(processName);
   return {

@@ -1,4 +1,4 @@
-import type { HookName } from '../../adapters/adapter.ts';
+import type { HookName } from '../../adapters/events.ts';
 
 export interface Limits {
   /** The timeout that `init` gives the host. Everything else ends well inside it. */

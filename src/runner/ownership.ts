@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import type { Adapter, HookName } from '../../adapters/adapter.ts';
+import type { Adapter } from '../../adapters/adapter.ts';
+import type { HookName } from '../../adapters/events.ts';
 import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
 import type { Project } from '../base/project/project.ts';
 import { readRegularFile } from '../base/store/files.ts';

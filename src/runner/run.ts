@@ -1,6 +1,5 @@
 import { writeSync } from 'node:fs';
-import type { HookName } from '../../adapters/adapter.ts';
-import type { HostEvent } from '../../adapters/events.ts';
+import type { HookName, HostEvent } from '../../adapters/events.ts';
 import { HarnError } from '../base/errors.ts';
 import { seenFile, sessionFiles } from '../base/store/layout.ts';
 import { streamFromFiles } from '../checkout/stream.ts';

@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
+import type { StatusUpdate } from '../../adapters/events.ts';
 import type { Scope } from '../../adapters/hook-file.ts';
-import { STATUS_LINE_HOST, type StatusUpdate } from '../../adapters/status-line.ts';
+import { ADAPTERS } from '../../adapters/index.ts';
 import { HarnError } from '../base/errors.ts';
 import type { Project } from '../base/project/project.ts';
 import { appendToJournal } from '../session/journal/append.ts';
@@ -29,21 +30,27 @@ export async function runStatusLine(scope: Scope): Promise<void> {
 /** Fills in `line` as it learns more, so that a failure still leaves something true to print. */
 async function update(line: { usage: string; state: string }, scope: Scope, log: RunLog): Promise<void> {
   const limits = limitsOf('statusline');
-  const status = STATUS_LINE_HOST.parse(await readPayload(limits.stdinMs));
-  if (!status) throw new HarnError('bad_payload', 'the status line was given no session');
+  const adapter = ADAPTERS.find(({ parseStatus }) => parseStatus);
+  const status = adapter?.parseStatus?.(await readPayload(limits.stdinMs));
+  if (!adapter || !status) throw new HarnError('bad_payload', 'the status line was given no session');
   const { usage } = status;
   line.usage = describeUsage({ used_tokens: usage?.usedTokens, used_percent: usage?.usedPercent });
   line.state = 'not recording';
   const project = await openHookProject(status, scope, limits, log);
   if (!project) return;
   if (usage) line.usage = describeUsage(recordedUsage(project, usage));
-  line.state = await recordAndGetPhase(project, status, log);
+  line.state = await recordAndGetPhase(project, adapter.id, status, log);
 }
 
-async function recordAndGetPhase(project: Project, status: StatusUpdate, log: RunLog): Promise<string> {
+async function recordAndGetPhase(
+  project: Project,
+  adapter: string,
+  status: StatusUpdate,
+  log: RunLog,
+): Promise<string> {
   const { store, worktree } = project;
   const { sessionId, usage, model } = status;
-  const adapter = STATUS_LINE_HOST.id;
+
   const instance = { sessionId, adapterId: adapter };
   const { phase, sample, isEmpty } = await glanceAtSession(store, sessionId);
   if (!usage || isSameSample(recordedUsage(project, usage), sample)) {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import { demoAdapter, demoHost } from '../../adapters/demo.ts';
+import { loadHosts } from '../../adapters/index.ts';
 import type { Fields } from '../../adapters/payload.ts';
 import { HarnError } from '../base/errors.ts';
 import { hookCommand } from './hook-command.ts';
@@ -28,7 +28,9 @@ async function play(cwd: string, home: string, narrate: (step: string) => void):
     extendEnv: false,
     env: { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' },
   });
-  const host = demoHost(cwd);
+  const demoAdapter = (await loadHosts()).find(({ demo }) => demo);
+  const host = demoAdapter?.demo?.(cwd);
+  if (!demoAdapter || !host) throw new HarnError('demo_failed', 'No adapter has a demo.');
   const git = async (...args: string[]): Promise<string> =>
     (await run('git', ['-c', 'user.name=demo', '-c', 'user.email=demo@example.invalid', ...args])).stdout;
   const write = (file: string, content: string): void => {

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { Adapter, HookName } from '../../adapters/adapter.ts';
+import type { HookName } from '../../adapters/events.ts';
 import type { Scope } from '../../adapters/hook-file.ts';
+import type { Host } from '../../adapters/index.ts';
+import { pinnedNode } from '../base/edits/our-command.ts';
 import { isInsideProject, type Location } from '../base/project/locate.ts';
 import { shellQuote } from '../base/text/quote.ts';
+import { limitsOf } from '../runner/limits.ts';
 import { findOnPath, hookScript, isExecutable } from './installation.ts';
-
-/** Our commands are known by this variable, never by a word in a path. */
-const PINNED_NODE = /(?:^|; )harn_node='((?:[^']|'\\'')*)'; /;
 
 /** Each spares work at start-up, and has been in every Node since 10. */
 const NODE_FLAGS = '--v8-pool-size=1 --no-warnings --preserve-symlinks-main';
@@ -25,21 +25,30 @@ export function nodeCommand(node: string, script: string, args: string): string 
   ].join('; ');
 }
 
-export function hookCommand(adapter: Adapter, hook: HookName, scope: Scope, node: string): string {
-  const args = [`--adapter ${adapter.id}`];
+/** The text of a host's hook file, with our hooks in it and up to date. */
+export function withHooks(
+  text: string | undefined,
+  file: string,
+  host: Host,
+  scope: Scope,
+  location: Location,
+): string {
+  const wanted = host.events.map((event) => ({
+    ...event,
+    timeoutSeconds: limitsOf(event.hook).timeoutSeconds,
+    command: (installed: string | undefined) =>
+      hookCommand(host, event.hook, scope, nodeToPin(location, installed, hookScript(event.hook))),
+  }));
+  return host.wiring.install(text, file, wanted);
+}
+
+export function hookCommand(host: Host, hook: HookName, scope: Scope, node: string): string {
+  const args = [`--adapter ${host.id}`];
   if (scope === 'user') args.push('--global');
   // Knowing the host's process tells a killed session from a quiet one. Where there is a /proc, `ps` is slow.
-  if (hook === 'session-start' && adapter.wiring.processName)
+  if (hook === 'session-start' && host.processName)
     args.push('--parent "$PPID $({ cat /proc/$PPID/comm || ps -o comm= -p $PPID; } 2>/dev/null)"');
   return `${nodeCommand(node, hookScript(hook), args.join(' '))} || true`;
-}
-
-export function isOurCommand(command: unknown): command is string {
-  return typeof command === 'string' && PINNED_NODE.test(command);
-}
-
-export function pinnedNode(command: string): string | undefined {
-  return PINNED_NODE.exec(command)?.[1]?.replaceAll("'\\''", "'");
 }
 
 /** The Node of an installed command, for as long as that command can run, so that its entry does not change. */

@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Adapter } from '../../adapters/adapter.ts';
-import { extrasOf } from '../../adapters/extras.ts';
-import { ADAPTERS } from '../../adapters/index.ts';
+import type { Host } from '../../adapters/index.ts';
+import { ADAPTERS, loadHosts } from '../../adapters/index.ts';
 import { HarnError } from '../base/errors.ts';
 import type { Project } from '../base/project/project.ts';
 import { homeDirectory } from '../base/settings/home.ts';
 import { type Mode, SETTINGS_FILE, type Sensitivity } from '../base/settings/settings.ts';
 import { planHookRemoval, planHooks } from './hooks.ts';
-import { HOW_TO_NAME_A_HOST, installedHosts, namedOrAllHosts } from './hosts.ts';
+import { HOW_TO_NAME_A_HOST, installedHosts } from './hosts.ts';
 import { findOnPath } from './installation.ts';
 import { planMcpServer } from './mcp-server.ts';
 import { emptySetup, type Setup, type Target } from './setup.ts';
@@ -30,13 +29,13 @@ export async function planInit(project: Project, options: InitOptions): Promise<
   if (options.mode === 'off') return planHooksOff(project, options);
   const setup = emptySetup();
   const { scope } = options;
-  const adapters = namedOrInstalledHosts(project, options);
-  if (options.statusLine) requireStatusLine(adapters);
-  for (const adapter of adapters) {
-    planHooks(setup, project, adapter, scope);
-    planStatusLine(setup, project, adapter, scope, options.statusLine ?? false);
-    await planMcpServer(setup, project, adapter, options);
-    if (options.skills !== false) planSkills(setup, project, adapter, scope);
+  const hosts = await namedOrInstalledHosts(project, options);
+  if (options.statusLine) requireStatusLine(hosts);
+  for (const host of hosts) {
+    planHooks(setup, project, host, scope);
+    planStatusLine(setup, project, host, scope, options.statusLine ?? false);
+    await planMcpServer(setup, project, host, options);
+    if (options.skills !== false) planSkills(setup, project, host, scope);
   }
   await planSettings(setup, project, options);
   if (!findOnPath('harn')) {
@@ -47,15 +46,15 @@ export async function planInit(project: Project, options: InitOptions): Promise<
   return setup;
 }
 
-function namedOrInstalledHosts(project: Project, { adapterIds }: Target): Adapter[] {
-  const adapters = adapterIds.length > 0 ? namedOrAllHosts(adapterIds) : installedHosts(project);
-  if (adapters.length > 0) return adapters;
+async function namedOrInstalledHosts(project: Project, { adapterIds }: Target): Promise<Host[]> {
+  const hosts = await (adapterIds.length > 0 ? loadHosts(adapterIds) : installedHosts(project));
+  if (hosts.length > 0) return hosts;
   throw new HarnError('no_host', `Found no coding agent on this machine. ${HOW_TO_NAME_A_HOST}`);
 }
 
-function requireStatusLine(adapters: Adapter[]): void {
-  const capable = ADAPTERS.filter((adapter) => extrasOf(adapter).statusLine);
-  if (adapters.some((adapter) => capable.includes(adapter))) return;
+function requireStatusLine(hosts: Host[]): void {
+  if (hosts.some(({ parseStatus }) => parseStatus)) return;
+  const capable = ADAPTERS.filter(({ parseStatus }) => parseStatus);
   throw new HarnError(
     'no_status_line',
     `Only ${capable.map(({ label }) => label).join(' and ')} can show harn's status line. Add --adapter ${capable[0]?.id}, or leave out --statusline.`,
@@ -71,12 +70,12 @@ async function planHooksOff(project: Project, options: InitOptions): Promise<Set
     );
   }
   const setup = emptySetup();
-  for (const adapter of namedOrAllHosts(options.adapterIds)) {
-    planStatusLineRemoval(setup, project, adapter, options.scope);
-    planHookRemoval(setup, project, adapter, options.scope);
+  for (const host of await loadHosts(options.adapterIds)) {
+    planStatusLineRemoval(setup, project, host, options.scope);
+    planHookRemoval(setup, project, host, options.scope);
   }
-  for (const adapter of options.mcp ? namedOrInstalledHosts(project, options) : [])
-    await planMcpServer(setup, project, adapter, options);
+  for (const host of options.mcp ? await namedOrInstalledHosts(project, options) : [])
+    await planMcpServer(setup, project, host, options);
   await planSettings(setup, project, { ...options, mode: undefined });
   return setup;
 }

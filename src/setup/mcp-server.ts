@@ -1,11 +1,11 @@
-import type { Adapter } from '../../adapters/adapter.ts';
-import { extrasOf, type McpConvention } from '../../adapters/extras.ts';
 import type { Scope } from '../../adapters/hook-file.ts';
-import { mayHoldOurs } from '../../adapters/json-wiring.ts';
+import type { McpConvention } from '../../adapters/host-setup.ts';
+import type { Host } from '../../adapters/index.ts';
 import { type Fields, list } from '../../adapters/payload.ts';
+import { isOurCommand, mayHoldOurs } from '../base/edits/our-command.ts';
 import type { Project } from '../base/project/project.ts';
 import type { Sensitivity } from '../base/settings/settings.ts';
-import { isOurCommand, nodeCommand, nodeToPin } from './hook-command.ts';
+import { nodeCommand, nodeToPin } from './hook-command.ts';
 import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';
 import { jsonServerEntry, type ServerEntry } from './server-entries.ts';
@@ -25,14 +25,14 @@ const PRIVATE_WARNING = `the MCP server gets ${PRIVATE_FLAG}, because checkpoint
 export async function planMcpServer(
   { plan, notices, warnings }: Setup,
   project: Project,
-  adapter: Adapter,
+  host: Host,
   options: McpOptions,
 ): Promise<void> {
-  const convention = extrasOf(adapter).mcp;
+  const convention = host.mcp;
   const file = placeFor(convention.file, options.scope, project);
   if (!options.mcp && !mayHoldOurs(file)) return;
   const entry = await serverEntry(convention, file);
-  plan.edit(file, `${adapter.label} MCP server: ${SERVER_NAME}`, (text) => {
+  plan.edit(file, `${host.label} MCP server: ${SERVER_NAME}`, (text) => {
     const existing = entry.read(text ?? '');
     const installed = ourScript(existing);
     if (!installed && !options.mcp) return text;
@@ -48,7 +48,7 @@ export async function planMcpServer(
     // The shell's parent is the host, whose process outlasts its session ids.
     const script = nodeCommand(node, cliScript(), '"$@" --host-pid "$PPID"');
     const args = [
-      ...['-c', script, 'harn', 'mcp', '--adapter', adapter.id],
+      ...['-c', script, 'harn', 'mcp', '--adapter', host.id],
       ...(convention.directoryToken ? ['--directory', convention.directoryToken] : []),
       ...(options.scope === 'user' ? ['--global'] : []),
       ...(includePrivate ? [PRIVATE_FLAG] : []),
@@ -62,13 +62,13 @@ export async function planMcpServer(
 export async function planMcpServerRemoval(
   { plan }: Setup,
   project: Project,
-  adapter: Adapter,
+  host: Host,
   scope: Scope,
 ): Promise<void> {
-  const convention = extrasOf(adapter).mcp;
+  const convention = host.mcp;
   for (const file of everyPlaceFor(convention.file, scope, project).filter(mayHoldOurs)) {
     const entry = await serverEntry(convention, file);
-    plan.edit(file, `remove harn's ${adapter.label} MCP server`, (text = '') =>
+    plan.edit(file, `remove harn's ${host.label} MCP server`, (text = '') =>
       ourScript(entry.read(text)) ? entry.remove(text) : text,
     );
   }

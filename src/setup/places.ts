@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Places } from '../../adapters/extras.ts';
 import type { Scope } from '../../adapters/hook-file.ts';
+import type { Places } from '../../adapters/host-setup.ts';
 import { type Location, worktreesOfStore } from '../base/project/locate.ts';
 import { homeDirectory } from '../base/settings/home.ts';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Adapter } from '../../adapters/adapter.ts';
-import { extrasOf, type SkillConvention } from '../../adapters/extras.ts';
 import type { Scope } from '../../adapters/hook-file.ts';
+import type { SkillConvention } from '../../adapters/host-setup.ts';
+import type { Host } from '../../adapters/index.ts';
 import type { Project } from '../base/project/project.ts';
 import { readRegularFile } from '../base/store/files.ts';
 import type { Hash } from '../base/store/hash.ts';
@@ -15,13 +15,8 @@ const SKILL_FILE = 'SKILL.md';
 /** A checksum of the rest of the file, so that a skill which somebody has edited counts as theirs. */
 const SEAL = /^# harn-checksum: (\w+)\n/m;
 
-export function planSkills(
-  { plan, warnings }: Setup,
-  project: Project,
-  adapter: Adapter,
-  scope: Scope,
-): void {
-  const convention = extrasOf(adapter).skills;
+export function planSkills({ plan, warnings }: Setup, project: Project, host: Host, scope: Scope): void {
+  const convention = host.skills;
   const { hash } = project.store;
   for (const skill of SKILLS) {
     const folder = path.join(placeFor(convention.folder, scope, project), skill.name);
@@ -32,16 +27,16 @@ export function planSkills(
       continue;
     }
     const wanted = sealed(skillText(skill, convention, nodeToPin(project, existing, cliScript())), hash);
-    const summary = `${adapter.label} skill: ${convention.prefix}${skill.name} ${skill.argumentHint}`;
+    const summary = `${host.label} skill: ${convention.prefix}${skill.name} ${skill.argumentHint}`;
     plan.edit(file, summary, (text) => (text && normalized(text) === wanted ? text : wanted));
     for (const [name, content] of Object.entries(convention.companions ?? {}))
       plan.edit(path.join(folder, name), 'only you can invoke that skill', (text) => text ?? content);
   }
 }
 
-export function planSkillRemoval(setup: Setup, project: Project, adapter: Adapter, scope: Scope): void {
-  const { folder: places, companions = {} } = extrasOf(adapter).skills;
-  const summary = `remove harn's ${adapter.label} skill`;
+export function planSkillRemoval(setup: Setup, project: Project, host: Host, scope: Scope): void {
+  const { folder: places, companions = {} } = host.skills;
+  const summary = `remove harn's ${host.label} skill`;
   for (const parent of everyPlaceFor(places, scope, project)) {
     for (const folder of SKILLS.map(({ name }) => path.join(parent, name))) {
       const file = path.join(folder, SKILL_FILE);

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { Adapter } from '../../adapters/adapter.ts';
-import { extrasOf } from '../../adapters/extras.ts';
 import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
+import type { Host } from '../../adapters/index.ts';
 import { type Fields, fields, text as nonEmpty, parseFields } from '../../adapters/payload.ts';
 import { JsonText } from '../base/edits/json-edit.ts';
+import { isOurCommand } from '../base/edits/our-command.ts';
 import type { Project } from '../base/project/project.ts';
 import { readRegularFile } from '../base/store/files.ts';
 import { codeSpan, shellQuote } from '../base/text/quote.ts';
-import { isOurCommand, nodeCommand, nodeToPin } from './hook-command.ts';
+import { nodeCommand, nodeToPin } from './hook-command.ts';
 import { hookScript } from './installation.ts';
 import type { Setup } from './setup.ts';
 
@@ -24,19 +24,18 @@ const EARLIER = /^harn_(replaced|shadowed)='((?:[^']|'\\'')*)'; /;
 export function planStatusLine(
   { plan, warnings }: Setup,
   project: Project,
-  adapter: Adapter,
+  host: Host,
   scope: Scope,
   isAskedFor: boolean,
 ): void {
-  const { statusLine } = extrasOf(adapter);
-  if (!statusLine) return;
-  const file = hookSettingsFile(adapter, scope, project);
+  if (!host.sharedStatusLineFile) return;
+  const file = hookSettingsFile(host, scope, project);
   const own = settingIn(file);
   if (!isAskedFor && !isOurCommand(own?.command)) return;
 
-  const shared = settingIn(path.join(project.worktree, statusLine.sharedFile));
+  const shared = settingIn(path.join(project.worktree, host.sharedStatusLineFile));
   const shadowed =
-    scope === 'project' ? (shared ?? settingIn(hookSettingsFile(adapter, 'user', project))) : undefined;
+    scope === 'project' ? (shared ?? settingIn(hookSettingsFile(host, 'user', project))) : undefined;
   const [replacedCommand, shadowedCommand] = [usersCommand(own), usersCommand(shadowed)];
   const earlier: Earlier | undefined = replacedCommand
     ? { kind: 'replaced', command: replacedCommand }
@@ -46,28 +45,23 @@ export function planStatusLine(
   const node = nodeToPin(project, nonEmpty(own?.command)?.replace(EARLIER, ''), hookScript('statusline'));
   const command = statusCommand(node, scope, earlier);
   const below = earlier ? `, below ${codeSpan(project.privacy.redact(earlier.command))}` : '';
-  plan.edit(file, `${adapter.label} status line${below}`, (text) => {
+  plan.edit(file, `${host.label} status line${below}`, (text) => {
     const json = new JsonText(text ?? '', file);
     if (own) json.set([KEY, 'command'], command);
     else json.set([KEY], { ...shadowed, type: 'command', command });
     return json.text;
   });
 
-  const overriding = settingIn(hookSettingsFile(adapter, 'project', project)) ?? shared;
+  const overriding = settingIn(hookSettingsFile(host, 'project', project)) ?? shared;
   if (scope === 'user' && overriding && !isOurCommand(overriding.command))
     warnings.push(
       'this project has its own status line, which hides yours. `harn init --statusline` adds harn to it.',
     );
 }
 
-export function planStatusLineRemoval(
-  { plan }: Setup,
-  project: Project,
-  adapter: Adapter,
-  scope: Scope,
-): void {
-  if (!extrasOf(adapter).statusLine) return;
-  const file = hookSettingsFile(adapter, scope, project);
+export function planStatusLineRemoval({ plan }: Setup, project: Project, host: Host, scope: Scope): void {
+  if (!host.sharedStatusLineFile) return;
+  const file = hookSettingsFile(host, scope, project);
   const own = settingIn(file);
   if (!isOurCommand(own?.command)) return;
   const replaced = usersCommand(own);

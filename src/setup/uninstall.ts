@@ -1,6 +1,6 @@
+import { loadHosts } from '../../adapters/index.ts';
 import type { Project } from '../base/project/project.ts';
 import { planHookRemoval } from './hooks.ts';
-import { namedOrAllHosts } from './hosts.ts';
 import { planMcpServerRemoval } from './mcp-server.ts';
 import { emptySetup, type Setup, type Target } from './setup.ts';
 import { planSkillRemoval } from './skills.ts';
@@ -9,11 +9,11 @@ import { planStatusLineRemoval } from './status-line.ts';
 /** Removes what `init` wrote for the hosts. Settings and recorded work stay. */
 export async function planUninstall(project: Project, { adapterIds, scope }: Target): Promise<Setup> {
   const setup = emptySetup();
-  for (const adapter of namedOrAllHosts(adapterIds)) {
-    planStatusLineRemoval(setup, project, adapter, scope);
-    planHookRemoval(setup, project, adapter, scope);
-    await planMcpServerRemoval(setup, project, adapter, scope);
-    planSkillRemoval(setup, project, adapter, scope);
+  for (const host of await loadHosts(adapterIds)) {
+    planStatusLineRemoval(setup, project, host, scope);
+    planHookRemoval(setup, project, host, scope);
+    await planMcpServerRemoval(setup, project, host, scope);
+    planSkillRemoval(setup, project, host, scope);
   }
   if (project.store.exists())
     setup.notices.push('Recorded work stays in .harnery/. `harn forget --all` erases it.');

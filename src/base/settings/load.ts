@@ -7,17 +7,9 @@ import { LAYOUT } from '../store/layout.ts';
 import { readRecord, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { homeDirectory } from './home.ts';
+import type { LoadedSettings, SettingsSource } from './resolve.ts';
 import { settingsSchema } from './schema.ts';
-import { defaultSettings, SETTINGS_FILE, type Settings } from './settings.ts';
-
-export interface LoadedSettings {
-  settings: Settings;
-  /** Why the files are not in force. `settings` are then the last valid ones. */
-  problem: string | null;
-}
-
-export type SettingsSource =
-  { file: string; bytes: Buffer; inode: number } | { file: string; unreadable: string };
+import { defaultSettings, SETTINGS_FILE } from './settings.ts';
 
 const MAX_SETTINGS_BYTES = 256 * 1024;
 

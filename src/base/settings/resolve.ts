@@ -1,10 +1,18 @@
 import * as v from 'valibot';
 import { errorMessage, isHarnError } from '../errors.ts';
 import { decodeText } from '../store/files.ts';
-import type { LoadedSettings, SettingsSource } from './load.ts';
 import { isMapping, type Mapping, type ParsedSettings, parseSettings, patternProblem } from './parse.ts';
 import { settingsSchema } from './schema.ts';
 import type { Settings } from './settings.ts';
+
+export interface LoadedSettings {
+  settings: Settings;
+  /** Why the files are not in force. `settings` are then the last valid ones. */
+  problem: string | null;
+}
+
+export type SettingsSource =
+  { file: string; bytes: Buffer; inode: number } | { file: string; unreadable: string };
 
 /** Later sources win, except on privacy, where the strictest does: a repository cannot loosen its user's. */
 export function resolveSettings(sources: SettingsSource[], lastValid: Settings): LoadedSettings {

@@ -1,21 +1,16 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Adapter } from '../../../adapters/adapter.ts';
-import { healthOf } from '../../../adapters/health.ts';
 import { hookSettingsFile, type Scope } from '../../../adapters/hook-file.ts';
-import {
-  type InstalledHook,
-  installedHooks,
-  mentionsOurCommand,
-  withHooks,
-} from '../../../adapters/json-wiring.ts';
-import { type Fields, fields } from '../../../adapters/payload.ts';
-import { JsonText } from '../../base/edits/json-edit.ts';
+import type { InstalledHook } from '../../../adapters/host-setup.ts';
+import type { Host } from '../../../adapters/index.ts';
+import type { Fields } from '../../../adapters/payload.ts';
 import { Plan } from '../../base/edits/plan.ts';
 import { readUserText } from '../../base/edits/user-files.ts';
 import { errorMessage, HarnError } from '../../base/errors.ts';
 import type { Location } from '../../base/project/locate.ts';
 import { quoteName } from '../../base/text/quote.ts';
+import { withHooks } from '../hook-command.ts';
+import { mayBeWired } from '../hooks.ts';
 
 /** One of a host's settings files that exists. */
 export interface HookFile {
@@ -31,22 +26,20 @@ export interface HookFile {
 }
 
 /** In the order in which the host lets them win. */
-export function readHookFiles(location: Location, adapter: Adapter): HookFile[] {
-  const userFile = hookSettingsFile(adapter, 'user', location);
-  const others = (healthOf(adapter).otherProjectFiles ?? []).map((file) =>
-    path.join(location.worktree, file),
-  );
+export function readHookFiles(location: Location, host: Host): HookFile[] {
+  const userFile = hookSettingsFile(host, 'user', location);
+  const others = (host.otherHookFiles ?? []).map((file) => path.join(location.worktree, file));
   // In a home directory, the project's file may be the user's.
-  const files = new Set([hookSettingsFile(adapter, 'project', location), ...others, userFile]);
+  const files = new Set([hookSettingsFile(host, 'project', location), ...others, userFile]);
   return [...files].flatMap((file) =>
-    readHookFile(location, adapter, file, file === userFile ? 'user' : 'project'),
+    readHookFile(location, host, file, file === userFile ? 'user' : 'project'),
   );
 }
 
 /** Brings our entries up to date where they stand. A file that a link sends out of the project is `init`'s to ask about. */
-export function rewire(location: Location, adapter: Adapter, { file, scope }: HookFile): string {
+export function rewire(location: Location, host: Host, { file, scope }: HookFile): string {
   const plan = new Plan();
-  plan.edit(file, 'rewire', (text) => withHooks(text, file, adapter, scope, location));
+  plan.edit(file, 'rewire', (text) => withHooks(text, file, host, scope, location));
   if (scope === 'project' && plan.escaping([location.worktree, location.root]).length > 0) {
     throw new HarnError(
       'link_outside_project',
@@ -54,26 +47,23 @@ export function rewire(location: Location, adapter: Adapter, { file, scope }: Ho
     );
   }
   plan.apply();
-  return `Rewired ${adapter.label} in ${quoteName(file)}. Sessions that start from now on have the change.`;
+  return `Rewired ${host.label} in ${quoteName(file)}. Sessions that start from now on have the change.`;
 }
 
-function readHookFile(location: Location, adapter: Adapter, file: string, place: Scope): HookFile[] {
-  let text: string | undefined;
+function readHookFile(location: Location, host: Host, file: string, place: Scope): HookFile[] {
   try {
-    text = readUserText(file);
+    const text = readUserText(file);
     if (text === undefined) return [];
-    const json = new JsonText(text, file);
-    const hooks = installedHooks(json);
-    const settings = fields(json.get([]));
+    const { settings, hooks } = host.wiring.read(text, file);
     if (hooks.length === 0) return [{ file, scope: place, settings, hooks }];
-    const isAlsoProjects = file === hookSettingsFile(adapter, 'project', location);
+    const isAlsoProjects = file === hookSettingsFile(host, 'project', location);
     const scope =
       isAlsoProjects && !hooks.some(({ command }) => command.includes(' --global')) ? 'project' : place;
-    const wanted = new JsonText(withHooks(text, file, adapter, scope, location), file);
-    const isSame = isDeepStrictEqual(wanted.get([]), settings);
-    return [{ file, scope, settings, hooks, wanted: { hooks: installedHooks(wanted), isSame } }];
+    const wanted = host.wiring.read(withHooks(text, file, host, scope, location), file);
+    const isSame = isDeepStrictEqual(wanted.settings, settings);
+    return [{ file, scope, settings, hooks, wanted: { hooks: wanted.hooks, isSame } }];
   } catch (error) {
-    const mentionsHarn = mentionsOurCommand(text);
+    const mentionsHarn = mayBeWired(file);
     return [{ file, scope: place, settings: {}, hooks: [], unreadable: errorMessage(error), mentionsHarn }];
   }
 }

@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
-import type { Adapter } from '../../../adapters/adapter.ts';
-import { healthOf, type Site } from '../../../adapters/health.ts';
-import { readUserText } from '../../base/edits/user-files.ts';
+import type { Site } from '../../../adapters/host-setup.ts';
+import type { Host } from '../../../adapters/index.ts';
 import { unless } from '../../base/errors.ts';
 import type { Project } from '../../base/project/project.ts';
 import { homeDirectory } from '../../base/settings/home.ts';
@@ -26,7 +25,9 @@ export interface HostReport {
 
 /** The hosts that are wired or installed. */
 export async function examineHosts(project: Project, { probe }: { probe: boolean }): Promise<HostReport[]> {
-  const hosts = await Promise.all(installedHosts(project).map((host) => examineHost(project, host, probe)));
+  const hosts = await Promise.all(
+    (await installedHosts(project)).map((host) => examineHost(project, host, probe)),
+  );
   return hosts.toSorted((a, b) => Number(b.configured) - Number(a.configured));
 }
 
@@ -36,11 +37,11 @@ export function anyHostCheck(hosts: HostReport[]): Check[] {
   return [problem('no_host', 'No coding agent is wired, so nothing is recorded.', remedy)];
 }
 
-async function examineHost(project: Project, adapter: Adapter, probe: boolean): Promise<HostReport> {
-  const { id, label } = adapter;
-  const files = readHookFiles(project, adapter);
+async function examineHost(project: Project, host: Host, probe: boolean): Promise<HostReport> {
+  const { id, label } = host;
+  const files = readHookFiles(project, host);
   const wired = files.filter(({ hooks }) => hooks.length > 0);
-  const events = await lastSeen(project, adapter);
+  const events = await lastSeen(project, host);
   const configured = wired.length > 0;
   const checks = files.flatMap(({ unreadable, mentionsHarn }) => {
     const report = configured || mentionsHarn ? problem : warning;
@@ -48,14 +49,14 @@ async function examineHost(project: Project, adapter: Adapter, probe: boolean): 
     return unreadable ? [report('host_settings', message, 'Make that file plain JSON.')] : [];
   });
   if (configured) {
-    checks.push(...(await guarded('wiring', () => wiringChecks(project, adapter, wired))));
+    checks.push(...(await guarded('wiring', () => wiringChecks(project, host, wired))));
     for (const hookFile of probe ? wired : []) {
-      checks.push(...(await guarded('command', () => commandChecks(project, adapter, hookFile))));
-      checks.push(...(await guarded('extras', () => extrasChecks(project, adapter, hookFile))));
+      checks.push(...(await guarded('command', () => commandChecks(project, host, hookFile))));
+      checks.push(...(await guarded('extras', () => extrasChecks(project, host, hookFile))));
     }
-    const inspect = healthOf(adapter).inspect ?? (() => []);
+    const inspect = host.inspect ?? (() => []);
     checks.push(...(await guarded('approval', () => inspect(siteOf(project, files, events)))));
-    checks.push(firingCheck(adapter, events));
+    checks.push(firingCheck(host, events));
   } else if (checks.length === 0) {
     checks.push(
       warning(
@@ -68,10 +69,10 @@ async function examineHost(project: Project, adapter: Adapter, probe: boolean): 
   return { id, label, configured, seen_firing: events.some(({ last_seen }) => last_seen), events, checks };
 }
 
-async function lastSeen(project: Project, adapter: Adapter): Promise<HostReport['events']> {
+async function lastSeen(project: Project, host: Host): Promise<HostReport['events']> {
   return Promise.all(
-    adapter.events.map(async ({ name }) => {
-      const file = seenFile(adapter.id, name);
+    host.events.map(async ({ name }) => {
+      const file = seenFile(host.id, name);
       const stats = unless(['unsafe_store', 'EACCES'], () => project.store.stat(file));
       // A file that came with the repository was not made by a hook on this machine.
       const isOurs = stats?.isFile() && !(await isTracked(project, [file]));
@@ -80,11 +81,11 @@ async function lastSeen(project: Project, adapter: Adapter): Promise<HostReport[
   );
 }
 
-function firingCheck(adapter: Adapter, events: HostReport['events']): Check {
+function firingCheck(host: Host, events: HostReport['events']): Check {
   const times = events.flatMap(({ last_seen }) => last_seen ?? []).sort();
   const latest = times.at(-1);
   if (!latest) {
-    const remedy = `Start a new ${adapter.label} session here, send a prompt, and run \`harn doctor\` again.`;
+    const remedy = `Start a new ${host.label} session here, send a prompt, and run \`harn doctor\` again.`;
     return {
       id: 'firing',
       status: 'pending',
@@ -93,7 +94,7 @@ function firingCheck(adapter: Adapter, events: HostReport['events']): Check {
     };
   }
   const seen = (hook: string): boolean =>
-    adapter.events.some((event, index) => event.hook === hook && events[index]?.last_seen);
+    host.events.some((event, index) => event.hook === hook && events[index]?.last_seen);
   // Most events wait for something rare, but no turn ends without having begun.
   if (seen('stop') && !seen('user-prompt-submit')) {
     const message = `Seen firing ${ago(latest)}, but turns have ended and no prompt was ever seen.`;
@@ -107,22 +108,7 @@ function firingCheck(adapter: Adapter, events: HostReport['events']): Check {
 }
 
 function siteOf({ root, worktree }: Project, files: HookFile[], events: HostReport['events']): Site {
-  const hasFiredSince = (event: string, file: string): boolean =>
+  const hasFiredSinceEdit = (event: string, file: string): boolean =>
     Date.parse(events.find(({ name }) => name === event)?.last_seen ?? '') > statSync(file).mtimeMs;
-  return {
-    home: homeDirectory(),
-    env: process.env,
-    checkouts: [root, worktree],
-    read: readUserText,
-    files: files.map(({ file, scope, settings, hooks }) => ({
-      file,
-      scope,
-      settings,
-      hooks: hooks.map(({ event, path }) => ({
-        event,
-        position: [Number(path[2]), Number(path[4] ?? 0)],
-        hasFiredSinceEdit: hasFiredSince(event, file),
-      })),
-    })),
-  };
+  return { home: homeDirectory(), env: process.env, checkouts: [root, worktree], files, hasFiredSinceEdit };
 }

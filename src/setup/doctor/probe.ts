@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import type { Adapter, WiredEvent } from '../../../adapters/adapter.ts';
-import { probePayload } from '../../../adapters/health.ts';
-import type { InstalledHook } from '../../../adapters/json-wiring.ts';
+import type { WiredEvent } from '../../../adapters/events.ts';
+import type { InstalledHook } from '../../../adapters/host-setup.ts';
+import type { Host } from '../../../adapters/index.ts';
 import { isInsideProject } from '../../base/project/locate.ts';
 import type { Project } from '../../base/project/project.ts';
 import { LAYOUT, seenFile, sessionFiles } from '../../base/store/layout.ts';
@@ -28,7 +28,7 @@ const PROMPT = 'Is this recorded?';
  */
 export async function probeHooks(
   project: Project,
-  adapter: Adapter,
+  host: Host,
   hooks: InstalledHook[],
 ): Promise<ProbeFailure[]> {
   const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'harn-doctor-')));
@@ -40,10 +40,9 @@ export async function probeHooks(
       directory === path.dirname(process.execPath) || !isInsideProject(project, directory);
     const env = { HOME: home, PATH: directories.filter(isSafe).join(path.delimiter) };
     const failures: ProbeFailure[] = [];
-    for (const event of adapter.events) {
+    for (const event of host.events) {
       const command = hooks.find((hook) => hook.event === event.name)?.command;
-      const reason =
-        command && (await probe(new Store(cwd, project.store.hash), env, adapter, event, command));
+      const reason = command && (await probe(new Store(cwd, project.store.hash), env, host, event, command));
       if (reason) failures.push({ event: event.name, reason: clip(oneLine(reason), 300) });
     }
     return failures;
@@ -55,7 +54,7 @@ export async function probeHooks(
 async function probe(
   store: Store,
   env: Record<string, string>,
-  adapter: Adapter,
+  host: Host,
   event: WiredEvent,
   command: string,
 ): Promise<string | undefined> {
@@ -64,7 +63,7 @@ async function probe(
     cwd: store.root,
     env,
     extendEnv: false,
-    input: JSON.stringify(probePayload(event, { id: SESSION_ID, cwd: store.root, prompt: PROMPT })),
+    input: JSON.stringify(host.probePayload(event, { id: SESSION_ID, cwd: store.root, prompt: PROMPT })),
     reject: false,
     detached: true,
   });
@@ -82,7 +81,7 @@ async function probe(
   store.remove(LAYOUT.log);
   const journal = store.read(sessionFiles(store, SESSION_ID).journal);
   const hasRecorded =
-    store.stat(seenFile(adapter.id, event.name)) &&
+    store.stat(seenFile(host.id, event.name)) &&
     journal?.includes(event.hook === 'user-prompt-submit' ? PROMPT : '\n');
   if (error || hasRecorded) return error?.msg;
   const lines = (stderr ?? '').split('\n');

@@ -1,10 +1,10 @@
 import { mkdirSync, statSync } from 'node:fs';
-import type { Adapter } from '../../../adapters/adapter.ts';
-import type { InstalledHook } from '../../../adapters/json-wiring.ts';
+import type { InstalledHook } from '../../../adapters/host-setup.ts';
+import type { Host } from '../../../adapters/index.ts';
+import { pinnedNode } from '../../base/edits/our-command.ts';
 import type { Project } from '../../base/project/project.ts';
 import { count } from '../../base/text/format.ts';
 import { quoteName } from '../../base/text/quote.ts';
-import { pinnedNode } from '../hook-command.ts';
 import { worktreeFolders } from '../hooks.ts';
 import { findOnPath, isExecutable } from '../installation.ts';
 import { planMcpServer } from '../mcp-server.ts';
@@ -15,25 +15,21 @@ import { type HookFile, rewire } from './hook-files.ts';
 import { probeHooks } from './probe.ts';
 
 /** Whether a host's entries are there once, and as this harn would write them. */
-export function wiringChecks(project: Project, adapter: Adapter, wired: HookFile[]): Check[] {
+export function wiringChecks(project: Project, host: Host, wired: HookFile[]): Check[] {
   return [
-    ...wired.map((hookFile) => entriesCheck(project, adapter, hookFile)),
-    ...(wired.length > 1 ? [wiredTwice(adapter, wired)] : []),
+    ...wired.map((hookFile) => entriesCheck(project, host, hookFile)),
+    ...(wired.length > 1 ? [wiredTwice(host, wired)] : []),
     ...(wired.some(({ scope }) => scope === 'project')
-      ? worktreeChecks(project, adapter)
-      : outsideGit(project, adapter)),
+      ? worktreeChecks(project, host)
+      : outsideGit(project, host)),
   ];
 }
 
 /** A hook file can come with a clone, so only a command that this harn would itself install is ever run. */
-export async function commandChecks(
-  project: Project,
-  adapter: Adapter,
-  hookFile: HookFile,
-): Promise<Check[]> {
+export async function commandChecks(project: Project, host: Host, hookFile: HookFile): Promise<Check[]> {
   const runnable = hookFile.hooks.filter((hook) => isCurrent(hookFile, hook));
   if (runnable.length === 0) return [];
-  const failures = await probeHooks(project, adapter, runnable);
+  const failures = await probeHooks(project, host, runnable);
   const [first] = failures;
   if (first) {
     const events = someOf(failures.map(({ event }) => event));
@@ -54,24 +50,20 @@ export async function commandChecks(
 }
 
 /** Left to `init`, which shows its changes first: a status line runs another command, which a clone may have chosen. */
-export async function extrasChecks(
-  project: Project,
-  adapter: Adapter,
-  { scope }: HookFile,
-): Promise<Check[]> {
+export async function extrasChecks(project: Project, host: Host, { scope }: HookFile): Promise<Check[]> {
   const setup = emptySetup();
-  planStatusLine(setup, project, adapter, scope, false);
-  await planMcpServer(setup, project, adapter, { scope });
-  const remedy = `Run \`harn init --adapter ${adapter.id}${scope === 'user' ? ' --global' : ''}\`.`;
+  planStatusLine(setup, project, host, scope, false);
+  await planMcpServer(setup, project, host, { scope });
+  const remedy = `Run \`harn init --adapter ${host.id}${scope === 'user' ? ' --global' : ''}\`.`;
   return setup.plan.changes.map(({ file }) =>
     warning('extras', `harn's status line or MCP server is out of date in ${quoteName(file)}.`, remedy),
   );
 }
 
-function entriesCheck(project: Project, adapter: Adapter, hookFile: HookFile): Check {
+function entriesCheck(project: Project, host: Host, hookFile: HookFile): Check {
   const { hooks, wanted, scope } = hookFile;
   const file = quoteName(hookFile.file);
-  const repair = (): string => rewire(project, adapter, hookFile);
+  const repair = (): string => rewire(project, host, hookFile);
   if (wanted?.isSame)
     return ok('wiring', `Configured in ${file}${scope === 'user' ? ', for every repository' : ''}.`);
 
@@ -86,7 +78,7 @@ function entriesCheck(project: Project, adapter: Adapter, hookFile: HookFile): C
     const message = `Wired twice in ${file}, so ${someOf([...new Set(repeated)])} would be recorded twice.`;
     return problem('wired_twice', message, RUN_FIX, repair);
   }
-  const missing = adapter.events.map(({ name }) => name).filter((name) => !events.includes(name));
+  const missing = host.events.map(({ name }) => name).filter((name) => !events.includes(name));
   const differing = hooks.filter((hook) => !isCurrent(hookFile, hook)).map(({ event }) => event);
   const details = [
     ...(missing.length > 0 ? [`no entry for ${someOf(missing)}`] : []),
@@ -107,7 +99,7 @@ function missingNode({ hooks }: HookFile): string | undefined {
   return hooks.map(({ command }) => pinnedNode(command)).find((node) => node && !isExecutable(node));
 }
 
-function wiredTwice({ id }: Adapter, wired: HookFile[]): Check {
+function wiredTwice({ id }: Host, wired: HookFile[]): Check {
   const files = wired.map(({ file }) => quoteName(file)).join(' and ');
   const isAcrossScopes = wired.length === 2 && wired[0]?.scope !== wired[1]?.scope;
   return problem(
@@ -119,11 +111,11 @@ function wiredTwice({ id }: Adapter, wired: HookFile[]): Check {
   );
 }
 
-function worktreeChecks(project: Project, adapter: Adapter): Check[] {
-  const folders = worktreeFolders(project, adapter);
+function worktreeChecks(project: Project, host: Host): Check[] {
+  const folders = worktreeFolders(project, host);
   const missing = folders.filter((folder) => !statSync(folder, { throwIfNoEntry: false }));
   const files = folders.filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isFile());
-  const rule = `${adapter.label} runs no project hooks in a worktree that lacks ${adapter.wiring.worktreeFolder}/.`;
+  const rule = `${host.label} runs no project hooks in a worktree that lacks ${host.worktreeFolder}/.`;
   if (files.length > 0) {
     const message = `${rule} A file stands in its place: ${someOf(files)}.`;
     return [problem('worktrees', message, 'Remove that file and run `harn doctor --fix`.')];
@@ -137,7 +129,7 @@ function worktreeChecks(project: Project, adapter: Adapter): Check[] {
   ];
 }
 
-function outsideGit({ gitDirectory }: Project, { id }: Adapter): Check[] {
+function outsideGit({ gitDirectory }: Project, { id }: Host): Check[] {
   if (gitDirectory) return [];
   const message = 'Hooks wired with --global record only inside Git repositories, and this is not one.';
   return [warning('outside_git', message, `To record here too, run \`harn init --adapter ${id}\`.`)];

@@ -1,8 +1,17 @@
 import path from 'node:path';
-import type { Extras } from '../extras.ts';
+import type { HostSetup } from '../host-setup.ts';
+import { jsonWiring, namedEventProbe } from '../json-wiring.ts';
 
 /** Never run against the real host. */
-export const cursorExtras: Extras = {
+export const setup: HostSetup = {
+  programs: ['cursor', 'cursor-agent'],
+  wiring: jsonWiring(
+    ({ matcher, timeoutSeconds: timeout }, command) => ({ command, ...(matcher && { matcher }), timeout }),
+    { version: 1 },
+  ),
+  notice:
+    'Cursor gets the journal and manual checkpoints, in a trusted workspace. It is not briefed after compaction.',
+  probePayload: namedEventProbe,
   skills: {
     folder: { project: '.cursor/skills', user: (home) => path.join(home, '.cursor', 'skills') },
     prefix: '/',

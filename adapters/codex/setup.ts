@@ -1,9 +1,15 @@
 import path from 'node:path';
-import type { Extras } from '../extras.ts';
-import { identifier } from '../payload.ts';
-import { codexHome, threadOf } from './index.ts';
+import type { HostSetup } from '../host-setup.ts';
+import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
+import { inspect } from './health.ts';
+import { codexHome } from './home.ts';
 
-export const codexExtras: Extras = {
+export const setup: HostSetup = {
+  programs: ['codex'],
+  wiring: jsonWiring(groupedEntry),
+  worktreeFolder: '.codex',
+  notice:
+    'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks.',
   skills: {
     folder: { project: '.agents/skills', user: (home) => path.join(home, '.agents', 'skills') },
     prefix: '$',
@@ -18,7 +24,7 @@ export const codexExtras: Extras = {
     table: 'mcp_servers',
     // A server gets only a few variables, and those that are named here.
     entry: { env_vars: ['HARN_STREAM'] },
-    caller: ({ sessionId, threadId }) => threadOf(identifier(sessionId) ?? threadId, threadId),
   },
-  isSandboxed: (env) => Boolean(env.CODEX_SESSION_ID || env.CODEX_THREAD_ID || env.CODEX_SANDBOX),
+  inspect,
+  probePayload: namedEventProbe,
 };

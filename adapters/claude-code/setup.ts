@@ -1,0 +1,37 @@
+import path from 'node:path';
+import type { HostSetup } from '../host-setup.ts';
+import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
+import { demoHost } from './demo.ts';
+import { claudeHome } from './home.ts';
+
+export const setup: HostSetup = {
+  programs: ['claude'],
+  wiring: jsonWiring(groupedEntry),
+  otherHookFiles: ['.claude/settings.json'],
+  skills: {
+    folder: {
+      project: '.claude/skills',
+      user: (home, env) => path.join(claudeHome(home, env), 'skills'),
+    },
+    prefix: '/',
+    argumentToken: '$ARGUMENTS',
+  },
+  mcp: {
+    file: {
+      project: '.mcp.json',
+      user: (home, env) => path.join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
+    },
+    format: 'json',
+    table: 'mcpServers',
+    notice: 'Claude Code may ask you to approve the "harn" MCP server; /mcp shows whether it is connected.',
+  },
+  sharedStatusLineFile: '.claude/settings.json',
+  inspect({ files }) {
+    const deciding = files.find(({ settings }) => typeof settings.disableAllHooks === 'boolean');
+    if (!deciding?.settings.disableAllHooks) return [];
+    const message = `All hooks are switched off by disableAllHooks in ${deciding.file}.`;
+    return [{ id: 'host_settings', status: 'problem', message, remedy: 'Remove that key.' }];
+  },
+  probePayload: namedEventProbe,
+  demo: demoHost,
+};

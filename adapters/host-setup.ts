@@ -1,0 +1,107 @@
+import type { WiredEvent } from './events.ts';
+import type { Environment, Fields } from './payload.ts';
+
+/** How `init`, `uninstall`, `doctor` and `demo` deal with a host. */
+export interface HostSetup {
+  /** Programs on PATH, any of which shows that the host is installed. */
+  programs: readonly string[];
+  wiring: Wiring;
+  /** A folder that a linked worktree must have, even empty, before the host looks in the main checkout. */
+  worktreeFolder?: string;
+  /** Other settings, relative to the checkout, whose hooks the host adds to those of its hook file. */
+  otherHookFiles?: readonly string[];
+  /** What the user must do or know before the hooks run. */
+  notice?: string;
+  skills: SkillConvention;
+  mcp: McpConvention;
+  /** Project settings, relative to the checkout, whose status line ranks between the hook file's and the user's. */
+  sharedStatusLineFile?: string;
+  /** What in the host's own settings keeps wired hooks from running, or shows that nothing does. Only reads. */
+  inspect?(site: Site): Finding[];
+  /** The least that the host's parser takes for an event, for `doctor` to run through the installed command. */
+  probePayload(event: WiredEvent, session: { id: string; cwd: string; prompt: string }): Fields;
+  demo?(cwd: string): DemoHost;
+}
+
+/** Edits the text of a host's hook file, be that settings or a plugin. Undefined is a file that does not exist. */
+export interface Wiring {
+  install(text: string | undefined, file: string, hooks: WantedHook[]): string;
+  remove(text: string, file: string): string | undefined;
+  /** Two texts with equal `settings` mean the same to the host. Throws if the host could not load it. */
+  read(text: string, file: string): { settings: Fields; hooks: InstalledHook[] };
+}
+
+export interface WantedHook extends WiredEvent {
+  timeoutSeconds: number;
+  /** Given the installed command, it stays the same for as long as that can run. */
+  command(installed: string | undefined): string;
+}
+
+export interface InstalledHook {
+  event: string;
+  command: string;
+  /** The positions of its entry in the event's list, and of its handler in the entry. */
+  position: [number, number];
+}
+
+export interface Places {
+  /** Relative to the checkout. */
+  project: string;
+  user(home: string, env: Environment): string;
+}
+
+export interface SkillConvention {
+  folder: Places;
+  /** What the user types before a skill's name. */
+  prefix: string;
+  /** What the host replaces with the text after the name, if it does that. */
+  argumentToken?: string;
+  /** Files beside SKILL.md, in YAML, by relative path. */
+  companions?: Record<string, string>;
+}
+
+export interface McpConvention {
+  file: Places;
+  format: 'json' | 'toml';
+  /** The top-level key that holds the servers. */
+  table: string;
+  /** Keys of a server's entry besides `command` and `args`. */
+  entry?: Fields;
+  /** What the host replaces with the project's directory, if it may start servers somewhere else. */
+  directoryToken?: string;
+
+  /** What the user must do before the tools can be used. */
+  notice?: string;
+}
+
+export interface Site {
+  home: string;
+  env: Environment;
+  /** The main checkout, then this worktree. */
+  checkouts: string[];
+  /** The host's hook files that exist, the one that wins first. */
+  files: { file: string; settings: Fields; scope: 'project' | 'user'; hooks: InstalledHook[] }[];
+  hasFiredSinceEdit(event: string, file: string): boolean;
+}
+
+export interface Finding {
+  id: 'approval' | 'host_settings';
+  /** `pending` waits for the user, and is normal after `harn init`. */
+  status: 'ok' | 'pending' | 'warning' | 'problem';
+  message: string;
+  remedy?: string;
+}
+
+/** Makes payloads as a host sends them, for `harn demo` to play through the real hooks. */
+export interface DemoHost {
+  start(): Fields;
+  prompt(text: string): Fields;
+  edit(file: string): Fields;
+  passed(command: string, output: string): Fields;
+  failed(command: string, output: string): Fields;
+  checklist(statusByItem: Record<string, string>): Fields;
+  reply(text: string): Fields;
+  beforeCompaction(): Fields;
+  afterCompaction(): Fields;
+  injectedText(hookOutput: string): string;
+}
