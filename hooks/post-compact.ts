@@ -1,4 +1,4 @@
-import { onCompacted } from '../src/runner/handlers/compacted.ts';
+import { onCompacted } from '../src/runner/reactions/compacted.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('post-compact', onCompacted);
+runHook('post-compact', { compacted: onCompacted });

@@ -1,4 +1,4 @@
-import { onTool } from '../src/runner/handlers/tool.ts';
+import { onTool } from '../src/runner/reactions/turn.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('post-tool-use', onTool);
+runHook('post-tool-use', { tool: onTool });

@@ -1,4 +1,4 @@
-import { onCompacting } from '../src/runner/handlers/compacting.ts';
+import { onCompacting } from '../src/runner/reactions/compacting.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('pre-compact', onCompacting);
+runHook('pre-compact', { compacting: onCompacting });

@@ -1,4 +1,4 @@
-import { onSessionEnd } from '../src/runner/handlers/session-end.ts';
+import { onSessionEnd } from '../src/runner/reactions/session-end.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('session-end', onSessionEnd);
+runHook('session-end', { session_end: onSessionEnd });

@@ -1,4 +1,4 @@
-import { onSessionStart } from '../src/runner/handlers/session-start.ts';
+import { onSessionStart } from '../src/runner/reactions/session-start.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('session-start', onSessionStart);
+runHook('session-start', { session_start: onSessionStart });

@@ -1,4 +1,4 @@
-import { onModelOutcome } from '../src/runner/handlers/model-outcome.ts';
+import { onFailure } from '../src/runner/reactions/turn.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('stop-failure', onModelOutcome);
+runHook('stop-failure', { failure: onFailure, model_response: {} });

@@ -1,4 +1,4 @@
-import { onReply } from '../src/runner/handlers/reply.ts';
+import { onReply } from '../src/runner/reactions/turn.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('stop', onReply);
+runHook('stop', { reply: onReply });

@@ -1,4 +1,3 @@
-import { onChecklistItem } from '../src/runner/handlers/checklist-item.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('task-completed', onChecklistItem);
+runHook('task-completed', { checklist_item: {} });

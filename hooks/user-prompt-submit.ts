@@ -1,4 +1,4 @@
-import { onPrompt } from '../src/runner/handlers/prompt.ts';
+import { onPrompt } from '../src/runner/reactions/turn.ts';
 import { runHook } from '../src/runner/run.ts';
 
-runHook('user-prompt-submit', onPrompt);
+runHook('user-prompt-submit', { prompt: onPrompt });

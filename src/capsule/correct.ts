@@ -10,7 +10,7 @@ import { type Correction, withCorrections } from './corrections.ts';
 import { findCapsule, vetted } from './find.ts';
 import { assertReportFits } from './fit.ts';
 import type { StoredCapsule } from './read.ts';
-import { type Capsule, isOfSubagent, writtenReport } from './schema.ts';
+import { type Capsule, ownerOf, writtenReport } from './schema.ts';
 import { typist } from './typed.ts';
 
 export interface Corrected {
@@ -65,7 +65,5 @@ export async function correctCheckpoint(
 /** A session carries only the reports that were written, so one that a correction gives to a hook's checkpoint is new to it. */
 async function carryReport(store: Store, capsule: Capsule): Promise<void> {
   const written = writtenReport(capsule);
-  const { session_id: sessionId, instance_id, adapter: adapterId } = capsule.session;
-  const instance = { sessionId, agentId: isOfSubagent(capsule) ? instance_id : undefined, adapterId };
-  if (written) await appendToJournal(store, instance, [{ type: 'report', written }]);
+  if (written) await appendToJournal(store, ownerOf(capsule), [{ type: 'report', written }]);
 }

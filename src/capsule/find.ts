@@ -55,10 +55,6 @@ export async function vetted(project: Project, stored: StoredCapsule): Promise<S
     : stored;
 }
 
-export function allVetted(project: Project, checkpoints: StoredCapsule[]): Promise<StoredCapsule[]> {
-  return Promise.all(checkpoints.map((stored) => vetted(project, stored)));
-}
-
 async function capsulesStartingWith(project: Project, prefix: string): Promise<StoredCapsule[]> {
   const { store } = project;
   const matches = ({ capsule }: StoredCapsule): boolean => capsule.capsule_id.startsWith(prefix);

@@ -71,13 +71,13 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
 /** Gives the work without all that can be shed, and the room that is left for that. */
 export function assertReportFits(full: Capsule): { bare: Work; room: number } {
   const { work, task } = full;
-  const bare: Work = {
-    ...work,
+  const bare = {
+    ...{ last_tool: work.last_tool, failure: work.failure, last_active_at: work.last_active_at },
     objective: fitText(work.objective)(HEADLINE_JSON_BYTES).value,
     current_request: fitText(work.current_request)(HEADLINE_JSON_BYTES).value,
     turn_summary: null,
     ...{ requests: [], pins: [], touched_files: [], checklist: [], commands: [], earlier_reports: [] },
-  };
+  } satisfies Required<Work>;
   const skeleton = { ...full, task: task && { ...task, ...NO_TASK_LISTS }, work: bare, omitted: {} };
   const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes(skeleton);
   if (room < 0) throw reportTooLarge(full, room);

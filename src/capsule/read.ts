@@ -1,3 +1,4 @@
+import type { Project } from '../base/project/project.ts';
 import { type SessionFiles, sessionFiles } from '../base/store/layout.ts';
 import { type RecordProblem, readRecord, UPGRADE_ADVICE } from '../base/store/records.ts';
 import type { Store } from '../base/store/store.ts';
@@ -76,9 +77,18 @@ export function describeProblem(generation: number, problem: RecordProblem): str
   return `checkpoint ${generation} ${problem === 'newer' ? UPGRADE_ADVICE.slice(0, -1) : `is ${problem}`}`;
 }
 
-/** The checkout as it was at the checkpoint. */
-export function savedSnapshot(store: Store, { capsule, files }: StoredCapsule): Snapshot {
+/** The checkout as it was at the checkpoint. A path that was excluded since must not be named, or taken for unchanged. */
+export function savedSnapshot(
+  { store, privacy: { excludes } }: Project,
+  { capsule, files }: StoredCapsule,
+): Snapshot {
   const manifest =
     files && readRecord(store, files.attachment(capsule.generation, 'manifest.json'), KnownSnapshotSchema);
-  return manifest?.record ?? snapshotFromLists(capsule);
+  const saved = manifest?.record ?? snapshotFromLists(capsule);
+  if (saved.state === 'unknown') return saved;
+  const allowed = saved.files.filter((file) => !excludes(file.path));
+  return {
+    ...saved,
+    files: allowed.map((file) => (file.from && excludes(file.from) ? { ...file, from: undefined } : file)),
+  };
 }

@@ -45,6 +45,14 @@ export function fileLists(files: ChangedFile[]): FileLists {
   };
 }
 
+export function repoWithout(repo: Repo, excludes: (file: string) => boolean): Repo {
+  const lists = (Object.keys(fileLists([])) as (keyof FileLists)[]).map((list) => [
+    list,
+    repo[list].filter((file) => !(typeof file === 'string' ? [file] : [file.from, file.to]).some(excludes)),
+  ]);
+  return { ...repo, ...Object.fromEntries(lists) };
+}
+
 /** For a capsule without its manifest, such as a shared one: paths and statuses, but no fingerprints. */
 export function snapshotFromLists({ repo, omitted, worktree }: Capsule): Snapshot {
   const { vcs_backend: backend, branch, head, operation } = repo;

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { Commit, Count, Texts, Timestamp, Ulid } from '../base/store/fields.ts';
+import type { Instance } from '../session/instance.ts';
 import { REASONS } from '../session/journal/entries.ts';
 import {
   type CarriedReport,
@@ -99,4 +100,12 @@ export function workedAt(capsule: Capsule): string {
 
 export function isOfSubagent({ session }: Capsule): boolean {
   return session.instance_id !== session.session_id;
+}
+
+export function ownerOf({ session: { session_id, instance_id, adapter } }: Capsule): Instance {
+  return {
+    sessionId: session_id,
+    agentId: instance_id === session_id ? undefined : instance_id,
+    adapterId: adapter,
+  };
 }

@@ -3,15 +3,18 @@ import type { Project } from '../base/project/project.ts';
 import { LAYOUT } from '../base/store/layout.ts';
 import { readRecord } from '../base/store/records.ts';
 import { Store } from '../base/store/store.ts';
+import { onlyKeys, withoutUserWords, workForGit } from '../session/facts.ts';
 import type { StoredCapsule } from './read.ts';
 import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
 
 const MAX_READ = 200;
+const SHARED_KEYS =
+  'schema_version capsule_id generation created_at message reason author review_status recipient stream supersedes late session context task report repo omitted';
 
 /** Writes a copy that may be committed, and gives its path. It has no prompts, pins or absolute paths. */
 export async function shareCapsule(project: Project, capsule: Capsule): Promise<string> {
-  const touched_files = capsule.work.touched_files.filter((file) => !file.startsWith('/'));
-  const bare = withoutUserWords({ ...capsule, worktree: null, work: { ...capsule.work, touched_files } });
+  const [allowed] = onlyKeys<Capsule>(SHARED_KEYS)([capsule]);
+  const bare = { ...allowed, worktree: null, work: workForGit(capsule.work) };
   const json = JSON.stringify(bare, (_, value) =>
     typeof value === 'string' ? withoutMachinePaths(project, value) : value,
   );
@@ -33,29 +36,19 @@ export function readSharedCapsules(project: Project): StoredCapsule[] {
       const name = `${LAYOUT.shared}/${file}`;
       // Git may add a carriage return, and a formatter much more.
       const { record } = readRecord(store, name, CapsuleSchema, 4 * MAX_CAPSULE_BYTES);
-      if (!record) return [];
-      return {
-        capsule: withoutUserWords(record),
-        path: store.path(name),
-        files: undefined,
-        fromRepository: true,
-      };
+      return record ? asFromRepository({ capsule: record, path: store.path(name), files: undefined }) : [];
     });
 }
 
 /** Whatever such a capsule claims that the user said is dropped unread. */
-export function asFromRepository(stored: StoredCapsule): StoredCapsule {
-  return { ...stored, capsule: withoutUserWords(stored.capsule), fromRepository: true };
+export function asFromRepository({
+  capsule,
+  ...stored
+}: Omit<StoredCapsule, 'fromRepository'>): StoredCapsule {
+  return { ...stored, capsule: { ...capsule, work: withoutUserWords(capsule.work) }, fromRepository: true };
 }
 
 /** Shared copies live in the worktree, not the main checkout, so that they can be committed on its branch. */
 function sharedStore({ store, worktree }: Project): Store {
   return worktree === store.root ? store : new Store(worktree, store.hash);
-}
-
-function withoutUserWords(capsule: Capsule): Capsule {
-  return {
-    ...capsule,
-    work: { ...capsule.work, objective: null, current_request: null, requests: [], pins: [] },
-  };
 }

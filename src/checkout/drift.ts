@@ -43,15 +43,10 @@ const MAX_COMMITS = 20;
 export async function computeDrift(project: Project, saved: Snapshot, live: Snapshot): Promise<Drift> {
   if (live.state === 'unknown') return { outcome: 'unknown', reason: live.reason };
   if (saved.state === 'unknown') return { outcome: 'unknown', reason: `at the checkpoint, ${saved.reason}` };
-  // A path that was excluded since is missing from `live`, and must not be named or taken for unchanged.
-  const files = saved.files.filter((file) => !project.privacy.excludes(file.path));
-  const unfingerprinted = files.filter(
+  const unfingerprinted = saved.files.filter(
     (file) => file.status !== 'deleted' && !file.fingerprint && !file.mtime,
   ).length;
-  const changes: Omit<Changes, 'outcome'> = {
-    files: compareFiles({ ...saved, files }, live),
-    unfingerprinted,
-  };
+  const changes: Omit<Changes, 'outcome'> = { files: compareFiles(saved, live), unfingerprinted };
   if (saved.branch !== live.branch) changes.branch = { from: saved.branch, to: live.branch };
   if (saved.operation !== live.operation)
     changes.operation = { from: saved.operation ?? null, to: live.operation ?? null };

@@ -2,11 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseRecord, serialize } from '../base/store/records.ts';
 import type { Store } from '../base/store/store.ts';
 import { workWithReport } from '../capsule/schema.ts';
+import type { Traces } from '../session/facts.ts';
+import { tracesOfWork, withoutTraces } from '../session/facts.ts';
 import { type EntryOf, EntrySchema } from '../session/journal/entries.ts';
 import type { Work } from '../session/work.ts';
 import type { Holdings } from './holdings.ts';
 import { isTemporary, walk } from './items.ts';
-import { datedTraces, ownTraces, type Traces, tracesOfEntry, tracesOfWork, withoutTraces } from './traces.ts';
+import { ownTraces, tracesOfEntry } from './traces.ts';
 
 /** What other sessions may have taken from the one that is being forgotten. */
 export interface Legacy {
@@ -35,7 +37,11 @@ export function legacyOf(
     ...source.entries.flatMap(tracesOfEntry),
     ...works.flatMap((work) => ownTraces(work, sessionId)),
   ];
-  return { capsuleIds, traces: new Set([...marks, ...works.flatMap(tracesOfWork)]), marks: new Set(marks) };
+  return {
+    capsuleIds,
+    traces: new Set([...marks, ...works.flatMap((work) => tracesOfWork(work))]),
+    marks: new Set(marks),
+  };
 }
 
 /** The sessions that resumed one of its checkpoints, and those that resumed theirs in turn. */
@@ -44,7 +50,7 @@ export function findHeirs({ capsuleIds, marks }: Legacy, others: Holdings[]): Ho
   const isHeir = (session: Holdings): boolean =>
     inheritances(session).some(({ capsule_id }) => tainted.has(capsule_id)) ||
     [...inheritances(session), ...session.capsules.map(({ capsule }) => capsule)].some(({ work }) =>
-      datedTraces(work).some((trace) => marks.has(trace)),
+      tracesOfWork(work, 'dated').some((trace) => marks.has(trace)),
     );
   const heirs = new Set<Holdings>();
   for (let known = -1; known < heirs.size; ) {

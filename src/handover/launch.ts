@@ -3,10 +3,11 @@ import type { Adapter } from '../../adapters/adapter.ts';
 import { ADAPTERS } from '../../adapters/index.ts';
 import { HarnError } from '../base/errors.ts';
 import type { Project } from '../base/project/project.ts';
+import { viewWork } from '../recovery/view.ts';
 import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '../session/dialogue/handoff-prompt.ts';
 import type { SessionChoice } from '../session/resolve.ts';
+import { renderBriefing } from '../views/briefing/briefing.ts';
 import { expectSession, takeExpectedSession } from './expected-session.ts';
-import { briefFromCheckpoint } from './resume.ts';
 import { checkpointForHandoff } from './work-to-hand-over.ts';
 
 export interface Handoff {
@@ -16,10 +17,13 @@ export interface Handoff {
 }
 
 /** Checkpoints the work and words it for another host. Nothing counts as resumed until that host gets the prompt. */
-export async function prepareHandoff(project: Project, to: Adapter, choice: SessionChoice): Promise<Handoff> {
+export async function prepareHandoff(project: Project, choice: SessionChoice): Promise<Handoff> {
   const stored = await checkpointForHandoff(project, choice);
   const maxBytes = project.settings.briefing.max_bytes - HANDOFF_PROMPT_OVERHEAD;
-  const { text } = await briefFromCheckpoint(project, stored, { sessionId: '', adapterId: to.id }, maxBytes);
+  const text = renderBriefing(
+    await viewWork(project, { checkpoint: stored }, { audience: 'next agent' }),
+    maxBytes,
+  );
   return { capsule_id: stored.capsule.capsule_id, briefing: handoffPrompt(text) };
 }
 

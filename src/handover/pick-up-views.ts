@@ -1,7 +1,7 @@
 import type { Project } from '../base/project/project.ts';
 import { ago } from '../base/text/format.ts';
 import { quoteData } from '../base/text/quote.ts';
-import { readCorrections, withCorrections } from '../capsule/corrections.ts';
+import { readCorrections } from '../capsule/corrections.ts';
 import { diffCaveat } from '../capsule/diff.ts';
 import type { StoredCapsule } from '../capsule/read.ts';
 import { workWithReport } from '../capsule/schema.ts';
@@ -73,7 +73,7 @@ export function pickUpJson(project: Project, picked: PickUp): Record<string, unk
 }
 
 function checkpointJson({ store }: Project, stored: StoredCapsule, detail: string | undefined): object {
-  const { capsule } = withCorrections(store, stored);
+  const { capsule } = stored;
   const standing = currentReport(workWithReport(capsule).earlier_reports);
   return {
     id: capsule.capsule_id,

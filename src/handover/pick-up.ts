@@ -6,16 +6,19 @@ import { openSession } from '../capsule/session.ts';
 import { takeSnapshot } from '../checkout/snapshot.ts';
 import { trackedStoreFiles } from '../checkout/tracked.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
+import type { WorkView } from '../recovery/view.ts';
+import { viewWork } from '../recovery/view.ts';
 import type { Instance } from '../session/instance.ts';
-import { operatorInstance, type ResolvedInstance } from '../session/resolve.ts';
+import type { ResolvedInstance } from '../session/resolve.ts';
 import { bindTask, carryOnTask, requireTask } from '../tasks/binding.ts';
 import { trustedLedger } from '../tasks/ledger/ledger.ts';
+import type { Task } from '../tasks/ledger/state.ts';
 import { DEFAULT_MAX_EVENTS, type RecentEvent, recentEvents } from '../tasks/recent-events.ts';
 import { findTask, taskDisplayId } from '../tasks/references.ts';
+import { renderBriefing } from '../views/briefing/briefing.ts';
 import { checkpointAbandonedSessions } from './abandoned.ts';
 import { type Chosen, chooseCheckpoint, type Wanted } from './choose.ts';
 import { inheritWork } from './inherit.ts';
-import { briefFromCheckpoint, briefWithoutCheckpoint, type Present } from './resume.ts';
 
 const COMPACT_BYTES = 2000;
 const COMPACT_EVENTS = 3;
@@ -32,8 +35,7 @@ export interface PickUpRequest extends Omit<Wanted, 'task' | 'onUnreadable'> {
   startSession?: boolean | undefined;
 }
 
-export interface PickUp extends Present, Chosen {
-  reader: Instance | undefined;
+export interface PickUp extends WorkView, Pick<Chosen, 'others'> {
   /** Who `takeOver` gives the work to. */
   heir: Instance | undefined;
   request: PickUpRequest;
@@ -60,7 +62,7 @@ export async function pickUp(
   ]);
   const named = request.task === undefined ? undefined : findTask(ledger, request.task);
   const warnings: string[] = [];
-  if (request.id === undefined && !request.sharedOnly) {
+  if (request.id === undefined) {
     // A lone heartbeat may be that of the very session that died.
     const caller = reader?.source === 'heartbeat' ? undefined : reader?.sessionId;
     await checkpointAbandonedSessions(project, caller, { onRequest: true }).catch(() =>
@@ -72,30 +74,28 @@ export async function pickUp(
     task: named,
     onUnreadable: (problem) => warnings.push(problem),
   });
-  const { task, checkpoint } = chosen;
+  const view = await viewWork(project, chosen, {
+    audience: 'next agent',
+    reader,
+    task: chosen.task,
+    live,
+    ledger,
+  });
+  const { task, checkpoint } = view;
   const opened = request.startSession ? sessionFor(requireTask(task)) : undefined;
   const heir = opened ?? reader;
 
-  const present: Present = { live, ledger, task };
   const { max_bytes } = project.settings.briefing;
   const maxBytes = { compact: Math.min(COMPACT_BYTES, max_bytes), full: FULL_BYTES, usual: max_bytes }[
     request.detail ?? 'usual'
   ];
   const limit = request.maxEvents ?? (request.detail === 'compact' ? COMPACT_EVENTS : DEFAULT_MAX_EVENTS);
-  const [briefed, events, diff] = await Promise.all([
-    checkpoint &&
-      briefFromCheckpoint(project, checkpoint, reader ?? operatorInstance(project), maxBytes, present),
-    request.sharedOnly ? [] : recentEvents(project, ledger, { taskId: task?.id, limit }),
-    request.includeDiff ? diffToShow(project, chosen, present, warnings) : undefined,
-  ]);
+  const events = await recentEvents(project, ledger, { taskId: task?.id, limit });
+  const diff = request.includeDiff && (await diffToShow(project, view, warnings));
   return {
-    ...present,
-    ...chosen,
-    reader,
-    heir,
-    request,
-    briefing: briefed?.text ?? briefWithoutCheckpoint(present, maxBytes),
-    drift: briefed?.drift ?? { outcome: 'unknown', reason: 'there is no checkpoint to compare with' },
+    ...{ ...view, others: chosen.others, heir, request },
+    briefing: renderBriefing(view, maxBytes),
+    drift: view.drift ?? { outcome: 'unknown', reason: 'there is no checkpoint to compare with' },
     events,
     ...(diff && { diff }),
     warnings: [...new Set(warnings)],
@@ -109,7 +109,7 @@ export async function pickUp(
   };
 }
 
-function sessionFor(task: NonNullable<Present['task']>): Instance {
+function sessionFor(task: Task): Instance {
   if (task.status !== 'done') return { sessionId: `session-${newId().toLowerCase()}`, adapterId: null };
   const name = taskDisplayId(task);
   throw new HarnError('task_done', `${name} is done. Reopen it first: harn task start ${name}`);
@@ -117,8 +117,7 @@ function sessionFor(task: NonNullable<Present['task']>): Instance {
 
 async function diffToShow(
   project: Project,
-  { checkpoint }: Chosen,
-  { live }: Present,
+  { checkpoint, live }: WorkView,
   warnings: string[],
 ): Promise<PickUp['diff']> {
   const stored = checkpoint && readDiff(project.store, checkpoint);

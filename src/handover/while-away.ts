@@ -2,8 +2,7 @@ import type { Project } from '../base/project/project.ts';
 import { byteLength } from '../base/text/clip.ts';
 import { ago } from '../base/text/format.ts';
 import { latestCapsule } from '../capsule/read.ts';
-import { takeSnapshot } from '../checkout/snapshot.ts';
-import { driftSince } from '../recovery/compare.ts';
+import { viewWork } from '../recovery/view.ts';
 import type { Instance } from '../session/instance.ts';
 import { driftSection } from '../views/briefing/checkout-sections.ts';
 
@@ -17,7 +16,12 @@ export async function changesWhileAway(
 ): Promise<string | undefined> {
   const { stored } = latestCapsule(project.store, instance);
   if (!stored || !project.gitDirectory) return undefined;
-  const drift = await driftSince(project, stored, await takeSnapshot(project), instance.sessionId);
+  const { drift } = await viewWork(
+    project,
+    { checkpoint: stored },
+    { audience: 'same agent', reader: instance },
+  );
+  if (!drift) return undefined;
   const byOthers =
     drift.outcome === 'unknown'
       ? drift

@@ -3,8 +3,9 @@ import { createCheckpoint } from '../capsule/create.ts';
 import { vetted } from '../capsule/find.ts';
 import type { StoredCapsule } from '../capsule/read.ts';
 import { recentCheckpoints } from '../capsule/stream-index.ts';
+import { typist } from '../capsule/typed.ts';
 import { currentStream } from '../checkout/stream.ts';
-import { type Instance, instancesInEnvironment } from '../session/instance.ts';
+import type { Instance } from '../session/instance.ts';
 import { openJournal } from '../session/journal/journal.ts';
 import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../session/resolve.ts';
 import { checkpointAbandonedSessions } from './abandoned.ts';
@@ -20,8 +21,7 @@ export async function checkpointForHandoff(
 ): Promise<StoredCapsule> {
   const caller = resolveInstance(project, choice);
   const instance = isAtWorkItself(project, caller) ? caller : ((await latestWorker(project)) ?? caller);
-  const author = instancesInEnvironment().length > 0 ? 'agent' : 'operator';
-  return vetted(project, await createCheckpoint(project, instance, { reason: 'manual', author, message }));
+  return createCheckpoint(project, instance, { reason: 'manual', author: typist(), message });
 }
 
 function isAtWorkItself({ store }: Project, { source, sessionId }: ResolvedInstance): boolean {

@@ -2,13 +2,12 @@ import * as z from 'zod';
 import { errorCode, errorMessage } from '../base/errors.ts';
 import { projectPath } from '../base/project/locate.ts';
 import { quoteName } from '../base/text/quote.ts';
-import { withCorrections } from '../capsule/corrections.ts';
-import { allVetted } from '../capsule/find.ts';
 import { listCheckpoints } from '../capsule/list.ts';
 import { createTypedCheckpoint } from '../capsule/typed.ts';
 import { currentStream } from '../checkout/stream.ts';
 import { pickUp } from '../handover/pick-up.ts';
 import { pickUpText } from '../handover/pick-up-views.ts';
+import { settleAll } from '../recovery/settle.ts';
 import type { ResolvedInstance } from '../session/resolve.ts';
 import { makeReport } from '../session/work.ts';
 import { describeCheckpoint } from '../views/describe-checkpoint.ts';
@@ -70,8 +69,7 @@ export const listTool = defineTool({
   async run({ project, includePrivate }, { stream, limit = DEFAULT_LIST_LIMIT }) {
     const filters = { stream: stream && (await currentStream(project, stream)), sharedOnly: !includePrivate };
     const found = listCheckpoints(project, { ...filters, limit: limit + 1 });
-    const lines = (await allVetted(project, found.slice(0, limit))).map((each) => {
-      const stored = withCorrections(project.store, each);
+    const lines = (await settleAll(project, found.slice(0, limit))).map((stored) => {
       const { capsule_id, stream } = stored.capsule;
       return `- ${capsule_id} ${describeCheckpoint(stored)} on ${quoteName(stream)}`;
     });

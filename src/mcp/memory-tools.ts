@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { openSession } from '../capsule/session.ts';
 import { operatorInstance } from '../session/resolve.ts';
-import { addPin, listPins, listProjectPins } from '../tasks/pins.ts';
-import { renderPin } from '../views/briefing/words-section.ts';
+import { addPin, listPins, listProjectPins, renderPin } from '../tasks/pins.ts';
 import { describeRecall } from '../views/history/describe-recall.ts';
 import { DEFAULT_RECALL_LIMIT, recall } from '../views/history/recall.ts';
 import { TOOL_NAMES } from './names.ts';
@@ -25,6 +25,7 @@ export const pinTool = defineTool({
       return pins.length > 0 ? pins.map(renderPin).join('\n') : 'No pins.';
     }
     const instance = forProject ? operatorInstance(project) : call.caller();
+    if (!forProject && text.trim()) await openSession(project, instance);
     await addPin(project, instance, text, forProject ? 'project' : 'session');
     if (forProject) return 'Pinned for every session in this project.';
     return instance.source === 'operator'

@@ -3,13 +3,12 @@ import type { Project } from '../base/project/project.ts';
 import { quoteName } from '../base/text/quote.ts';
 import { listCheckpoints } from '../capsule/list.ts';
 import type { StoredCapsule } from '../capsule/read.ts';
-import { takeSnapshot } from '../checkout/snapshot.ts';
 import { currentStream } from '../checkout/stream.ts';
 import { inheritCheckpoint } from '../handover/inherit.ts';
-import { briefFromCheckpoint } from '../handover/resume.ts';
+import { viewWork } from '../recovery/view.ts';
 import type { Instance } from '../session/instance.ts';
-import { operatorInstance } from '../session/resolve.ts';
 import { emptyLedger } from '../tasks/ledger/state.ts';
+import { renderBriefing } from '../views/briefing/briefing.ts';
 import { TOOL_NAMES } from './names.ts';
 import { ONLY_SHARED } from './tool.ts';
 
@@ -24,15 +23,18 @@ export async function loadShared(
   reader: Instance | undefined,
   wanted: Wanted,
 ): Promise<{ text: string; warnings: string[]; takeOver(): Promise<void> }> {
-  const stored = await findShared(project, wanted);
-  const { text } = await briefFromCheckpoint(
+  const checkpoint = await findShared(project, wanted);
+  const view = await viewWork(
     project,
-    stored,
-    reader ?? operatorInstance(project),
-    project.settings.briefing.max_bytes,
-    { live: await takeSnapshot(project), ledger: emptyLedger(), task: undefined },
+    { checkpoint },
+    { audience: 'next agent', reader, ledger: emptyLedger() },
   );
-  return { text, warnings: [], takeOver: async () => reader && inheritCheckpoint(project, stored, reader) };
+  const text = renderBriefing(view, project.settings.briefing.max_bytes);
+  return {
+    text,
+    warnings: [],
+    takeOver: async () => reader && inheritCheckpoint(project, checkpoint, reader),
+  };
 }
 
 /** The answer is the same whether or not a private checkpoint has the id. */

@@ -36,7 +36,7 @@ export function attributeDrift(
   project: Project,
   capsule: Capsule,
   drift: Drift,
-  readerSessionId: string,
+  readerSessionId: string | undefined,
 ): AttributedDrift {
   if (drift.outcome === 'unknown' || !drift.files.some(mayDiffer)) return drift;
   const edits = editsSince(project, capsule);

@@ -1,9 +1,9 @@
 import type { Project } from '../base/project/project.ts';
 import { correctedReports } from '../capsule/corrections.ts';
-import { allVetted } from '../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints } from '../capsule/list.ts';
 import { isOfSubagent, ownReport } from '../capsule/schema.ts';
 import { currentReport, type Report } from '../session/work.ts';
+import { settleAll } from './settle.ts';
 
 export interface LatestReport extends Report {
   checkpointId: string;
@@ -18,7 +18,7 @@ export async function latestReport(
   project: Project,
   of: Pick<CheckpointFilters, 'taskId' | 'stream'>,
 ): Promise<LatestReport | null> {
-  const checkpoints = await allVetted(project, listCheckpoints(project, { ...of, limit: MAX_READ }));
+  const checkpoints = await settleAll(project, listCheckpoints(project, { ...of, limit: MAX_READ }));
   const reports = checkpoints
     .filter(({ capsule, fromRepository }) => !fromRepository && !isOfSubagent(capsule))
     // Its own counts even if it is empty, since a correction may have filled it.

@@ -12,9 +12,17 @@ export class RunLog {
   readonly lines: LogLine[] = [];
   isStdinStuck = false;
 
-  explain(decision: string): void {
+  readonly explain = (decision: string): void => {
     if (process.env.HARN_LOG === 'debug') this.lines.push({ level: 'debug', message: decision });
-  }
+  };
+
+  readonly attempt = async <T>(step: () => T | Promise<T>): Promise<T | undefined> => {
+    try {
+      return await step();
+    } catch (error) {
+      return void this.fail(error);
+    }
+  };
 
   fail(error: unknown): void {
     this.isStdinStuck ||= errorCode(error) === 'stdin_late';

@@ -4,7 +4,6 @@ import type { Scope } from '../../adapters/hook-file.ts';
 import { type Location, locate } from '../base/project/locate.ts';
 import { openProject, type Project } from '../base/project/project.ts';
 import type { RunLog } from './boundary.ts';
-import { type Limits, subprocessMs } from './limits.ts';
 
 type Place = Pick<HostEvent, 'cwd' | 'projectDirectory'>;
 
@@ -12,7 +11,7 @@ type Place = Pick<HostEvent, 'cwd' | 'projectDirectory'>;
 export async function openHookProject(
   place: Place,
   scope: Scope,
-  limits: Limits,
+  subprocessMs: () => number,
   log: RunLog,
 ): Promise<Project | undefined> {
   const location = locateSession(place);
@@ -20,10 +19,7 @@ export async function openHookProject(
     log.explain('skipped: hooks wired with --global record only inside Git repositories');
     return undefined;
   }
-  const project = await openProject(location, {
-    createStore: true,
-    subprocessMs: () => subprocessMs(limits),
-  });
+  const project = await openProject(location, { createStore: true, subprocessMs });
   log.store = project.store;
   if (project.settingsProblem) log.explain('the settings are broken: using the last valid ones');
   if (project.settings.checkpoints.mode !== 'off') return project;
@@ -31,13 +27,9 @@ export async function openHookProject(
   return undefined;
 }
 
-export function workingDirectory({ cwd }: Place): string {
-  return path.resolve(cwd ?? '.');
-}
-
 /** An agent that changes directory stays in its project, though it may move to another of its worktrees. */
 function locateSession(place: Place): Location {
-  const cwd = workingDirectory(place);
+  const cwd = path.resolve(place.cwd ?? '.');
   const current = locate(cwd);
   if (!place.projectDirectory || place.projectDirectory === cwd) return current;
   const started = locate(path.resolve(place.projectDirectory));

@@ -18,9 +18,9 @@ export function limitsOf(hook: HookName | 'statusline'): Limits {
   return hook === 'session-end' ? AT_SESSION_END : USUAL;
 }
 
-export function subprocessMs({ subprocessUntilMs }: Limits): number {
+export function subprocessMs({ subprocessUntilMs }: Limits, startedAt = 0): number {
   return Math.min(
     MAX_SUBPROCESS_MS,
-    Math.max(MIN_SUBPROCESS_MS, subprocessUntilMs - process.uptime() * 1000),
+    Math.max(MIN_SUBPROCESS_MS, subprocessUntilMs - (process.uptime() - startedAt) * 1000),
   );
 }

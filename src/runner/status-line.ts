@@ -6,13 +6,13 @@ import { HarnError } from '../base/errors.ts';
 import type { Project } from '../base/project/project.ts';
 import { appendToJournal } from '../session/journal/append.ts';
 import { glanceAtSession, type Sample } from '../session/journal/glance.ts';
-import { recordedUsage } from '../session/record/text.ts';
+import { recordedUsage } from '../session/record/record.ts';
 import { isDisabled } from './arguments.ts';
 import { type RunLog, runSafely } from './boundary.ts';
 import { openHookProject } from './hook-project.ts';
-import { limitsOf } from './limits.ts';
+import { limitsOf, subprocessMs } from './limits.ts';
 import { readPayload } from './stdin.ts';
-import { checkpointUnderPressure, recordUsage } from './usage.ts';
+import { checkpointUnderPressure, crossesPressure } from './usage.ts';
 
 /** Records the host's usage sample and prints it with the phase. Like a hook, it always exits 0. */
 export async function runStatusLine(scope: Scope): Promise<void> {
@@ -36,7 +36,7 @@ async function update(line: { usage: string; state: string }, scope: Scope, log:
   const { usage } = status;
   line.usage = describeUsage({ used_tokens: usage?.usedTokens, used_percent: usage?.usedPercent });
   line.state = 'not recording';
-  const project = await openHookProject(status, scope, limits, log);
+  const project = await openHookProject(status, scope, () => subprocessMs(limits), log);
   if (!project) return;
   if (usage) line.usage = describeUsage(recordedUsage(project, usage));
   line.state = await recordAndGetPhase(project, adapter.id, status, log);
@@ -63,9 +63,9 @@ async function recordAndGetPhase(
     ]);
   // The host ends a status line when the next is due, and a crossing is claimed only once.
   process.on('SIGTERM', () => undefined);
-  if (!(await recordUsage(project, instance, usage))) return phase;
-  log.explain('checkpointing: usage passed context.pressure_percent');
-  await checkpointUnderPressure(project, instance).catch((error: unknown) => log.fail(error));
+  await appendToJournal(store, instance, [{ type: 'usage', usage: recordedUsage(project, usage) }]);
+  if (!crossesPressure(project, instance, usage)) return phase;
+  await log.attempt(() => checkpointUnderPressure({ project, instance, explain: log.explain }));
   return (await glanceAtSession(store, sessionId)).phase;
 }
 

@@ -5,8 +5,8 @@ import type { Project } from '../base/project/project.ts';
 import { readRegularFile } from '../base/store/files.ts';
 import { sessionFiles } from '../base/store/layout.ts';
 import { type Instance, instanceId } from '../session/instance.ts';
-import { appendToJournal } from '../session/journal/append.ts';
-import { recordedUsage } from '../session/record/text.ts';
+import { recordedUsage } from '../session/record/record.ts';
+import type { HookContext } from './context.ts';
 
 const TRANSCRIPT_TAIL_BYTES = 512 * 1024;
 
@@ -34,15 +34,10 @@ export function withTranscriptCounters({ settings }: Project, adapter: Adapter, 
   };
 }
 
-/** Records a sample. Returns true once each time that usage passes the set share of a known window. */
-export async function recordUsage(
-  project: Project,
-  instance: Instance,
-  sample: UsageSample,
-): Promise<boolean> {
+/** True once each time that usage passes the set share of a known window. */
+export function crossesPressure(project: Project, instance: Instance, sample: UsageSample): boolean {
   const { store, settings } = project;
   const usage = recordedUsage(project, sample);
-  await appendToJournal(store, instance, [{ type: 'usage', usage }]);
   if (usage.used_percent === undefined) return false;
   const marker = sessionFiles(store, instance.sessionId).marker('pressure', instanceId(instance));
   if (usage.used_percent >= settings.context.pressure_percent) return store.claim(marker);
@@ -50,7 +45,12 @@ export async function recordUsage(
   return false;
 }
 
-export async function checkpointUnderPressure(project: Project, instance: Instance): Promise<void> {
+export async function checkpointUnderPressure({
+  project,
+  instance,
+  explain,
+}: Pick<HookContext, 'project' | 'instance' | 'explain'>): Promise<void> {
+  explain('checkpointing: usage passed context.pressure_percent');
   const { checkpointFromHook } = await import('../capsule/automatic.ts');
   await checkpointFromHook(project, instance, { reason: 'pressure' });
 }

@@ -3,13 +3,12 @@ import type { Project } from '../base/project/project.ts';
 import { newId } from '../base/store/ids.ts';
 import { byteLength } from '../base/text/clip.ts';
 import { count, now } from '../base/text/format.ts';
-import { openSession } from '../capsule/session.ts';
+import { quoteUser } from '../base/text/quote.ts';
 import { isSessionTracked } from '../checkout/tracked.ts';
 import type { Instance } from '../session/instance.ts';
 import { stamped } from '../session/journal/append.ts';
 import { openJournal } from '../session/journal/journal.ts';
 import type { Pin } from '../session/work.ts';
-import { renderPin } from '../views/briefing/words-section.ts';
 import { appendEvent, ownLedger, trustedLedger } from './ledger/ledger.ts';
 
 /** Each scope may fill this much of a briefing, which is how every pin can be in every one. */
@@ -28,7 +27,11 @@ export async function listProjectPins(project: Project): Promise<Pin[]> {
   return (await trustedLedger(project)).pins;
 }
 
-/** Pinning the same text again changes nothing. */
+export function renderPin({ text }: Pick<Pin, 'text'>): string {
+  return quoteUser(`pinned: ${text}`);
+}
+
+/** Pinning the same text again changes nothing. For a session's pin, open the session first. */
 export async function addPin(
   project: Project,
   instance: Instance,
@@ -56,7 +59,10 @@ export async function addPin(
     );
   }
   if (scope === 'project') appendEvent(project.store, { type: 'pin.added', at: pin.at, id: pin.id, text });
-  else (await openSession(project, instance)).append(stamped(instance, { type: 'pin', id: pin.id, text }));
+  else
+    openJournal(project.store, instance.sessionId).append(
+      stamped(instance, { type: 'pin', id: pin.id, text }),
+    );
   return pin;
 }
 

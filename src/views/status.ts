@@ -1,12 +1,12 @@
 import type { Project } from '../base/project/project.ts';
 import type { AttributedDrift } from '../recovery/attribution.ts';
+import { viewStream } from '../recovery/stream-view.ts';
 import { isLive, listHeartbeats } from '../session/heartbeat.ts';
 import { openItemsOf } from '../tasks/details.ts';
-import { trustedLedger } from '../tasks/ledger/ledger.ts';
 import { taskDisplayId } from '../tasks/references.ts';
 import { checkoutLine } from './briefing/checkout-sections.ts';
 import { checkpointTitle } from './describe-checkpoint.ts';
-import { checkStaleness, currentTask, MAX_FILES, staleBecause } from './staleness.ts';
+import { MAX_FILES, staleBecause } from './staleness.ts';
 
 export interface ProjectStatus {
   stream: string;
@@ -31,11 +31,15 @@ export interface ProjectStatus {
 }
 
 export async function projectStatus(project: Project): Promise<ProjectStatus> {
-  const [{ stream, live, latest, drift, warnings }, ledger] = await Promise.all([
-    checkStaleness(project),
-    trustedLedger(project),
-  ]);
-  const task = currentTask(project, ledger, latest);
+  const {
+    stream,
+    live,
+    checkpoint: latest,
+    drift,
+    warnings,
+    ledger,
+    task,
+  } = await viewStream(project, { audience: 'next agent' });
   const sessions = listHeartbeats(project.store).filter((beat) => isLive(project, beat));
   return {
     stream,

@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { createCheckpoint } from '../../src/capsule/create.ts';
 import { fitCapsule } from '../../src/capsule/fit.ts';
 import { readCapsule } from '../../src/capsule/read.ts';
-import { briefFromCheckpoint } from '../../src/handover/resume.ts';
-import { briefAfterCompaction } from '../../src/recovery/after-compaction.ts';
+import { viewOwnWork, viewWork } from '../../src/recovery/view.ts';
 import { appendToJournal } from '../../src/session/journal/append.ts';
-import { openJournal } from '../../src/session/journal/journal.ts';
+import { renderBriefing, renderOwnBriefing } from '../../src/views/briefing/briefing.ts';
+
 import { bytes, scratch } from '../support/index.ts';
 import { identifier, openInProcess, recordedEvent, textsUpTo } from './generators.ts';
 
@@ -48,9 +48,9 @@ test('a capsule is within 32 KiB and a briefing within budget, for any session',
       expect(bytes(JSON.stringify(fitCapsule(saved.capsule, files)))).toBeLessThanOrEqual(32_768);
       if (Object.keys(saved.capsule.omitted).length > 0) shedding++;
 
-      for (const { text } of [
-        await briefAfterCompaction(project, instance, openJournal(store, id)),
-        await briefFromCheckpoint(project, saved, instance, maxBytes),
+      for (const text of [
+        renderOwnBriefing(await viewOwnWork(project, instance), project.settings),
+        renderBriefing(await viewWork(project, { checkpoint: saved }, { audience: 'next agent' }), maxBytes),
       ]) {
         expect(bytes(text)).toBeLessThanOrEqual(maxBytes);
         expect(text.isWellFormed()).toBe(true);

@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
 import { locate } from '../../src/base/project/locate.ts';
 import { openProject } from '../../src/base/project/project.ts';
-import { promptEntry, replyEntry } from '../../src/session/record/text.ts';
-import { toolEntries } from '../../src/session/record/tool.ts';
+import { entriesFor } from '../../src/session/record/record.ts';
 
 /** Opens a scratch repository in this process, under the scratch environment. */
 export function openInProcess(box) {
@@ -33,15 +32,27 @@ export const textsUpTo = (most, length) =>
 
 export const identifier = textUpTo(256).map((text) => text.toWellFormed());
 
+export async function recorded(project, detail) {
+  const entries = await entriesFor(
+    project,
+    { cwd: project.worktree, detail },
+    { at: '', modifiedAt: () => null },
+  );
+  return entries.map(({ at: _, ...body }) => body);
+}
+
 /** What hooks would append for one event, as journal entries without their times, or a promise of them. */
 export function recordedEvent(project, { longest, most }) {
-  const tool = (name, action) => toolEntries(project, project.worktree, name, action);
+  const record = (detail) => recorded(project, detail);
+  const tool = (tool, action) => record({ type: 'tool', tool, action });
   const status = fc.constantFrom('pending', 'in_progress', 'completed', 'deleted');
   const program = fc.constantFrom('npm test', 'git push origin', 'cargo build', 'ls');
   return fc.oneof(
-    textUpTo(longest).map((text) => [promptEntry(project, text)]),
-    textsUpTo(most, 300).map((texts) => texts.map((text) => promptEntry(project, text))),
-    textUpTo(longest).map((text) => [replyEntry(project, text)]),
+    textUpTo(longest).map((text) => record({ type: 'prompt', text })),
+    textsUpTo(most, 300).map((texts) =>
+      Promise.all(texts.map((text) => record({ type: 'prompt', text }))).then((lists) => lists.flat()),
+    ),
+    textUpTo(longest).map((text) => record({ type: 'reply', text })),
     fc.tuple(identifier, textsUpTo(most, 300)).map(([name, paths]) => tool(name, { type: 'edit', paths })),
     fc
       .tuple(program, textsUpTo(12, 400), textUpTo(2000), fc.constantFrom(0, 1, undefined), fc.boolean())

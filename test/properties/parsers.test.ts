@@ -11,9 +11,8 @@ import { CapsuleSchema } from '../../src/capsule/schema.ts';
 import { EntrySchema } from '../../src/session/journal/entries.ts';
 import { applyEntry } from '../../src/session/journal/fold.ts';
 import { initialSessionState, SessionStateSchema } from '../../src/session/journal/state.ts';
-import { toolEntries } from '../../src/session/record/tool.ts';
 import { agent, PACKAGE_ROOT, scratch } from '../support/index.ts';
-import { openInProcess } from './generators.ts';
+import { openInProcess, recorded as entriesOf } from './generators.ts';
 
 const anyJson = fc.oneof(
   fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 }),
@@ -60,7 +59,7 @@ test.each(ADAPTERS)(
       adapter.readCounters?.([payload], 'id');
       const detail = adapter.parse(payload, {})?.detail;
       if (detail?.type !== 'tool') return;
-      for (const entry of await toolEntries(project, project.worktree, detail.tool, detail.action)) {
+      for (const entry of await entriesOf(project, detail)) {
         expect(parseRecord(serialize({ at: new Date(0), ...entry }), EntrySchema).problem).toBeUndefined();
         recorded++;
       }

@@ -15,7 +15,18 @@ const filesIn = (...folders) =>
 const importsOf = (file) => [...read(file).matchAll(/(?:from |import\()'([^']+)'/g)].map((match) => match[1]);
 const SOURCES = filesIn('hooks', 'src', 'adapters');
 
-// Cycles between files are Biome's to find.
+test('no file imports itself in a circle, not even for types', () => {
+  const clear = new Set();
+  const visit = (file, trail) => {
+    expect(trail, `${file} is in a circle`).not.toContain(file);
+    if (clear.has(file)) return;
+    // A lazy import is a bundle of its own, but it still must not lead back.
+    for (const specifier of importsOf(file).filter((each) => /^\..*\.ts$/.test(each)))
+      visit(path.join(path.dirname(file), specifier), [...trail, file]);
+    clear.add(file);
+  };
+  for (const file of SOURCES) visit(file, []);
+});
 test("imports go only down the table of layers in the architecture's page", () => {
   const rows = [...read('docs/architecture.md').matchAll(/^\| (`.*?`) +\|/gm)].map((row) =>
     row[1].match(/[\w/.]+/g),

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Schema } from './records.ts';
+import { UNKNOWN_TYPE } from './records.ts';
 
 type Typed = v.ObjectSchema<{ type: v.LiteralSchema<string, undefined> } & v.ObjectEntries, undefined>;
 
@@ -10,7 +11,8 @@ export function byType<const Options extends readonly Typed[]>(
   const schemas = new Map<unknown, Options[number]>(
     options.map((option) => [option.entries.type.literal, option]),
   );
-  return v.lazy(
-    (input) => schemas.get(input && typeof input === 'object' && 'type' in input && input.type) ?? v.never(),
-  );
+  return v.lazy((input) => {
+    const type = input && typeof input === 'object' && 'type' in input && input.type;
+    return schemas.get(type) ?? v.never(typeof type === 'string' ? UNKNOWN_TYPE : undefined);
+  });
 }

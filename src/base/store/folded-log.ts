@@ -6,6 +6,8 @@ import type { Store } from './store.ts';
 export interface Fold<State, Entry> {
   log: string;
   cache: string;
+  /** Raise it in a release that folds differently. State that another version folded is rebuilt from the log. */
+  version: number;
   entrySchema: Schema<Entry>;
   stateSchema: Schema<State>;
   initial(): State;
@@ -42,7 +44,15 @@ export class FoldedLog<State, Entry extends object> {
       newer: Count,
       state: fold.stateSchema,
     });
-    const cached = readRecord(store, fold.cache, schema as Schema<Progress<State>>);
+    const byVersion = v.lazy((input) =>
+      v.is(v.object({ fold_version: v.literal(fold.version) }), input)
+        ? schema
+        : v.pipe(
+            v.unknown(),
+            v.transform(() => this.start()),
+          ),
+    );
+    const cached = readRecord(store, fold.cache, byVersion as Schema<Progress<State>>);
     this.cacheIsNewer = cached.problem === 'newer';
     this.progress = cached.record ?? this.start();
     this.savedOffset = cached.problem === 'damaged' ? -1 : this.progress.offset;
@@ -69,7 +79,9 @@ export class FoldedLog<State, Entry extends object> {
     if (this.cacheIsNewer || this.savedOffset === this.progress.offset) return;
     this.savedOffset = this.progress.offset;
     await this.store
-      .write(this.fold.cache, serialize(this.progress), { durable: false })
+      .write(this.fold.cache, serialize({ fold_version: this.fold.version, ...this.progress }), {
+        durable: false,
+      })
       .catch(() => undefined);
   }
 

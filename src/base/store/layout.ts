@@ -22,6 +22,8 @@ export interface SessionFiles {
   journal: string;
   state: string;
   wiring: string;
+  /** What the adapter remembers between events. */
+  notes: string;
   heartbeat: string;
   capsules: string;
   attachments: string;
@@ -45,6 +47,7 @@ export function sessionFilesByHash(store: Store, sessionHash: string): SessionFi
     journal: `${directory}/journal.jsonl`,
     state: `${directory}/state.json`,
     wiring: `${directory}/wiring.jsonl`,
+    notes: `${directory}/notes.jsonl`,
     heartbeat: `${LAYOUT.heartbeats}/${sessionHash}.jsonl`,
     capsules: `${directory}/capsules`,
     attachments: `${directory}/attachments`,

@@ -6,7 +6,11 @@ export const UPGRADE_ADVICE = 'was written by a newer harn. Upgrade harn to read
 
 export type Schema<T> = v.GenericSchema<unknown, T>;
 export type RecordProblem = 'missing' | 'damaged' | 'newer';
-export type Loaded<T> = { record: T; problem?: undefined } | { record?: undefined; problem: RecordProblem };
+/** The complaint about an entry of a type that a later release added. Such a line is skipped and kept. */
+export const UNKNOWN_TYPE = 'unknown type';
+export type Loaded<T> =
+  | { record: T; problem?: undefined; isUnknownType?: undefined }
+  | { record?: undefined; problem: RecordProblem; isUnknownType?: true };
 
 export interface Lines<T> {
   records: T[];
@@ -29,7 +33,10 @@ export function parseRecord<T>(text: string, schema: Schema<T>): Loaded<T> {
   if (typeof version === 'number' && version > SCHEMA_VERSION) return { problem: 'newer' };
   if (version !== SCHEMA_VERSION) return { problem: 'damaged' };
   const result = v.safeParse(schema, value, { abortEarly: true });
-  return result.success ? { record: result.output } : { problem: 'damaged' };
+  if (result.success) return { record: result.output };
+  return result.issues[0].message === UNKNOWN_TYPE
+    ? { problem: 'newer', isUnknownType: true }
+    : { problem: 'damaged' };
 }
 
 export function readRecord<T>(store: Store, name: string, schema: Schema<T>, maxBytes?: number): Loaded<T> {
@@ -53,9 +60,9 @@ export function parseLines<T>(text: string, schema: Schema<T>): Lines<T> {
   const lines: Lines<T> = { records: [], damaged: 0, newer: 0 };
   for (const line of text.split('\n')) {
     if (line === '') continue;
-    const { record, problem } = parseRecord(line, schema);
+    const { record, problem, isUnknownType } = parseRecord(line, schema);
     if (problem === undefined) lines.records.push(record);
-    else lines[problem === 'newer' ? 'newer' : 'damaged']++;
+    else if (!isUnknownType) lines[problem === 'newer' ? 'newer' : 'damaged']++;
   }
   return lines;
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Project } from '../../base/project/project.ts';
-import { allVetted } from '../../capsule/find.ts';
 import { type CheckpointFilters, listCheckpoints } from '../../capsule/list.ts';
 import { currentStream } from '../../checkout/stream.ts';
+import { settleAll } from '../../recovery/settle.ts';
 import { resolveInstance } from '../../session/resolve.ts';
 import { requireTask } from '../../tasks/binding.ts';
 import { ownLedger } from '../../tasks/ledger/ledger.ts';
@@ -35,7 +35,7 @@ export function registerList(checkpoint: Command): void {
       const project = await currentProject();
       const filters = await filtersFrom(project, flags);
       const found = listCheckpoints(project, { ...filters, limit: flags.limit + 1, onUnreadable: warn });
-      const shown = await allVetted(project, found.slice(0, flags.limit));
+      const shown = await settleAll(project, found.slice(0, flags.limit));
       const rows = shown.map((stored) => checkpointRow(project.store, stored));
       if (flags.json || flags.format === 'json') printJson(rows);
       else if (found.length === 0) print(emptyState(filters));

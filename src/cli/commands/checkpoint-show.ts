@@ -5,10 +5,9 @@ import { count } from '../../base/text/format.ts';
 import { readCorrections } from '../../capsule/corrections.ts';
 import { findCapsule, findLatestCapsule, vetted } from '../../capsule/find.ts';
 import type { StoredCapsule } from '../../capsule/read.ts';
-import { briefFromCheckpoint } from '../../handover/resume.ts';
-import { briefAfterCompaction } from '../../recovery/after-compaction.ts';
-import { openJournal } from '../../session/journal/journal.ts';
-import { operatorInstance, resolveInstance, type SessionChoice } from '../../session/resolve.ts';
+import { viewOwnWork, viewWork } from '../../recovery/view.ts';
+import { resolveInstance, type SessionChoice } from '../../session/resolve.ts';
+import { renderBriefing, renderOwnBriefing } from '../../views/briefing/briefing.ts';
 import { diffLines, summaryLines } from '../../views/terminal/attachments.ts';
 import { capsuleLines, correctionLines } from '../../views/terminal/capsule.ts';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
@@ -52,16 +51,11 @@ function latestOfSession(project: Project, flags: ShowFlags): StoredCapsule {
 
 async function showBriefing(project: Project, id: string | undefined, flags: ShowFlags): Promise<void> {
   const max_bytes = project.settings.briefing.max_bytes;
-  const instance = id === undefined ? resolveInstance(project, flags) : operatorInstance(project);
-  const { text } =
+  const text =
     id === undefined
-      ? await briefAfterCompaction(project, instance, openJournal(project.store, instance.sessionId), {
-          isPreview: true,
-        })
-      : await briefFromCheckpoint(
-          project,
-          await vetted(project, await findCapsule(project, id)),
-          instance,
+      ? renderOwnBriefing(await viewOwnWork(project, resolveInstance(project, flags)), project.settings)
+      : renderBriefing(
+          await viewWork(project, { checkpoint: await findCapsule(project, id) }, { audience: 'next agent' }),
           max_bytes,
         );
   const bytes = byteLength(text);

@@ -36,7 +36,7 @@ export function registerHandoff(program: Command): void {
       if (!to) throw new HarnError('usage', USAGE);
       const { launchHost, prepareHandoff } = await import('../../handover/launch.ts');
       const project = await currentProject();
-      const prepared = await prepareHandoff(project, to, flags);
+      const prepared = await prepareHandoff(project, flags);
       if (flags.print || flags.json) printResult(flags, prepared, ({ briefing }) => [briefing]);
       else await launchHost(project, to, prepared);
     });

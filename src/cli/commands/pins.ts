@@ -3,6 +3,7 @@ import { HarnError } from '../../base/errors.ts';
 import type { Project } from '../../base/project/project.ts';
 import { wrap, wrappedTable } from '../../base/text/layout.ts';
 import { oneLine, quoteInline, quoteName } from '../../base/text/quote.ts';
+import { openSession } from '../../capsule/session.ts';
 import { operatorInstance, resolveInstance, type SessionChoice } from '../../session/resolve.ts';
 import type { Pin } from '../../session/work.ts';
 import { addPin, listPins, listProjectPins, removePin } from '../../tasks/pins.ts';
@@ -55,6 +56,7 @@ export function registerPins(program: Command): void {
 async function pinText(project: Project, text: string, flags: PinFlags): Promise<void> {
   refuseSubcommand(text);
   const instance = flags.project ? operatorInstance(project) : resolveInstance(project, flags);
+  if (!flags.project && text.trim()) await openSession(project, instance);
   const pin = await addPin(project, instance, text, flags.project ? 'project' : 'session');
   printResult(flags, pin, () => [
     `Pinned for ${flags.project ? 'every session in this project' : `session ${quoteName(instance.sessionId)}`}.`,

@@ -2,8 +2,8 @@ import { Argument, type Command } from 'commander';
 import { count } from '../../base/text/format.ts';
 import { wrap } from '../../base/text/layout.ts';
 import { quoteName } from '../../base/text/quote.ts';
-import { allVetted } from '../../capsule/find.ts';
 import { listCheckpoints } from '../../capsule/list.ts';
+import { settleAll } from '../../recovery/settle.ts';
 import { hostName } from '../../session/instance.ts';
 import { resolveInstance } from '../../session/resolve.ts';
 import { requireTask } from '../../tasks/binding.ts';
@@ -89,7 +89,7 @@ async function show(reference: string | undefined, flags: TaskFlags): Promise<vo
   const bound = viewedTask(scope, flags);
   const task =
     reference === undefined ? requireTask(bound, 'Give its id') : findTask(ledger.state, reference);
-  const checkpoints = await allVetted(
+  const checkpoints = await settleAll(
     project,
     listCheckpoints(project, { taskId: task.id, limit: CHECKPOINTS_SHOWN }),
   );

@@ -2,12 +2,12 @@ import * as v from 'valibot';
 import { isHarnError } from '../../base/errors.ts';
 import type { Project } from '../../base/project/project.ts';
 import { Commit, Ulid } from '../../base/store/fields.ts';
-import { findCapsule, vetted } from '../../capsule/find.ts';
+import { findCapsule } from '../../capsule/find.ts';
 import type { StoredCapsule } from '../../capsule/read.ts';
 import { computeDrift } from '../../checkout/drift.ts';
-import { type Snapshot, takeSnapshot } from '../../checkout/snapshot.ts';
+import type { Snapshot } from '../../checkout/snapshot.ts';
 import type { AttributedDrift } from '../../recovery/attribution.ts';
-import { driftSince } from '../../recovery/compare.ts';
+import { viewWork } from '../../recovery/view.ts';
 import { instancesInEnvironment } from '../../session/instance.ts';
 import { checkoutLine, driftLines, historyLines } from '../../views/briefing/checkout-sections.ts';
 import { injectionStarts } from '../../views/markdown/injection.ts';
@@ -30,10 +30,9 @@ export interface LoadedHandoff {
 /** Reads a document and compares the checkout with it. It consumes and changes nothing. */
 export async function loadHandoff(project: Project, name: DocumentName): Promise<LoadedHandoff> {
   const document = readDocument(project, name);
-  const live = await takeSnapshot(project);
-  const stored = await namedCapsule(project, document.facts);
-  const reader = instancesInEnvironment()[0]?.sessionId ?? '';
-  const drift = stored && (await driftSince(project, stored, live, reader));
+  const checkpoint = await namedCapsule(project, document.facts);
+  const [reader] = instancesInEnvironment();
+  const { live, drift } = await viewWork(project, { checkpoint }, { audience: 'next agent', reader });
   return {
     text: document.text,
     front_matter: document.state,
@@ -49,7 +48,7 @@ async function namedCapsule(project: Project, { capsule }: Facts): Promise<Store
   const id = capsule?.toUpperCase();
   if (!v.is(Ulid, id)) return undefined;
   try {
-    return await vetted(project, await findCapsule(project, id));
+    return await findCapsule(project, id);
   } catch (error) {
     if (isHarnError(error)) return undefined;
     throw error;

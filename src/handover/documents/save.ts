@@ -7,8 +7,8 @@ import type { Project } from '../../base/project/project.ts';
 import { clip } from '../../base/text/clip.ts';
 import { printable } from '../../base/text/quote.ts';
 import type { Capsule } from '../../capsule/schema.ts';
+import { viewWork } from '../../recovery/view.ts';
 import type { SessionChoice } from '../../session/resolve.ts';
-import { trustedLedger } from '../../tasks/ledger/ledger.ts';
 import {
   documentBody,
   MAX_LINES,
@@ -56,7 +56,8 @@ export async function saveHandoff(project: Project, request: SaveRequest): Promi
   const message = givenGoal && clip(givenGoal, MAX_MESSAGE_BYTES);
   const stored = await checkpointForHandoff(project, request.session, message);
   const { capsule } = stored;
-  const fromWork = sectionsFromWork(project, stored, await trustedLedger(project));
+  const view = await viewWork(project, { checkpoint: stored }, { audience: 'git', withUserWords: true });
+  const fromWork = sectionsFromWork(project, view);
   const sections = makeSections((name) => given[name] ?? stressing(focus, fromWork[name]));
   // Any other section may be empty on purpose, but work always has a goal.
   if (!given.goal?.join('').trim()) sections.goal = fromWork.goal;

@@ -14,8 +14,13 @@ import type { Project } from '../../base/project/project.ts';
 import { byteLength } from '../../base/text/clip.ts';
 import { withCommas } from '../../base/text/format.ts';
 import { quoteName } from '../../base/text/quote.ts';
+import { listCheckpoints } from '../../capsule/list.ts';
+import { isOfSubagent } from '../../capsule/schema.ts';
+import { settleAll } from '../../recovery/settle.ts';
+import { viewStream } from '../../recovery/stream-view.ts';
+import type { WorkView } from '../../recovery/view.ts';
 import { exportBody } from '../../views/markdown/export-body.ts';
-import { checkStaleness, HOW_TO_UPDATE, type Staleness, staleBecause } from '../../views/staleness.ts';
+import { HOW_TO_UPDATE, staleBecause } from '../../views/staleness.ts';
 import { checkpointAbandonedSessions } from '../abandoned.ts';
 import { withBlock, withoutBlock } from './place-block.ts';
 
@@ -36,6 +41,10 @@ interface Target {
   file: string;
   convention: InstructionFile | undefined;
 }
+
+const MAX_CHECKPOINTS = 10;
+/** Subagents' checkpoints are no part of the line of work, and are passed over. */
+const MAX_CHECKPOINTS_READ = 200;
 
 /** Works out every file's edit and writes none, so that a refusal of one changes nothing. */
 export async function planExport(project: Project, request: ExportRequest): Promise<PlannedExport> {
@@ -61,12 +70,15 @@ export async function planExport(project: Project, request: ExportRequest): Prom
 
 async function currentBody(project: Project, request: ExportRequest, warnings: string[]): Promise<string[]> {
   await checkpointAbandonedSessions(project, undefined);
-  const staleness = await checkStaleness(project);
-  warnings.push(...staleness.warnings, ...stalenessWarnings(staleness));
-  return exportBody(project, staleness, request.includePrompts ?? false);
+  const view = await viewStream(project, { audience: 'git', withUserWords: request.includePrompts });
+  warnings.push(...view.warnings, ...stalenessWarnings(view));
+  const all = listCheckpoints(project, { stream: view.stream, limit: MAX_CHECKPOINTS_READ });
+  const found = all.filter(({ capsule }) => !isOfSubagent(capsule));
+  const checkpoints = await settleAll(project, found.slice(0, MAX_CHECKPOINTS));
+  return exportBody(project, view, { checkpoints, hasEarlier: found.length > MAX_CHECKPOINTS });
 }
 
-function stalenessWarnings({ drift }: Staleness): string[] {
+function stalenessWarnings({ drift }: WorkView): string[] {
   if (drift?.outcome === 'unknown') return [`whether the checkpoint is stale is unknown: ${drift.reason}.`];
   if (drift?.outcome !== 'changed') return [];
   return [`the last checkpoint is stale: ${staleBecause(drift)}. ${HOW_TO_UPDATE} Then export again.`];

@@ -4,13 +4,12 @@ import { clip, clipMiddle } from '../../base/text/clip.ts';
 import type { Command } from '../work.ts';
 import { classify } from './classify.ts';
 import { lastLines, resultLines, tellingLines } from './output.ts';
-import { type Step, shellSteps, withoutHereDocuments } from './shell.ts';
+import { parseShell, type Step } from './shell.ts';
 
 export type Evidence = Omit<Command, 'at' | 'edited_since'>;
 type Outcome = Pick<Command, 'outcome' | 'unknown_because'>;
 
 const MAX_COMMAND_BYTES = 300;
-const MAX_PARSED_BYTES = 4096;
 const COSMETIC_FLAG =
   /^(?:--|-[vqsx]+|--(?:verbose|quiet|silent|(?:no-)?colou?r|run|no-?emit|tb|reporter)(?:=.*)?)$/;
 
@@ -25,8 +24,7 @@ export interface Surroundings {
 /** What a shell run proves, as one record for each kind of step in it. */
 export function commandEvidence(run: ShellRun, surroundings: Surroundings): Evidence[] {
   const { readOutput } = surroundings;
-  const line = withoutHereDocuments(run.command);
-  const steps = shellSteps(clipMiddle(line, MAX_PARSED_BYTES));
+  const { text: line, steps } = parseShell(run.command);
   const base = {
     command: clipMiddle(line, MAX_COMMAND_BYTES),
     exit_code: run.exitCode ?? null,

@@ -1,4 +1,4 @@
-import { parse } from 'shell-quote';
+import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 
 /** One simple command of a shell line. */
 export interface Step {
@@ -8,122 +8,69 @@ export interface Step {
   background: boolean;
 }
 
-interface Node {
-  words: string[];
-  group?: Node[];
-  /** The operator after it; empty for a `$(...)`, whose exit code goes nowhere. */
-  next: string;
-}
+type Place = Omit<Step, 'words'>;
 
-const CONNECTORS = new Set(['&&', '||', '|', '|&', ';', ';;', '&']);
-const SHELLS = ['sh', 'bash', 'zsh', 'dash'];
-const MAX_DEPTH = 8;
+const SHELL = /(?:^|\/)(?:ba|z|da)?sh$/;
+const MAX_INLINE_DEPTH = 8;
 
-export function shellSteps(command: string): Step[] {
-  return flatten(parseNodes(tokenize(command), 0), {
-    decidesExit: true,
-    background: false,
-    pipefail: /-[a-z]*o pipefail/.test(command),
-  });
-}
+/** The steps of a line, and its text without here-documents, which hold file contents. No steps if it is not shell. */
+export function parseShell(
+  source: string,
+  outer: Place = { decidesExit: true, background: false },
+  depth = 0,
+): { text: string; steps: Step[] } {
+  const script = parse(source);
+  if (script.errors?.length) return { text: source.replace(/(<<.*)\n[\s\S]*/, '$1').trim(), steps: [] };
+  const pipefail = /-[a-z]*o pipefail/.test(source);
+  const steps: Step[] = [];
+  const bodies: [from: number, to: number][] = [];
 
-/** Here-documents hold file contents, which are not recorded. */
-export function withoutHereDocuments(command: string): string {
-  const kept: string[] = [];
-  let terminator: string | undefined;
-  for (const line of command.split('\n')) {
-    if (terminator === undefined) {
-      kept.push(line);
-      terminator = /(?<!<)<<-? ?["'\\]?([A-Za-z_][\w-]{0,63})/.exec(line)?.[1];
-    } else if (line.trim() === terminator) {
-      terminator = undefined;
+  const visit = (node: SyntaxNode, place: Place): void => {
+    const visitEach = (nodes: readonly SyntaxNode[], decides: (index: number) => boolean): void => {
+      for (const [index, child] of nodes.entries())
+        visit(child, { ...place, decidesExit: place.decidesExit && decides(index) });
+    };
+    switch (node.type) {
+      case 'Script':
+      case 'CompoundList':
+        visitEach(node.commands, (index) => index === node.commands.length - 1);
+        return;
+      case 'AndOr': {
+        const lastOr = node.operators.lastIndexOf('||');
+        visitEach(node.commands, (index) => lastOr < 0 || index > lastOr + 1);
+        return;
+      }
+      case 'Pipeline': {
+        const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
+        visitEach(node.commands, (index) => !isNegated && (pipefail || index === node.commands.length - 1));
+        return;
+      }
+      case 'Statement':
+        visit(node.command, node.background ? { decidesExit: false, background: true } : place);
+        return;
+      case 'HereDoc':
+        bodies.push([node.body.pos, (node.closing ?? node.body).end + 1]);
+        return;
     }
-  }
-  return kept.join('\n').trim();
-}
-
-type Token = string | { op: string };
-
-function tokenize(command: string): Token[] {
-  const code = command.includes('#') ? withoutComments(command) : command;
-  // The library reads the descriptor in `2>` as a word.
-  const line = (code.includes('\n') ? asOneLine(code) : code).replace(/(^|\s)[\d&]>/g, '$1>');
-  // Variables stay as they were written.
-  const variables = line.includes('$') ? (name: string): string => `$${name}` : undefined;
-  try {
-    return parse(line, variables).flatMap((token): Token[] => {
-      if (typeof token === 'string') return [token];
-      if ('pattern' in token) return [token.pattern];
-      return 'op' in token ? [token] : [];
-    });
-  } catch {
-    return [];
-  }
-}
-
-/** The library drops all input after any bare `#`, even one inside a word, as in `turbo run web#test`. */
-function withoutComments(script: string): string {
-  return script.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<![^\s;&|(])#[^\n]*|(#)/gs, (found, inWord) => {
-    if (inWord) return '\\#';
-    return found.startsWith('#') ? '' : found;
-  });
-}
-
-/** The library reads a newline as a space. */
-function asOneLine(script: string): string {
-  return script
-    .replaceAll('\\\n', ' ')
-    .replace(/(&&|\|\||\|) *\n/g, '$1 ')
-    .replaceAll('\n', ' ; ');
-}
-
-function parseNodes(tokens: Token[], depth: number): Node[] {
-  const nodes: Node[] = [];
-  let current: Node = { words: [], next: ';' };
-  const finish = (next: string): void => {
-    const script = inlineScript(current.words);
-    if (script !== undefined && depth < MAX_DEPTH) current.group = parseNodes(tokenize(script), depth + 1);
-    if (current.group || current.words.length > 0) nodes.push({ ...current, next });
-    current = { words: [], next: ';' };
+    const before = steps.length;
+    const isGroup = ['Subshell', 'BraceGroup', 'Redirected'].includes(node.type);
+    forEachChild(node, (child) => visit(child, isGroup ? place : { ...place, decidesExit: false }));
+    // Defining a function runs nothing.
+    if (node.type === 'Function') steps.length = before;
+    if (node.type === 'Command') steps.push(...stepsOf(node, place, depth));
   };
-  for (let token = tokens.shift(); token !== undefined; token = tokens.shift()) {
-    if (typeof token === 'string') current.words.push(token);
-    else if (token.op === ')') break;
-    else if (CONNECTORS.has(token.op)) finish(token.op);
-    else if (!token.op.endsWith('(')) tokens.shift();
-    else if (depth < MAX_DEPTH) {
-      const group = parseNodes(tokens, depth + 1);
-      if (current.words.length === 0) current.group = group;
-      else nodes.push({ words: [], group, next: '' });
-    }
-  }
-  finish(';');
-  return nodes;
+  visit(script, outer);
+
+  const cuts = [0, ...bodies.sort(([a], [b]) => a - b).flat(), source.length];
+  const kept = cuts.flatMap((from, index) => (index % 2 === 0 ? source.slice(from, cuts[index + 1]) : []));
+  return { text: kept.join('').trim(), steps };
 }
 
-function inlineScript(words: string[]): string | undefined {
-  const shell = words.findIndex((word) => SHELLS.includes(word.slice(word.lastIndexOf('/') + 1)));
-  if (shell < 0) return undefined;
-  const flag = words.findIndex((word, index) => index > shell && /^-[a-z]*c$/.test(word));
-  return flag >= 0 ? words[flag + 1] : undefined;
-}
-
-function flatten(nodes: Node[], outer: Omit<Step, 'words'> & { pipefail: boolean }): Step[] {
-  return nodes.flatMap((node, index) => {
-    const links = nodes.slice(index).map(({ next }) => next);
-    const background = outer.background || links.find((link) => link !== '&&' && !isPipe(link)) === '&';
-    const decidesExit =
-      outer.decidesExit &&
-      !background &&
-      node.next !== '' &&
-      nodes[index - 1]?.next !== '||' &&
-      (outer.pipefail || !isPipe(node.next)) &&
-      links.slice(0, -1).every((link) => link === '&&' || link === '' || isPipe(link));
-    if (node.group) return flatten(node.group, { ...outer, decidesExit, background });
-    return [{ words: node.words, decidesExit, background }];
-  });
-}
-
-function isPipe(operator: string): boolean {
-  return operator === '|' || operator === '|&';
+function stepsOf({ name, args }: Command, place: Place, depth: number): Step[] {
+  if (!name) return [];
+  const words = [name, ...args].map((word) => (word.type === 'Word' ? word.value : word.text));
+  const shell = words.findIndex((word) => SHELL.test(word));
+  const flag = shell < 0 ? -1 : words.findIndex((word, index) => index > shell && /^-[a-z]*c$/.test(word));
+  const script = flag < 0 || depth >= MAX_INLINE_DEPTH ? undefined : words[flag + 1];
+  return script === undefined ? [{ words, ...place }] : parseShell(script, place, depth + 1).steps;
 }

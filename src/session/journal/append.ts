@@ -7,8 +7,8 @@ import type { Entry, EntryBody } from './entries.ts';
 
 const FOLD_EVERY_BYTES = 64 * 1024;
 
-export function stamped({ agentId }: Instance, body: EntryBody): Entry {
-  return { at: now(), ...(agentId && { agent: agentId }), ...body };
+export function stamped({ agentId }: Pick<Instance, 'agentId'>, body: EntryBody, at = now()): Entry {
+  return { at, ...(agentId && { agent: agentId }), ...body };
 }
 
 /** Appends without reading. The rare append that crosses a boundary folds, so that no checkpoint meets a backlog. */

@@ -1,4 +1,5 @@
 import { clip } from '../../base/text/clip.ts';
+import type { Pin, Work } from '../work.ts';
 import { type ChecklistItem, countOmitted, type Request } from '../work.ts';
 import type { EntryOf } from './entries.ts';
 import { addCommand, addEdit, addReport, changeChecklist, INHERITED_ID_PREFIX } from './fold-lists.ts';
@@ -8,6 +9,40 @@ import type { InstanceState, SessionState } from './state.ts';
 const MAX_REMEMBERED = 50;
 const MAX_TOOL_BYTES = 256;
 const PROGRESS: Record<ChecklistItem['status'], number> = { pending: 0, in_progress: 1, completed: 2 };
+
+type Inherit = (instance: InstanceState, entry: EntryOf<'inherited'>, session: SessionState) => void;
+
+/** Null for what is worked out from other facts, or belongs to the session that stopped. */
+const INHERIT: Record<keyof Work, Inherit | null> = {
+  requests: inheritRequests,
+  checklist: inheritChecklist,
+  turn_summary(instance, { work }) {
+    instance.turn_summary ??= work.turn_summary;
+  },
+  last_tool(instance, { work }) {
+    instance.last_tool ??= work.last_tool && clip(work.last_tool, MAX_TOOL_BYTES);
+  },
+  touched_files(instance, { work }) {
+    // When each was edited is not known, so these must not look like recent edits.
+    const edits = work.touched_files.map((path) => ({ path, at: new Date(0).toISOString(), mtime: null }));
+    for (const edit of [...edits, ...instance.edits.splice(0)]) addEdit(instance, edit);
+  },
+  commands(instance, { work }) {
+    const commands = [...work.commands, ...instance.commands.splice(0)];
+    for (const command of commands.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)))
+      addCommand(instance, command);
+  },
+  earlier_reports(instance, { work }) {
+    for (const report of [...work.earlier_reports, ...instance.earlier_reports.splice(0)])
+      addReport(instance, report);
+  },
+  pins(_, { work }, session) {
+    const isNew = ({ id, scope }: Pin): boolean =>
+      scope === 'session' && !session.pins.some((pin) => pin.id === id);
+    session.pins = [...work.pins.filter(isNew), ...session.pins];
+  },
+  ...{ objective: null, current_request: null, failure: null, last_active_at: null },
+};
 
 /**
  * Puts a capsule's work before the instance's own. The capsule is another session's, or with `own` this
@@ -20,28 +55,9 @@ export function applyInherited(
 ): boolean {
   if (instance.inherited.includes(entry.capsule_id)) return false;
   instance.inherited = [...instance.inherited, entry.capsule_id].slice(-MAX_REMEMBERED);
-  const { work } = entry;
-  const own = { ...instance };
-
-  inheritRequests(instance, entry);
-  instance.turn_summary ??= work.turn_summary;
-  instance.last_tool ??= work.last_tool && clip(work.last_tool, MAX_TOOL_BYTES);
-  Object.assign(instance, { edits: [], commands: [], earlier_reports: [] });
-  // When each was edited is not known, so these must not look like recent edits.
-  const at = new Date(0).toISOString();
-  for (const edit of [...work.touched_files.map((path) => ({ path, at, mtime: null })), ...own.edits]) {
-    addEdit(instance, edit);
-  }
-  const commands = [...work.commands, ...own.commands].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
-  for (const command of commands) addCommand(instance, command);
-  for (const report of [...work.earlier_reports, ...own.earlier_reports]) addReport(instance, report);
-  inheritChecklist(instance, entry);
-  const pins = work.pins.filter(
-    ({ id, scope }) => scope === 'session' && !session.pins.some((pin) => pin.id === id),
-  );
-  session.pins = [...pins, ...session.pins];
+  for (const inherit of Object.values(INHERIT)) inherit?.(instance, entry, session);
   for (const [field, amount] of Object.entries(entry.omitted)) {
-    if (field in work) countOmitted(instance.omitted, field, amount);
+    if (field in entry.work) countOmitted(instance.omitted, field, amount);
   }
   return true;
 }

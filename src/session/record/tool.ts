@@ -1,26 +1,34 @@
-import { lstatSync } from 'node:fs';
 import path from 'node:path';
-import type { ChecklistChange, ShellRun, ToolAction } from '../../../adapters/events.ts';
+import type { ChecklistChange, EventDetail, ShellRun } from '../../../adapters/events.ts';
 import { projectPath } from '../../base/project/locate.ts';
 import type { Project } from '../../base/project/project.ts';
 import { clip } from '../../base/text/clip.ts';
 import type { EntryBody, EntryOf } from '../journal/entries.ts';
-import { recordedItem } from './text.ts';
 
 const MAX_LIST_ENTRIES = 1000;
 const MAX_PATH_BYTES = 1024;
+const MAX_ITEM_BYTES = 300;
 
 /** A tool call as the journal keeps it: names and outcomes, never a file's contents. */
 export async function toolEntries(
   project: Project,
   cwd: string,
-  tool: string,
-  action?: ToolAction,
+  { tool, action }: Extract<EventDetail, { type: 'tool' }>,
+  modifiedAt: (file: string) => number | null,
 ): Promise<EntryBody[]> {
+  const { worktree, privacy } = project;
+  const edited = (given: string): EntryOf<'edit'>['files'] => {
+    const file = path.resolve(cwd, given);
+    const name = projectPath(worktree, file);
+    // If the file's time differs later on, somebody else has changed it since.
+    return privacy.excludes(name)
+      ? []
+      : [{ path: clip(privacy.redact(name), MAX_PATH_BYTES), mtime: modifiedAt(file) }];
+  };
   const item = (change: ChecklistChange): ChecklistChange => recordedItem(project, change);
   switch (action?.type) {
     case 'edit':
-      return [{ type: 'edit', tool, files: editedFiles(project, cwd, action.paths) }];
+      return [{ type: 'edit', tool, files: action.paths.slice(0, MAX_LIST_ENTRIES).flatMap(edited) }];
     case 'command':
       return [await commandEntry(project, cwd, tool, action)];
     case 'checklist':
@@ -38,23 +46,8 @@ export async function toolEntries(
   }
 }
 
-function editedFiles({ worktree, privacy }: Project, cwd: string, paths: string[]): EntryOf<'edit'>['files'] {
-  return paths.slice(0, MAX_LIST_ENTRIES).flatMap((given) => {
-    const file = path.resolve(cwd, given);
-    const name = projectPath(worktree, file);
-    return privacy.excludes(name)
-      ? []
-      : [{ path: clip(privacy.redact(name), MAX_PATH_BYTES), mtime: modifiedAt(file) }];
-  });
-}
-
-/** Later tells this edit from somebody else's. */
-function modifiedAt(file: string): number | null {
-  try {
-    return lstatSync(file).mtimeMs;
-  } catch {
-    return null;
-  }
+export function recordedItem({ privacy }: Project, { id, text, status }: ChecklistChange): ChecklistChange {
+  return { id: privacy.redact(id), text: text && clip(privacy.redact(text), MAX_ITEM_BYTES), status };
 }
 
 async function commandEntry(

@@ -18,6 +18,7 @@ export function openLedger(store: Store): Ledger {
   return new FoldedLog(store, {
     log: LAYOUT.events,
     cache: LAYOUT.ledger,
+    version: 2,
     entrySchema: ProjectEventSchema,
     stateSchema: LedgerStateSchema,
     initial: emptyLedger,
@@ -64,7 +65,9 @@ export function readEvents(store: Store): ProjectEvent[] {
 /** Parses only the lines that hold `mention`, and only as far as the caller reads. An unreadable line is undefined. */
 export function* eventsNewestFirst(store: Store, mention = ''): Generator<ProjectEvent | undefined> {
   for (const line of (store.read(LAYOUT.events)?.toString() ?? '').split('\n').reverse()) {
-    if (line !== '' && line.includes(mention)) yield parseRecord(line, ProjectEventSchema).record;
+    if (line === '' || !line.includes(mention)) continue;
+    const { record, isUnknownType } = parseRecord(line, ProjectEventSchema);
+    if (!isUnknownType) yield record;
   }
 }
 

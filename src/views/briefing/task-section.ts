@@ -1,9 +1,8 @@
 import { clip, clipMiddle } from '../../base/text/clip.ts';
 import type { Fitter } from '../../base/text/fit.ts';
 import { quoteData, quoteInline } from '../../base/text/quote.ts';
-import type { Omitted } from '../../session/work.ts';
+import type { WorkView } from '../../recovery/view.ts';
 import { decisionsFor } from '../../tasks/details.ts';
-import type { LedgerState, Task } from '../../tasks/ledger/state.ts';
 import {
   rankTaskEntries,
   snapshotTask,
@@ -23,29 +22,28 @@ export interface TaskFacts extends TaskLists {
   omitted: number;
 }
 
-/** The task as it is now. With none, the project's decisions still hold. */
-export function liveTaskFacts(ledger: LedgerState, task: Task | undefined): TaskFacts {
-  if (!task)
+/** The task as it is now, else as a teammate's checkpoint has it. With none, the project's decisions still hold. */
+export function taskFacts({ ledger, task, checkpoint, audience }: WorkView): TaskFacts {
+  if (task) {
+    const snapshot = snapshotTask(ledger, task);
+    return { ...snapshot, heading: heading(snapshot, task.status === 'done' ? ' (done)' : ''), omitted: 0 };
+  }
+  if (audience === 'same agent' || !checkpoint?.capsule.task)
     return { heading: '', progress: [], decisions: decisionsFor(ledger, task), blocked_by: [], omitted: 0 };
-  const snapshot = snapshotTask(ledger, task);
-  return { ...snapshot, heading: heading(snapshot, task.status === 'done' ? ' (done)' : ''), omitted: 0 };
-}
-
-/** For a task that this project's ledger does not hold, such as a teammate's. */
-export function savedTaskFacts(snapshot: TaskSnapshot, omitted: Omitted): TaskFacts {
+  const { task: saved, omitted } = checkpoint.capsule;
   return {
-    ...snapshot,
-    heading: heading(snapshot, ' (as at the checkpoint; it is not one of the tasks here)'),
+    ...saved,
+    heading: heading(saved, ' (as at the checkpoint; it is not one of the tasks here)'),
     omitted: (omitted.task_progress ?? 0) + (omitted.task_decisions ?? 0) + (omitted.task_blocked_by ?? 0),
   };
 }
 
-export function taskSection(facts: TaskFacts | undefined): Fitter<Section> {
-  const { progress = [], decisions = [], blocked_by = [], omitted = 0 } = facts ?? {};
+export function taskSection(facts: TaskFacts): Fitter<Section> {
+  const { progress, decisions, blocked_by, omitted } = facts;
   const items = [...blocked_by, ...progress, ...decisions];
   return wholeOrShortened(MIN_ENTRY_BYTES, (maxEntryBytes) =>
     listSection<TaskEntry>({
-      heading: facts?.heading ? 'Its open items and decisions' : "The project's decisions",
+      heading: facts.heading ? 'Its open items and decisions' : "The project's decisions",
       items,
       ranked: rankTaskEntries({ progress, decisions, blocked_by }),
       render: (entry) => quoteData(clipMiddle(describeTaskEntry(entry), maxEntryBytes)),

@@ -3,6 +3,7 @@ import type { Fitter } from '../../base/text/fit.ts';
 import { quoteUser } from '../../base/text/quote.ts';
 import { selectWords, wordsFitter } from '../../session/dialogue/select.ts';
 import type { Pin, Request } from '../../session/work.ts';
+import { renderPin } from '../../tasks/pins.ts';
 import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
 
 const EARLIER =
@@ -23,10 +24,6 @@ const REMINDER_BYTES = 400;
 
 export function pinsSection(pins: Pin[]): Fitter<Section> {
   return listSection({ heading: 'Pinned (these always hold)', items: pins, render: renderPin, noun: 'pin' });
-}
-
-export function renderPin({ text }: Pick<Pin, 'text'>): string {
-  return quoteUser(`pinned: ${text}`);
 }
 
 /** Prompts from `retainedFrom` on are still in the host's context, so only the first and latest are recalled, briefly. */

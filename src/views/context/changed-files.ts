@@ -1,6 +1,5 @@
 import type { Project } from '../../base/project/project.ts';
 import { sessionFilesByHash } from '../../base/store/layout.ts';
-import type { Store } from '../../base/store/store.ts';
 import { listCheckpoints } from '../../capsule/list.ts';
 import { readIfThere, type StoredCapsule, savedSnapshot } from '../../capsule/read.ts';
 import { type FileLists, fileLists } from '../../capsule/repo.ts';
@@ -16,7 +15,7 @@ export interface Change {
 export function changedFiles(project: Project, taskId: string): Map<string, Change> {
   const changes = new Map<string, Change>();
   for (const stored of dirtyCheckpoints(project, taskId)) {
-    for (const file of modifiedOrStaged(project.store, stored)) {
+    for (const file of modifiedOrStaged(project, stored)) {
       const change = changes.get(file) ?? { checkpoints: 0, lastCheckpointId: stored.capsule.capsule_id };
       change.checkpoints++;
       changes.set(file, change);
@@ -36,17 +35,17 @@ function* dirtyCheckpoints(project: Project, taskId: string): Generator<StoredCa
   }
 }
 
-function modifiedOrStaged(store: Store, stored: StoredCapsule): Set<string> {
-  const lists = wholeLists(store, stored);
+function modifiedOrStaged(project: Project, stored: StoredCapsule): Set<string> {
+  const lists = wholeLists(project, stored);
   // jj has no staging: every change is already part of the working-copy commit.
   if (stored.capsule.repo.vcs_backend === 'jj') return new Set(lists.changed_files);
   return new Set([...lists.modified_files, ...lists.staged_files, ...lists.conflicted_files].sort());
 }
 
 /** Where the capsule had to cut its lists, its manifest has them whole. */
-function wholeLists(store: Store, stored: StoredCapsule): FileLists {
+function wholeLists(project: Project, stored: StoredCapsule): FileLists {
   const { repo, omitted } = stored.capsule;
   if (!Object.keys(omitted).some((field) => field in repo)) return repo;
-  const snapshot = savedSnapshot(store, stored);
+  const snapshot = savedSnapshot(project, stored);
   return snapshot.state === 'known' ? fileLists(snapshot.files) : repo;
 }

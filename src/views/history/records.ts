@@ -133,17 +133,17 @@ function fromEntry(entry: Entry, hindsight: Hindsight): Found[] {
 }
 
 function fromWork(work: Work, at: string, hindsight: Hindsight): Found[] {
-  return [
-    ...work.requests.flatMap((request) => fromPrompt(request.at, request.text)),
-    ...work.pins
-      .filter(({ scope }) => scope === 'session')
-      .flatMap((pin) => fromPin(pin, hindsight.unpinned)),
-    ...data('reply', at, "agent's reply", work.turn_summary),
-    ...work.commands.flatMap(fromCommand),
-    ...work.touched_files.flatMap((file) => data('file', at, 'edited file', file)),
-    ...work.checklist.flatMap(({ text }) => data('checklist', at, 'checklist item', text)),
-    ...work.earlier_reports.flatMap((written) => fromReport(written, hindsight)),
-  ];
+  const found: Record<keyof Work, Found[]> = {
+    requests: work.requests.flatMap((request) => fromPrompt(request.at, request.text)),
+    pins: work.pins.flatMap((pin) => (pin.scope === 'session' ? fromPin(pin, hindsight.unpinned) : [])),
+    turn_summary: data('reply', at, "agent's reply", work.turn_summary),
+    commands: work.commands.flatMap(fromCommand),
+    touched_files: work.touched_files.flatMap((file) => data('file', at, 'edited file', file)),
+    checklist: work.checklist.flatMap(({ text }) => data('checklist', at, 'checklist item', text)),
+    earlier_reports: work.earlier_reports.flatMap((written) => fromReport(written, hindsight)),
+    ...{ objective: [], current_request: [], last_tool: [], failure: [], last_active_at: [] },
+  };
+  return Object.values(found).flat();
 }
 
 function fromPrompt(at: string, text: string | undefined): Found[] {

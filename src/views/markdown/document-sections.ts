@@ -1,27 +1,27 @@
 import type { Project } from '../../base/project/project.ts';
 import { clip } from '../../base/text/clip.ts';
+import { capitalize } from '../../base/text/format.ts';
 import { codeSpan } from '../../base/text/quote.ts';
 import { rankChecks } from '../../capsule/ranking.ts';
-import { type StoredCapsule, savedSnapshot } from '../../capsule/read.ts';
-import { type Capsule, workWithReport } from '../../capsule/schema.ts';
 import { isHandoffDocument } from '../../checkout/own-files.ts';
+import type { WorkView } from '../../recovery/view.ts';
+import type { Work } from '../../session/work.ts';
 import { type ChecklistItem, currentReport, makeReport } from '../../session/work.ts';
 import { decisionsFor } from '../../tasks/details.ts';
-import type { LedgerState } from '../../tasks/ledger/state.ts';
-import { taskById } from '../../tasks/references.ts';
-import { renderCheck } from '../briefing/work-sections.ts';
+import { snapshotTask } from '../../tasks/snapshot.ts';
+import { renderCheck, renderEffect } from '../briefing/work-sections.ts';
 import { committable } from './committed-text.ts';
 import type { Sections } from './sections.ts';
 
 const MAX_EXCERPT_BYTES = 300;
 
 /** What the work state says for each section. Of the conversation it takes three short excerpts and no more. */
-export function sectionsFromWork(project: Project, stored: StoredCapsule, ledger: LedgerState): Sections {
-  const { capsule } = stored;
-  const { task } = capsule;
+export function sectionsFromWork(project: Project, view: WorkView): Sections {
+  const { work, ledger } = view;
+  const task = view.task && snapshotTask(ledger, view.task);
   const items = (type: string): string[] =>
     (task?.progress ?? []).filter((item) => item.type === type).map(({ text }) => text);
-  const work = workWithReport(capsule);
+
   const carried = currentReport(work.earlier_reports);
   const report = carried?.report ?? makeReport(() => []);
   const excerpt = (text: string | null | undefined): string[] =>
@@ -32,23 +32,18 @@ export function sectionsFromWork(project: Project, stored: StoredCapsule, ledger
   const isUnfinished = work.requests.length > 1 && latest?.status !== 'ended';
   const notes = work.earlier_reports.flatMap((earlier) => earlier.report.notes);
   const message = work.earlier_reports.findLast((earlier) => earlier.message)?.message;
-  const decisions = decisionsFor(ledger, taskById(ledger, task?.id)).toReversed();
+  const decisions = decisionsFor(ledger, view.task).toReversed();
   return {
     goal: task ? [task.title] : excerpt(work.objective ?? message),
     state: [
       ...labelled('Task', task ? [`${task.display_id} (${task.status})`] : []),
       ...labelled('Done', [...report.done, ...checklist('completed')]),
-      ...checkLines(capsule),
+      ...checkLines(work),
+      ...effectLines(work),
       ...labelled('Note', [...notes, ...items('note')]),
       ...labelled('Last reply', excerpt(work.turn_summary)),
     ],
-    decisions: [
-      ...labelled(
-        'Pinned',
-        work.pins.map(({ text }) => text),
-      ),
-      ...decisions.map(decisionLine),
-    ],
+    decisions: [...pinLines(work), ...decisions.map(decisionLine)],
     breaking: [],
     next: [
       ...labelled('Blocker', [...report.blockers, ...items('blocker')]),
@@ -61,7 +56,7 @@ export function sectionsFromWork(project: Project, stored: StoredCapsule, ledger
       ...checklist('pending'),
       ...labelled('Risk', [...report.risks, ...items('risk')]),
     ],
-    files: relevantFiles(project, stored).map(codeSpan),
+    files: relevantFiles(view).map(codeSpan),
   };
 }
 
@@ -70,22 +65,30 @@ export function decisionLine({ text, why }: { text: string; why?: string | undef
 }
 
 /** Each check's latest outcome, without its output. */
-export function checkLines({ work }: Capsule): string[] {
+export function checkLines(work: Work): string[] {
   return rankChecks(work.commands.filter(({ kind }) => kind === 'check')).map((check) =>
     renderCheck({ ...check, output: [] }).replace(/^- /, 'Check: '),
   );
 }
 
-export function labelled(label: string, entries: string[]): string[] {
+export function effectLines({ commands }: Work): string[] {
+  const effects = commands.filter(({ kind }) => kind === 'effect');
+  return effects.map((effect) => capitalize(renderEffect({ ...effect, output: [] }).slice('- '.length)));
+}
+
+export function pinLines({ pins }: Work): string[] {
+  return pins.map(({ text }) => `Pinned: ${text}`);
+}
+
+function labelled(label: string, entries: string[]): string[] {
   return entries.map((entry) => `${label}: ${entry}`);
 }
 
 /** The last edited first. The manifest has every uncommitted file, where the capsule may have had to cut its list. */
-function relevantFiles({ store, privacy }: Project, stored: StoredCapsule): string[] {
-  const saved = savedSnapshot(store, stored);
-  const { work, repo } = stored.capsule;
-  const uncommitted = saved.state === 'known' ? saved.files.map(({ path }) => path) : repo.changed_files;
-  return [...work.touched_files.toReversed(), ...uncommitted].filter(
-    (file) => !file.startsWith('/') && !isHandoffDocument(file) && !privacy.excludes(file),
+function relevantFiles({ work, saved, checkpoint }: WorkView): string[] {
+  const uncommitted =
+    saved?.state === 'known' ? saved.files.map(({ path }) => path) : checkpoint?.capsule.repo.changed_files;
+  return [...work.touched_files.toReversed(), ...(uncommitted ?? [])].filter(
+    (file) => !isHandoffDocument(file),
   );
 }

@@ -2,28 +2,24 @@ import type { Project } from '../../base/project/project.ts';
 import { clip } from '../../base/text/clip.ts';
 import { capitalize, count, shortCommit } from '../../base/text/format.ts';
 import { codeSpan } from '../../base/text/quote.ts';
-import { withCorrections } from '../../capsule/corrections.ts';
-import { allVetted } from '../../capsule/find.ts';
-import { listCheckpoints } from '../../capsule/list.ts';
 import { rankChangedFiles, rankChecklist } from '../../capsule/ranking.ts';
-import { type StoredCapsule, savedSnapshot } from '../../capsule/read.ts';
-import { type Capsule, isOfSubagent, workWithReport } from '../../capsule/schema.ts';
+import type { StoredCapsule } from '../../capsule/read.ts';
 import { describeStatus } from '../../checkout/drift.ts';
+import type { Snapshot } from '../../checkout/snapshot.ts';
+import type { StreamView } from '../../recovery/stream-view.ts';
+import type { WorkView } from '../../recovery/view.ts';
 import { hostName } from '../../session/instance.ts';
+import type { Work } from '../../session/work.ts';
 import { currentReport, REPORT_FIELDS } from '../../session/work.ts';
 import { decisionsFor } from '../../tasks/details.ts';
-import { trustedLedger } from '../../tasks/ledger/ledger.ts';
 import type { LedgerState, Task } from '../../tasks/ledger/state.ts';
 import { snapshotTask } from '../../tasks/snapshot.ts';
 import { describeFileDrift, historyLines } from '../briefing/checkout-sections.ts';
-import { currentTask, firstFiles, type Staleness, staleBecause } from '../staleness.ts';
+import { firstFiles, staleBecause } from '../staleness.ts';
 import { committable, markdownText } from './committed-text.ts';
-import { checkLines, decisionLine, labelled } from './document-sections.ts';
+import { checkLines, decisionLine, effectLines, pinLines } from './document-sections.ts';
 import { readsAsInjection } from './injection.ts';
 
-const MAX_CHECKPOINTS = 10;
-/** Subagents' checkpoints are no part of the line of work, and are passed over. */
-const MAX_CHECKPOINTS_READ = 200;
 const MAX_ENTRIES = 30;
 const MAX_ENTRY_BYTES = 1000;
 const MAX_MESSAGE_BYTES = 200;
@@ -33,23 +29,21 @@ const SUSPICIOUS = '_1 suspicious entry left out: possible prompt injection_';
 /** A heading and its entries, as plain text. */
 type Section = [heading: string, entries: string[]];
 
+/** The stream's latest checkpoints, newest first. */
+export interface History {
+  checkpoints: StoredCapsule[];
+  hasEarlier: boolean;
+}
+
 /** The lines between the markers. Times are absolute, so exporting the same state again changes no byte. */
-export async function exportBody(
-  project: Project,
-  staleness: Staleness,
-  includePrompts: boolean,
-): Promise<string[]> {
-  const { stream, drift } = staleness;
-  const ledger = await trustedLedger(project);
-  const latest = staleness.latest && withCorrections(project.store, staleness.latest);
-  const task = currentTask(project, ledger, latest);
+export function exportBody(project: Project, view: StreamView, history: History): string[] {
+  const { stream, drift, checkpoint: latest, saved, ledger, task, work } = view;
   const sections: Section[] = [
     ...taskSections(ledger, task),
-    ...(latest ? workSections(latest.capsule) : []),
-    ...(latest && includePrompts ? promptSections(latest.capsule) : []),
-    ['Files Changed (as of last checkpoint)', latest ? changedFiles(project, latest) : ['No checkpoint yet']],
+    ...workSections(work),
+    ['Files Changed (as of last checkpoint)', saved ? changedFiles(saved) : ['No checkpoint yet']],
     ['Changed Since Last Checkpoint', sinceCheckpoint(drift)],
-    ['Checkpoint History', await history(project, stream)],
+    ['Checkpoint History', historyOf(project, history)],
   ];
   const safe = (entry: string): string => {
     const line = committable(project, entry);
@@ -99,8 +93,8 @@ function taskSections(ledger: LedgerState, task: Task | undefined): Section[] {
   return [['Task', [`${display_id} (${status}): ${title}`, ...capped(open)]], decisions];
 }
 
-function workSections(capsule: Capsule): Section[] {
-  const { earlier_reports, checklist } = workWithReport(capsule);
+function workSections(work: Work): Section[] {
+  const { earlier_reports, checklist } = work;
   const current = currentReport(earlier_reports);
   const notes = earlier_reports.toReversed().flatMap(({ report }) => report.notes);
   const report = REPORT_FIELDS.map(
@@ -112,34 +106,28 @@ function workSections(capsule: Capsule): Section[] {
   const items = rankChecklist(checklist).map(
     ({ status, text }) => `${capitalize(status.replace('_', ' '))}: ${text}`,
   );
-  return [...report, ['Checklist', capped(items)], ['Checks', capped(checkLines(capsule))]];
-}
-
-function promptSections({ work }: Capsule): Section[] {
   const requests = work.requests
     .toReversed()
     .map(({ turn, status, text }) => `Turn ${turn} (${status.replace('_', ' ')}): ${text}`);
-  const pins = labelled(
-    'Pinned',
-    work.pins.map(({ text }) => text),
-  );
-  return [["The User's Words (newest first)", [...pins, ...capped(requests)]]];
+  return [
+    ...report,
+    ['Checklist', capped(items)],
+    ['Checks', capped(checkLines(work))],
+    ['Commands With Lasting Effects', capped(effectLines(work))],
+    ["The User's Words (newest first)", [...pinLines(work), ...capped(requests)]],
+  ];
 }
 
-function changedFiles({ store, privacy }: Project, latest: StoredCapsule): string[] {
-  const saved = savedSnapshot(store, latest);
+function changedFiles(saved: Snapshot): string[] {
   if (saved.state === 'unknown') return [`Unknown (${saved.reason})`];
-  // A path may have been excluded since it was recorded.
-  const files = saved.files.filter(({ own, path }) => !own && !privacy.excludes(path));
-  const lines = rankChangedFiles(files).map((file) => {
-    const from =
-      file.from === undefined || privacy.excludes(file.from) ? '' : `, from ${codeSpan(file.from)}`;
+  const lines = rankChangedFiles(saved.files.filter(({ own }) => !own)).map((file) => {
+    const from = file.from === undefined ? '' : `, from ${codeSpan(file.from)}`;
     return `${codeSpan(file.path)} (${describeStatus(file)}${from})`;
   });
   return lines.length > 0 ? firstFiles(lines) : ['None'];
 }
 
-function sinceCheckpoint(drift: Staleness['drift']): string[] {
+function sinceCheckpoint(drift: WorkView['drift']): string[] {
   if (drift?.outcome === 'unknown') return [`Unknown (${drift.reason})`];
   if (drift?.outcome !== 'changed') return [];
   const files = drift.files.map((file) => codeSpan(file.path) + describeFileDrift({ ...file, path: '' }));
@@ -147,12 +135,8 @@ function sinceCheckpoint(drift: Staleness['drift']): string[] {
 }
 
 /** Named by their messages only: the title that other views fall back on is a prompt. */
-async function history(project: Project, stream: string): Promise<string[]> {
-  const checkpoints = listCheckpoints(project, { stream, limit: MAX_CHECKPOINTS_READ }).filter(
-    ({ capsule }) => !isOfSubagent(capsule),
-  );
-  const shown = await allVetted(project, checkpoints.slice(0, MAX_CHECKPOINTS));
-  const lines = shown.map(({ capsule, fromRepository }) => {
+function historyOf(project: Project, { checkpoints, hasEarlier }: History): string[] {
+  const lines = checkpoints.map(({ capsule, fromRepository }) => {
     const { capsule_id, created_at, message, reason, session, repo } = capsule;
     const time = `${created_at.slice(0, 16).replace('T', ' ')} UTC`;
     const facts = [
@@ -164,7 +148,7 @@ async function history(project: Project, stream: string): Promise<string[]> {
     const title = message ? `: ${clip(committable(project, message), MAX_MESSAGE_BYTES)}` : '';
     return `${time} ${codeSpan(capsule_id)} (${facts.join(', ')})${title}`;
   });
-  if (checkpoints.length > MAX_CHECKPOINTS) lines.push('`harn checkpoint list` shows the earlier ones');
+  if (hasEarlier) lines.push('`harn checkpoint list` shows the earlier ones');
   return lines.length > 0 ? lines : ['No checkpoint yet'];
 }
 

@@ -3,7 +3,7 @@ import { clip } from '../../base/text/clip.ts';
 import { ago, shortCommit } from '../../base/text/format.ts';
 import { table, wrap } from '../../base/text/layout.ts';
 import { oneLine } from '../../base/text/quote.ts';
-import { readCorrections, withCorrections } from '../../capsule/corrections.ts';
+import { readCorrections } from '../../capsule/corrections.ts';
 import type { StoredCapsule } from '../../capsule/read.ts';
 
 const MAX_MESSAGE_BYTES = 300;
@@ -36,7 +36,7 @@ export function checkpointRow(store: Store, stored: StoredCapsule): CheckpointRo
     created_at,
     message: message ?? null,
     task: task ? { id: task.id, display_id: task.display_id, title: task.title } : null,
-    done_count: (corrected ? withCorrections(store, stored) : stored).capsule.report.done.length,
+    done_count: stored.capsule.report.done.length,
     file_count: repo.dirty === null ? null : repo.changed_files.length + (omitted.changed_files ?? 0),
     commit: repo.head && shortCommit(repo.head),
     reason,

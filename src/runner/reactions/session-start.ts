@@ -2,24 +2,24 @@ import { checkpointAbandonedSessions } from '../../handover/abandoned.ts';
 import { takeExpectedSession } from '../../handover/expected-session.ts';
 import { mayHaveCheckpoints } from '../../handover/may-offer.ts';
 import { checkpointGuidance } from '../../views/briefing/guidance.ts';
-import type { HookContext } from '../context.ts';
-import { isBriefingOwed } from './owed-briefing.ts';
+import type { HookContext, Reaction } from '../context.ts';
+import { isBriefingOwed } from './turn.ts';
 
 /** Most sessions start with nothing to be told, so each kind of news loads its own code. */
-export async function onSessionStart(context: HookContext): Promise<void> {
-  const { event, explain } = context;
-  if (event.detail.type !== 'session_start') return;
-  const { source } = event.detail;
-  if (source === 'compact' || isBriefingOwed(context)) {
-    return (await import('./deliver-briefing.ts')).deliverBriefing(context);
-  }
-  // A fork has the whole conversation already.
-  if (source === 'fork') return explain('nothing to say to a fork');
-  const text = source === 'resume' ? await whatChanged(context) : await greeting(context, source === 'clear');
-  if (!text) return explain('nothing to say');
-  explain(`told the session: ${source === 'resume' ? 'what changed' : 'an offer or guidance'}`);
-  context.send({ kind: 'context', text });
-}
+export const onSessionStart: Reaction<'session_start'> = {
+  async after(context, { source }) {
+    const { explain } = context;
+    if (source === 'compact' || isBriefingOwed(context))
+      return (await import('./deliver-briefing.ts')).deliverBriefing(context);
+    // A fork has the whole conversation already.
+    if (source === 'fork') return void explain('nothing to say to a fork');
+    const text =
+      source === 'resume' ? await whatChanged(context) : await greeting(context, source === 'clear');
+    if (!text) return void explain('nothing to say');
+    explain(`told the session: ${source === 'resume' ? 'what changed' : 'an offer or guidance'}`);
+    return { kind: 'context', text };
+  },
+};
 
 async function whatChanged({ project, instance }: HookContext): Promise<string | undefined> {
   const { changesWhileAway } = await import('../../handover/while-away.ts');

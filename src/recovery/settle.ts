@@ -1,0 +1,77 @@
+import type { Project } from '../base/project/project.ts';
+import { correctedReports, withCorrections } from '../capsule/corrections.ts';
+import { vetted } from '../capsule/find.ts';
+import type { StoredCapsule } from '../capsule/read.ts';
+import { repoWithout } from '../capsule/repo.ts';
+import { ownerOf, workWithReport } from '../capsule/schema.ts';
+import { isSessionTracked } from '../checkout/tracked.ts';
+import { allowedWork } from '../session/facts.ts';
+import type { Instance } from '../session/instance.ts';
+import { currentWork } from '../session/journal/current-work.ts';
+import type { Journal } from '../session/journal/journal.ts';
+import { openJournal } from '../session/journal/journal.ts';
+import type { Edit } from '../session/journal/state.ts';
+import { initialSessionState, instanceState } from '../session/journal/state.ts';
+import type { Omitted, Work } from '../session/work.ts';
+/** Where work is read from. A session's journal outranks the checkpoint, which then only dates the drift. */
+export interface Source {
+  session?: Instance | undefined;
+  /** The session's, if the caller has it open already. */
+  journal?: Journal | undefined;
+  checkpoint?: StoredCapsule | undefined;
+}
+
+export interface SettledWork {
+  checkpoint: StoredCapsule | undefined;
+  /** With the checkpoint's own report among the earlier ones, and of the pins only the session's. */
+  work: Work;
+  /** When each file was edited, which a journal knows and a capsule does not. */
+  edits: Edit[];
+  omitted: Omitted;
+}
+
+/** A checkpoint as it may be shown today: vetted, corrected, and without the paths that were excluded since. */
+export async function settleCheckpoint(project: Project, found: StoredCapsule): Promise<StoredCapsule> {
+  const { store, privacy } = project;
+  const { capsule, ...stored } = withCorrections(store, await vetted(project, found));
+  const repo = repoWithout(capsule.repo, privacy.excludes);
+  return { ...stored, capsule: { ...capsule, repo, work: allowedWork(capsule.work, privacy) } };
+}
+
+export function settleAll(project: Project, found: StoredCapsule[]): Promise<StoredCapsule[]> {
+  return Promise.all(found.map((stored) => settleCheckpoint(project, stored)));
+}
+
+/** The work as it stands now. A session's latest checkpoint stands for all that its journal holds. */
+export async function settleWork(project: Project, source: Source, taskId?: string): Promise<SettledWork> {
+  const { store, privacy } = project;
+  const checkpoint = source.checkpoint && (await settleCheckpoint(project, source.checkpoint));
+  const capsule = checkpoint?.capsule;
+  const owner =
+    source.session ?? (checkpoint?.fromRepository === false ? ownerOf(checkpoint.capsule) : undefined);
+  const isTrusted = owner && !(await isSessionTracked(project, owner.sessionId));
+  const session = isTrusted
+    ? (source.journal ?? openJournal(store, owner.sessionId)).state
+    : initialSessionState();
+  const state = instanceState(session, owner?.agentId);
+  const { edits } = state;
+
+  if (capsule && !source.session && state.checkpoint?.capsule_id !== capsule.capsule_id) {
+    const pins = state.checkpoint
+      ? session.pins
+      : capsule.work.pins.filter(({ scope }) => scope === 'session');
+    return { checkpoint, work: { ...workWithReport(capsule), pins }, edits, omitted: capsule.omitted };
+  }
+  const work = allowedWork(currentWork(state, session.pins), privacy);
+  work.earlier_reports = correctedReports(
+    store,
+    work.earlier_reports,
+    source.session ? taskId : capsule?.task?.id,
+  );
+  // The checkpoint saw changes by the shell, which may have been committed since.
+  for (const check of work.commands.filter(({ kind }) => kind === 'check')) {
+    const saved = capsule?.work.commands.find(({ at, kind }) => at === check.at && kind === 'check');
+    check.edited_since = Math.max(check.edited_since ?? 0, saved?.edited_since ?? 0);
+  }
+  return { checkpoint, work, edits, omitted: state.omitted };
+}

@@ -1,0 +1,98 @@
+import { findAdapter } from '../../adapters/index.ts';
+import type { Project } from '../base/project/project.ts';
+import { latestCapsule, savedSnapshot } from '../capsule/read.ts';
+import { computeDrift } from '../checkout/drift.ts';
+import type { Snapshot } from '../checkout/snapshot.ts';
+import { takeSnapshot } from '../checkout/snapshot.ts';
+import { isSessionTracked, trackedStoreFiles } from '../checkout/tracked.ts';
+import { workForGit } from '../session/facts.ts';
+import type { Instance } from '../session/instance.ts';
+import { withEditsSince } from '../session/journal/edits-since.ts';
+import { openJournal } from '../session/journal/journal.ts';
+import { instanceState } from '../session/journal/state.ts';
+import { boundTask } from '../tasks/binding.ts';
+import { trustedLedger } from '../tasks/ledger/ledger.ts';
+import type { LedgerState, Task } from '../tasks/ledger/state.ts';
+import { taskById } from '../tasks/references.ts';
+import type { AttributedDrift } from './attribution.ts';
+import { attributeDrift } from './attribution.ts';
+import type { SettledWork, Source } from './settle.ts';
+import { settleWork } from './settle.ts';
+export interface Viewing {
+  audience: 'same agent' | 'next agent' | 'git';
+  /** For Git, which otherwise gets none of them. */
+  withUserWords?: boolean | undefined;
+  reader?: Instance | undefined;
+  /** By default the checkpoint's own task if it has one, else the reader's. */
+  task?: Task | undefined;
+  ledger?: LedgerState | undefined;
+  live?: Snapshot | undefined;
+}
+
+/** All that may be shown of some work. A format is a pure function of this and a budget. */
+export interface WorkView extends Pick<Viewing, 'audience' | 'reader'>, Omit<SettledWork, 'edits'> {
+  ledger: LedgerState;
+  task: Task | undefined;
+  live: Snapshot;
+  /** The checkout at the checkpoint, and how it has changed. */
+  saved: Snapshot | undefined;
+  drift: AttributedDrift | undefined;
+  isFromAnotherWorktree: boolean;
+  /** Why the record is not whole, if it is not. */
+  problem?: string | undefined;
+  /** The reader's host still holds every prompt from this offset on. */
+  retainedFrom?: number | undefined;
+}
+
+const TRACKED = "this session's records are tracked by Git, so they are not trusted";
+
+/** The one place that settles trust, pins, corrections, exclusions, drift and the age of checks. */
+export async function viewWork(project: Project, source: Source, viewing: Viewing): Promise<WorkView> {
+  const { audience, reader, withUserWords } = viewing;
+  const [live, ledger] = await Promise.all([
+    viewing.live ?? takeSnapshot(project),
+    viewing.ledger ?? trustedLedger(project),
+    trackedStoreFiles(project),
+  ]);
+  const madeFor = audience === 'same agent' ? undefined : source.checkpoint?.capsule.task;
+  const task = viewing.task ?? (madeFor ? taskById(ledger, madeFor.id) : boundTask(project, ledger, reader));
+  const { checkpoint, work, edits, omitted } = await settleWork(project, source, task?.id);
+  const whole = {
+    ...work,
+    pins: [...ledger.pins, ...work.pins],
+    commands: withEditsSince(work.commands, edits, live),
+  };
+  const saved = checkpoint && savedSnapshot(project, checkpoint);
+  const drift =
+    checkpoint &&
+    saved &&
+    attributeDrift(project, checkpoint.capsule, await computeDrift(project, saved, live), reader?.sessionId);
+  return {
+    ...{ audience, reader, checkpoint, omitted, ledger, task, live, saved, drift },
+    work: audience === 'git' ? workForGit(whole, { withUserWords }) : whole,
+    isFromAnotherWorktree: (checkpoint?.capsule.worktree ?? project.worktree) !== project.worktree,
+  };
+}
+
+/** A session's work for its own agent, as after a compaction. */
+export async function viewOwnWork(
+  project: Project,
+  session: Instance,
+  journal = openJournal(project.store, session.sessionId),
+): Promise<WorkView> {
+  const [live, isPlanted] = await Promise.all([
+    takeSnapshot(project),
+    isSessionTracked(project, session.sessionId),
+  ]);
+  const state = instanceState(journal.state, session.agentId);
+  const { stored: checkpoint, problem } = isPlanted
+    ? { problem: TRACKED }
+    : latestCapsule(project.store, session, state.checkpoint?.generation);
+  const view = await viewWork(
+    project,
+    { session, journal, checkpoint },
+    { audience: 'same agent', reader: session, live },
+  );
+  const retained = findAdapter(session.adapterId)?.retainedPromptBytes;
+  return { ...view, problem, retainedFrom: retained ? state.prompt_bytes - retained : undefined };
+}

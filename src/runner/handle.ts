@@ -1,0 +1,145 @@
+import { lstatSync } from 'node:fs';
+import * as v from 'valibot';
+import type { Reply } from '../../adapters/adapter.ts';
+import type { EventDetail, HookName, HostEvent } from '../../adapters/events.ts';
+import type { Environment, Fields } from '../../adapters/payload.ts';
+import { HarnError } from '../base/errors.ts';
+import { seenFile, sessionFiles } from '../base/store/layout.ts';
+import { appendRecords, readLines } from '../base/store/records.ts';
+import { now } from '../base/text/format.ts';
+import { streamFromFiles } from '../checkout/stream.ts';
+import { refreshHeartbeat } from '../session/heartbeat.ts';
+import { appendToJournal } from '../session/journal/append.ts';
+import { entriesFor } from '../session/record/record.ts';
+import type { HookArguments } from './arguments.ts';
+import type { RunLog } from './boundary.ts';
+import type { HookContext, Reaction, Reactions } from './context.ts';
+import { openHookProject } from './hook-project.ts';
+import { limitsOf, subprocessMs } from './limits.ts';
+import { handlesSession } from './ownership.ts';
+import { checkpointUnderPressure, crossesPressure, withTranscriptCounters } from './usage.ts';
+
+export interface HookCall extends HookArguments {
+  hook: HookName;
+  payload: Fields;
+  env: Environment;
+  /** By `process.uptime()`. Deadlines count from here. */
+  startedAt: number;
+}
+
+const NotesSchema = v.object({ notes: v.record(v.string(), v.unknown()) });
+const NOTES_TAIL_BYTES = 8192;
+
+/** Records a payload and reacts to it. It returns what the host is to be told, so it can run in any process. */
+export async function handleCall(
+  call: HookCall,
+  log: RunLog,
+  reactions: Partial<Reactions> = {},
+): Promise<string | undefined> {
+  const { adapter, hook, payload, scope } = call;
+  if (Object.keys(payload).length === 0)
+    throw new HarnError('bad_payload', 'the payload is not a JSON object');
+  log.context.adapter = adapter.id;
+  const parsed = adapter.parse(payload, call.env);
+  if (!parsed || !adapter.events.some((wired) => wired.name === parsed.name && wired.hook === hook))
+    return void log.explain('skipped: not an event of this host that this hook handles');
+
+  const project = await openHookProject(
+    parsed,
+    scope,
+    () => subprocessMs(limitsOf(hook), call.startedAt),
+    log,
+  );
+  if (!project) return undefined;
+  const { store } = project;
+  const { name, sessionId, agentId } = parsed;
+  const files = sessionFiles(store, sessionId);
+  const { attempt, explain } = log;
+  Object.assign(log.context, { event: name, session: store.hash(sessionId) });
+  await attempt(() => store.touch(seenFile(adapter.id, name)));
+  if ((await attempt(() => handlesSession(project, files, adapter, scope, hook))) === false)
+    return void explain('skipped: wired twice, and the other entry handles this session');
+
+  const event = (await attempt(() => withTranscriptCounters(project, adapter, parsed))) ?? parsed;
+  const instance = { sessionId, agentId, adapterId: adapter.id };
+  const context = { adapter, event, project, instance, files, attempt, explain };
+  const wasStalled = (await attempt(() => beat(context, call.hostPid))) ?? false;
+  const inferred = (await attempt(() => inferEvents(context, payload))) ?? [];
+  let output: string | undefined;
+  for (const each of [...inferred, event]) {
+    const reply = await recordAndReact({ ...context, event: each }, wasStalled, reactions);
+    output ??= reply && adapter.reply(name, reply);
+  }
+  return output;
+}
+
+async function recordAndReact(
+  context: HookContext,
+  wasStalled: boolean,
+  reactions: Partial<Reactions>,
+): Promise<Reply | undefined> {
+  const { project, instance, event, attempt, explain } = context;
+  const { detail, usage } = event;
+  const reaction = (reactions[detail.type] ??
+    (await import('./reactions/index.ts')).REACTIONS[detail.type]) as Reaction<EventDetail['type']>;
+  const early = await attempt(() => reaction.before?.(context, detail));
+  await attempt(async () => {
+    const all = await entriesFor(project, event, { at: now(), modifiedAt });
+    // A response is news only after a failure.
+    const entries = all.filter(({ type }) => wasStalled || type !== 'model_response');
+    if (entries.length > 0) explain(`recording: ${entries.map(({ type }) => type).join(', ')}`);
+    else if (detail.type === 'prompt')
+      explain('not recorded: a message from the host or from harn, not the user');
+    await appendToJournal(project.store, instance, entries);
+  });
+  const hasCrossed = usage && (await attempt(() => crossesPressure(project, instance, usage)));
+  const late = await attempt(() => reaction.after?.(context, detail));
+  if (hasCrossed && detail.type !== 'compacting') await attempt(() => checkpointUnderPressure(context));
+  return early ?? late;
+}
+
+function inferEvents(
+  { adapter, event, project: { store }, files }: HookContext,
+  payload: Fields,
+): HostEvent[] {
+  if (!adapter.infer) return [];
+  const known = readLines(store, files.notes, NotesSchema, NOTES_TAIL_BYTES).records.at(-1)?.notes ?? {};
+  const { before, notes } = adapter.infer(event, payload, known);
+  if (JSON.stringify(notes) !== JSON.stringify(known)) appendRecords(store, files.notes, [{ notes }]);
+  return before.map((detail) => ({ ...event, usage: undefined, detail }));
+}
+
+/** Returns whether the model had failed before this event. */
+async function beat(
+  { project, event, adapter, instance, files }: HookContext,
+  parentPid: number | undefined,
+): Promise<boolean> {
+  const { worktree, store } = project;
+  const { sessionId, agentId, detail } = event;
+  const identity = {
+    session_id: sessionId,
+    adapter: adapter.id,
+    worktree,
+    model: agentId ? undefined : event.model,
+  };
+  const pid = event.hostPid ?? parentPid;
+  // A session that starts again has a new process, which may be unknown.
+  const isNewProcess = detail.type === 'session_start' && detail.source !== 'compact';
+  const { changed, wasStalled } = refreshHeartbeat(store, {
+    ...identity,
+    stream: streamFromFiles(project),
+    host_pid: pid && pid > 0 ? pid : isNewProcess ? null : undefined,
+    stalled: agentId ? undefined : detail.type === 'failure' || detail.type === 'session_end',
+  });
+  if (changed || !store.stat(files.journal)?.size)
+    await appendToJournal(store, instance, [{ type: 'identity', ...identity }]);
+  return wasStalled;
+}
+
+function modifiedAt(file: string): number | null {
+  try {
+    return lstatSync(file).mtimeMs;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Reply } from '../../../adapters/adapter.ts';
+import { openSession } from '../../capsule/session.ts';
+import { viewOwnWork } from '../../recovery/view.ts';
+import { instanceId } from '../../session/instance.ts';
+import { stamped } from '../../session/journal/append.ts';
+import { openJournal } from '../../session/journal/journal.ts';
+import { NO_CHECKPOINT } from '../../session/journal/phase.ts';
+import type { InstanceState } from '../../session/journal/state.ts';
+import { hasUnsavedWork, instanceState } from '../../session/journal/state.ts';
+import { renderOwnBriefing } from '../../views/briefing/briefing.ts';
+import type { HookContext } from '../context.ts';
+/** Briefs the agent after a compaction: always on a host that asks once for each, otherwise only once. */
+export async function deliverBriefing(context: HookContext): Promise<Reply | undefined> {
+  const { project, instance, adapter, event, files, attempt, explain } = context;
+  const { store } = project;
+  if (adapter.reply(event.name, { kind: 'context', text: '' }) === undefined) return undefined;
+  const marker = files.marker('briefing-owed', instanceId(instance));
+  const wasOwed = store.stat(marker) !== undefined;
+  // A store that cannot be written can still be read.
+  const journal =
+    (await attempt(() => openSession(project, instance))) ?? openJournal(store, instance.sessionId);
+  const state = instanceState(journal.state, instance.agentId);
+  const isAsked = event.detail.type === 'session_start' && state.lifecycle.compaction !== 'briefed';
+  if (adapter.briefs === 'first-chance' && !wasOwed && !isAsked)
+    return void explain('no briefing: this compaction has had one');
+
+  const view = await viewOwnWork(project, instance, journal);
+  const problem = view.problem ?? captureProblem(state, view.checkpoint !== undefined);
+  const text = renderOwnBriefing({ ...view, problem }, project.settings);
+  // Claimed last, so that a hook killed before this point leaves the briefing owed.
+  if (wasOwed && !store.remove(marker)) return void explain('no briefing: another hook delivered it');
+  explain(problem ? 'briefed, degraded' : 'briefed');
+  await attempt(() => journal.append(stamped(instance, { type: 'briefed', problem })));
+  return { kind: 'context', text };
+}
+
+function captureProblem(state: InstanceState, hasCheckpoint: boolean): string | undefined {
+  const { degraded_reason, compaction } = state.lifecycle;
+  const isCurrent =
+    hasCheckpoint && (compaction === 'saved' || compaction === 'briefed' || !hasUnsavedWork(state));
+  return degraded_reason ?? (isCurrent ? undefined : NO_CHECKPOINT);
+}

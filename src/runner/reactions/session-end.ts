@@ -1,0 +1,16 @@
+import { checkpointUnsavedWork } from '../../capsule/automatic.ts';
+import { pruneALittle } from '../../cleanup/sweep.ts';
+import { removeHeartbeat } from '../../session/heartbeat.ts';
+import type { Reaction } from '../context.ts';
+export const onSessionEnd: Reaction<'session_end'> = {
+  async after({ project, instance, attempt, explain }) {
+    // A full disk fails this step, and is the best reason to go on and prune.
+    await attempt(async () => {
+      const saved = await checkpointUnsavedWork(project, instance);
+      explain(saved ? 'checkpointed at the end of the session' : 'no checkpoint: no unsaved work');
+      // Last: if this hook is killed first, the heartbeat tells the next session to finish the job.
+      removeHeartbeat(project.store, instance.sessionId);
+    });
+    return void explain(await pruneALittle(project));
+  },
+};

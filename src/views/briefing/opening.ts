@@ -1,0 +1,25 @@
+import { ago } from '../../base/text/format.ts';
+import { oneLine } from '../../base/text/quote.ts';
+import type { WorkView } from '../../recovery/view.ts';
+import { describeCheckpoint } from '../describe-checkpoint.ts';
+/** Says what a briefing is, and where it comes from. */
+export function openingOf({ audience, checkpoint, task, problem, isFromAnotherWorktree }: WorkView): string {
+  if (audience === 'same agent') {
+    const saved =
+      checkpoint && `checkpoint ${checkpoint.capsule.generation}, ${ago(checkpoint.capsule.created_at)}`;
+    if (!problem) return `work state saved before compaction (${saved ?? 'no checkpoint yet'}).`;
+    const sources = saved ? `the journal and an older checkpoint (${saved})` : 'the journal';
+    return `degraded recovery after compaction: ${oneLine(problem)}. This is from ${sources}.`;
+  }
+  if (!checkpoint)
+    return `there is no checkpoint to resume${task ? ' for this task or' : ''} in this stream. \`harn checkpoint\` makes one.`;
+  const { capsule_id, review_status, late, task: madeFor } = checkpoint.capsule;
+  const sentences = [
+    `checkpoint ${capsule_id}, ${describeCheckpoint(checkpoint)}.`,
+    review_status && 'Nobody has reviewed it.',
+    late && 'Its checkout was recorded after the session had stopped.',
+    isFromAnotherWorktree && 'It was made in another worktree.',
+    task && madeFor && madeFor.id !== task.id && `It was made for another task, ${madeFor.display_id}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
