@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Location } from '../src/base/project/locate.ts';
-import { homeDirectory } from '../src/base/settings/home.ts';
+import type { Location } from '#base/project/locate';
+import { homeDirectory } from '#base/settings/home';
 import type { Adapter } from './adapter.ts';
 
 /** Whether hooks are wired for one project or, with `--global`, for the user. */

@@ -1,9 +1,8 @@
 import type { JSONPath } from 'jsonc-parser';
-import { JsonText } from '../src/base/edits/json-edit.ts';
-import { isOurCommand } from '../src/base/edits/our-command.ts';
+import { JsonText } from '#base/edits/json-edit';
+import { isOurCommand } from '#base/edits/our-command';
 import type { HostSetup, InstalledHook, WantedHook, Wiring } from './host-setup.ts';
-import type { Fields } from './payload.ts';
-import { fields, list } from './payload.ts';
+import { type Fields, fields, list } from './payload.ts';
 
 interface PlacedHook extends InstalledHook {
   /** What to remove or replace: the whole entry, or only our handler if the user put others beside it. */

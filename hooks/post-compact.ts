@@ -1,4 +1,4 @@
-import { onCompacted } from '../src/runner/reactions/compacted.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onCompacted } from '#runner/reactions/compacted';
+import { runHook } from '#runner/run';
 
 runHook('post-compact', { compacted: onCompacted });

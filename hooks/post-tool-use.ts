@@ -1,4 +1,4 @@
-import { onTool } from '../src/runner/reactions/turn.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onTool } from '#runner/reactions/turn';
+import { runHook } from '#runner/run';
 
 runHook('post-tool-use', { tool: onTool });

@@ -1,4 +1,4 @@
-import { onCompacting } from '../src/runner/reactions/compacting.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onCompacting } from '#runner/reactions/compacting';
+import { runHook } from '#runner/run';
 
 runHook('pre-compact', { compacting: onCompacting });

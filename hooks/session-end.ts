@@ -1,4 +1,4 @@
-import { onSessionEnd } from '../src/runner/reactions/session-end.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onSessionEnd } from '#runner/reactions/session-end';
+import { runHook } from '#runner/run';
 
 runHook('session-end', { session_end: onSessionEnd });

@@ -1,4 +1,4 @@
-import { onSessionStart } from '../src/runner/reactions/session-start.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onSessionStart } from '#runner/reactions/session-start';
+import { runHook } from '#runner/run';
 
 runHook('session-start', { session_start: onSessionStart });

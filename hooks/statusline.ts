@@ -1,3 +1,3 @@
-import { runStatusLine } from '../src/runner/status-line.ts';
+import { runStatusLine } from '#runner/status-line';
 
 void runStatusLine(process.argv.includes('--global') ? 'user' : 'project');

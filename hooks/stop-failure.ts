@@ -1,4 +1,4 @@
-import { onFailure } from '../src/runner/reactions/turn.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onFailure } from '#runner/reactions/turn';
+import { runHook } from '#runner/run';
 
 runHook('stop-failure', { failure: onFailure, model_response: {} });

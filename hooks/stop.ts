@@ -1,4 +1,4 @@
-import { onReply } from '../src/runner/reactions/turn.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onReply } from '#runner/reactions/turn';
+import { runHook } from '#runner/run';
 
 runHook('stop', { reply: onReply });

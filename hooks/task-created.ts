@@ -1,3 +1,3 @@
-import { runHook } from '../src/runner/run.ts';
+import { runHook } from '#runner/run';
 
 runHook('task-created', { checklist_item: {} });

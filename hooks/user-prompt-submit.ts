@@ -1,4 +1,4 @@
-import { onPrompt } from '../src/runner/reactions/turn.ts';
-import { runHook } from '../src/runner/run.ts';
+import { onPrompt } from '#runner/reactions/turn';
+import { runHook } from '#runner/run';
 
 runHook('user-prompt-submit', { prompt: onPrompt });

@@ -1,8 +1,7 @@
 import type { EventDetail, HostEvent, UsageSample } from '../events.ts';
 import { startSource } from '../grouped-hooks.ts';
 import { typedByUser } from '../machine-text.ts';
-import type { Environment } from '../payload.ts';
-import { amount, type Fields, fields, identifier, integer, text } from '../payload.ts';
+import { amount, type Environment, type Fields, fields, identifier, integer, text } from '../payload.ts';
 import { toolAction } from './tools.ts';
 
 const MODEL_UNAVAILABLE = ['rate_limit', 'overloaded', 'server_error', 'billing_error'];

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { parse } from 'smol-toml';
-import { readUserText } from '../../src/base/edits/user-files.ts';
+import { readUserText } from '#base/edits/user-files';
 import type { Finding, InstalledHook, Site } from '../host-setup.ts';
 import { type Fields, fields, list } from '../payload.ts';
 import { codexHome } from './home.ts';

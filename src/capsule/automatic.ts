@@ -1,10 +1,10 @@
-import { errorCode } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import type { Instance } from '../session/instance.ts';
-import { appendToJournal } from '../session/journal/append.ts';
-import type { Reason } from '../session/journal/entries.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import { hasUnsavedWork, instanceState } from '../session/journal/state.ts';
+import { errorCode } from '#base/errors';
+import type { Project } from '#base/project/project';
+import type { Instance } from '#session/instance';
+import { appendToJournal } from '#session/journal/append';
+import type { Reason } from '#session/journal/entries';
+import { openJournal } from '#session/journal/journal';
+import { hasUnsavedWork, instanceState } from '#session/journal/state';
 import { type Checkpoint, type CheckpointRequest, saveCheckpoint } from './create.ts';
 import { type Facts, gatherFacts } from './gather.ts';
 

@@ -1,12 +1,12 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
-import { MISSING, unless } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { readRegularFile } from '../base/store/files.ts';
-import { byteLength, clip } from '../base/text/clip.ts';
-import { emptyTree, git, PLAIN_DIFF } from '../checkout/git.ts';
-import type { ChangedFile, KnownSnapshot, Snapshot } from '../checkout/snapshot.ts';
-import { decodeName, splitRecords } from '../checkout/status.ts';
+import { MISSING, unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { readRegularFile } from '#base/store/files';
+import { byteLength, clip } from '#base/text/clip';
+import { emptyTree, git, PLAIN_DIFF } from '#checkout/git';
+import type { ChangedFile, KnownSnapshot, Snapshot } from '#checkout/snapshot';
+import { decodeName, splitRecords } from '#checkout/status';
 import { type Diff, MAX_DIFF_BYTES } from './diff.ts';
 
 /** Keeps the command line of `git diff` within every system's limit. */

@@ -1,11 +1,11 @@
-import type { Project } from '../base/project/project.ts';
-import { newId } from '../base/store/ids.ts';
-import { clip } from '../base/text/clip.ts';
-import { now } from '../base/text/format.ts';
-import { instanceId } from '../session/instance.ts';
-import { withEditsSince } from '../session/journal/edits-since.ts';
-import type { Reason } from '../session/journal/entries.ts';
-import { makeReport, type Report } from '../session/work.ts';
+import type { Project } from '#base/project/project';
+import { newId } from '#base/store/ids';
+import { clip } from '#base/text/clip';
+import { now } from '#base/text/format';
+import { instanceId } from '#session/instance';
+import { withEditsSince } from '#session/journal/edits-since';
+import type { Reason } from '#session/journal/entries';
+import { makeReport, type Report } from '#session/work';
 import { correctedReports } from './corrections.ts';
 import type { Facts } from './gather.ts';
 import { repoSummary } from './repo.ts';
@@ -18,7 +18,7 @@ const MAX_WORKTREE_BYTES = 1000;
 export interface Statement {
   reason: Reason;
   author: Capsule['author'];
-  message?: string | undefined;
+  message?: string;
   report?: Partial<Report>;
   /** The session stopped some time ago. */
   late?: boolean;

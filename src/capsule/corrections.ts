@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { Timestamp, Ulid } from '../base/store/fields.ts';
-import { type SessionFiles, sessionFiles } from '../base/store/layout.ts';
-import { type Lines, readLines } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { type CarriedReport, makeReport, type Report, ReportSchema } from '../session/work.ts';
+import { Timestamp, Ulid } from '#base/store/fields';
+import { type SessionFiles, sessionFiles } from '#base/store/layout';
+import { type Lines, readLines } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { type CarriedReport, makeReport, type Report, ReportSchema } from '#session/work';
 import type { StoredCapsule } from './read.ts';
 
 const CorrectionSchema = v.object({

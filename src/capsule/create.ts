@@ -1,9 +1,9 @@
-import type { Project } from '../base/project/project.ts';
-import type { Sensitivity } from '../base/settings/settings.ts';
-import { sessionFiles } from '../base/store/layout.ts';
-import type { Instance } from '../session/instance.ts';
-import { stamped } from '../session/journal/append.ts';
-import { appendEvent } from '../tasks/ledger/ledger.ts';
+import type { Project } from '#base/project/project';
+import type { Sensitivity } from '#base/settings/settings';
+import { sessionFiles } from '#base/store/layout';
+import type { Instance } from '#session/instance';
+import { stamped } from '#session/journal/append';
+import { appendEvent } from '#tasks/ledger/ledger';
 import type { CapturedDiff } from './capture-diff.ts';
 import { composeCapsule, type Statement } from './compose.ts';
 import { fitCapsule } from './fit.ts';
@@ -15,14 +15,14 @@ import { addToStream } from './stream-index.ts';
 import { writeCapsule } from './write.ts';
 
 export interface CheckpointRequest extends Statement, Sources {
-  sensitivity?: Sensitivity | undefined;
-  includeDiff?: boolean | undefined;
+  sensitivity?: Sensitivity;
+  includeDiff?: boolean;
 }
 
 export interface Checkpoint extends StoredCapsule {
   sharedPath?: string;
   /** What came of `includeDiff`. A diff that cannot be had does not cost the checkpoint. */
-  captured?: CapturedDiff | undefined;
+  captured?: CapturedDiff;
 }
 
 export async function createCheckpoint(

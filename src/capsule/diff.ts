@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { Count, Texts } from '../base/store/fields.ts';
-import { readRecord } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { count } from '../base/text/format.ts';
-import { quoteName } from '../base/text/quote.ts';
+import { Count, Texts } from '#base/store/fields';
+import { readRecord } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { count } from '#base/text/format';
+import { quoteName } from '#base/text/quote';
 import type { StoredCapsule } from './read.ts';
 
 export const MAX_DIFF_BYTES = 256 * 1024;

@@ -1,12 +1,13 @@
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { sessionFilesByHash } from '../base/store/layout.ts';
-import { quoteName } from '../base/text/quote.ts';
-import { isTracked } from '../checkout/tracked.ts';
-import type { Instance } from '../session/instance.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import { instanceState } from '../session/journal/state.ts';
-import { eventsNewestFirst } from '../tasks/ledger/ledger.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { sessionFilesByHash } from '#base/store/layout';
+import { quoteName } from '#base/text/quote';
+import { isTracked } from '#checkout/tracked';
+import type { Instance } from '#session/instance';
+import { openJournal } from '#session/journal/journal';
+import { instanceState } from '#session/journal/state';
+import { eventsNewestFirst } from '#tasks/ledger/ledger';
+import { localCheckpoints } from './list.ts';
 import { describeProblem, latestCapsule, readCapsule, type StoredCapsule } from './read.ts';
 import { asFromRepository, readSharedCapsules } from './shared.ts';
 
@@ -75,5 +76,5 @@ async function capsulesStartingWith(project: Project, prefix: string): Promise<S
   }
   if (found.size > 0) return [...found.values()];
   if (unreadable) throw new HarnError('unreadable_checkpoint', `Cannot open ${prefix}: ${unreadable}.`);
-  return (await import('./scan.ts')).scanCapsules(store).filter(matches);
+  return [...localCheckpoints(store, {})].filter(matches);
 }

@@ -1,8 +1,8 @@
-import { HarnError } from '../base/errors.ts';
-import { byteLength, clipMiddle, jsonBytes } from '../base/text/clip.ts';
-import { type Fitter, fitItems, fitParts, urgentFirst } from '../base/text/fit.ts';
-import type { ChangedFile } from '../checkout/snapshot.ts';
-import { wordsFitter } from '../session/dialogue/select.ts';
+import { HarnError } from '#base/errors';
+import { byteLength, clipMiddle, jsonBytes } from '#base/text/clip';
+import { type Fitter, fitItems, fitParts, urgentFirst } from '#base/text/fit';
+import type { ChangedFile } from '#checkout/snapshot';
+import { wordsFitter } from '#session/dialogue/select';
 import {
   type CarriedReport,
   type Command,
@@ -10,8 +10,8 @@ import {
   type Omitted,
   REPORT_FIELDS,
   type Work,
-} from '../session/work.ts';
-import { rankTaskEntries, type TaskLists } from '../tasks/snapshot.ts';
+} from '#session/work';
+import { rankTaskEntries, type TaskLists } from '#tasks/snapshot';
 import { rankChangedFiles, rankChecklist, rankChecks } from './ranking.ts';
 import { fileLists } from './repo.ts';
 import { type Capsule, MAX_CAPSULE_BYTES } from './schema.ts';

@@ -1,22 +1,22 @@
-import type { Project } from '../base/project/project.ts';
-import { type DiffTotals, diffTotals } from '../checkout/diff-totals.ts';
-import { backendOf, type Snapshot, takeSnapshot } from '../checkout/snapshot.ts';
-import { currentStream } from '../checkout/stream.ts';
-import type { Instance } from '../session/instance.ts';
-import { currentWork } from '../session/journal/current-work.ts';
-import type { Journal } from '../session/journal/journal.ts';
-import { type InstanceState, instanceState } from '../session/journal/state.ts';
-import type { Work } from '../session/work.ts';
-import { chosenTask } from '../tasks/binding.ts';
-import { trustedLedger } from '../tasks/ledger/ledger.ts';
-import { snapshotTask, type TaskSnapshot } from '../tasks/snapshot.ts';
+import type { Project } from '#base/project/project';
+import { type DiffTotals, diffTotals } from '#checkout/diff-totals';
+import { backendOf, type Snapshot, takeSnapshot } from '#checkout/snapshot';
+import { currentStream } from '#checkout/stream';
+import type { Instance } from '#session/instance';
+import { currentWork } from '#session/journal/current-work';
+import type { Journal } from '#session/journal/journal';
+import { type InstanceState, instanceState } from '#session/journal/state';
+import type { Work } from '#session/work';
+import { chosenTask } from '#tasks/binding';
+import { trustedLedger } from '#tasks/ledger/ledger';
+import { snapshotTask, type TaskSnapshot } from '#tasks/snapshot';
 import { openSession } from './session.ts';
 
 export interface Sources {
-  stream?: string | undefined;
+  stream?: string;
   /** A reference to a task; by default the bound one. */
-  task?: string | undefined;
-  skipCheckout?: boolean | undefined;
+  task?: string;
+  skipCheckout?: boolean;
   /** The session's, if the caller has it open already. */
   journal?: Journal;
 }

@@ -1,21 +1,21 @@
-import type { Project } from '../base/project/project.ts';
-import { HASH_PATTERN } from '../base/store/fields.ts';
-import { LAYOUT, sessionFilesByHash } from '../base/store/layout.ts';
-import type { Store } from '../base/store/store.ts';
-import { eventsNewestFirst } from '../tasks/ledger/ledger.ts';
+import type { Project } from '#base/project/project';
+import { HASH_PATTERN } from '#base/store/fields';
+import { LAYOUT, sessionFilesByHash } from '#base/store/layout';
+import type { Store } from '#base/store/store';
+import { eventsNewestFirst } from '#tasks/ledger/ledger';
 import { listGenerations, type OnUnreadable, readIfThere, type StoredCapsule } from './read.ts';
 import type { Capsule } from './schema.ts';
 import { readSharedCapsules } from './shared.ts';
 
 export interface CheckpointFilters {
   /** A task's ULID. */
-  taskId?: string | undefined;
-  stream?: string | undefined;
-  sessionId?: string | undefined;
-  limit?: number | undefined;
+  taskId?: string;
+  stream?: string;
+  sessionId?: string;
+  limit?: number;
   /** Only the copies in `.harnery/shared/`. */
-  sharedOnly?: boolean | undefined;
-  onUnreadable?: OnUnreadable | undefined;
+  sharedOnly?: boolean;
+  onUnreadable?: OnUnreadable;
 }
 
 /** Newest first, shared ones included, as stored: neither vetted nor corrected. */

@@ -1,6 +1,6 @@
-import { urgentFirst } from '../base/text/fit.ts';
-import type { ChangedFile } from '../checkout/snapshot.ts';
-import type { ChecklistItem, Command } from '../session/work.ts';
+import { urgentFirst } from '#base/text/fit';
+import type { ChangedFile } from '#checkout/snapshot';
+import type { ChecklistItem, Command } from '#session/work';
 
 /** Which entries of a list are kept first when not all fit, in a capsule and in a briefing alike. */
 export function rankChecks(checks: Command[]): Command[] {

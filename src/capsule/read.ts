@@ -1,9 +1,9 @@
-import type { Project } from '../base/project/project.ts';
-import { type SessionFiles, sessionFiles } from '../base/store/layout.ts';
-import { type RecordProblem, readRecord, UPGRADE_ADVICE } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { KnownSnapshotSchema, type Snapshot } from '../checkout/snapshot.ts';
-import { type Instance, instanceId } from '../session/instance.ts';
+import type { Project } from '#base/project/project';
+import { type SessionFiles, sessionFiles } from '#base/store/layout';
+import { type RecordProblem, readRecord, UPGRADE_ADVICE } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { KnownSnapshotSchema, type Snapshot } from '#checkout/snapshot';
+import { type Instance, instanceId } from '#session/instance';
 import { snapshotFromLists } from './repo.ts';
 import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
 

@@ -1,6 +1,6 @@
-import { clip } from '../base/text/clip.ts';
-import type { DiffTotals } from '../checkout/diff-totals.ts';
-import type { ChangedFile, Snapshot } from '../checkout/snapshot.ts';
+import { clip } from '#base/text/clip';
+import type { DiffTotals } from '#checkout/diff-totals';
+import type { ChangedFile, Snapshot } from '#checkout/snapshot';
 import type { Capsule, Repo } from './schema.ts';
 
 export type FileLists = Omit<Pick<Repo, Extract<keyof Repo, `${string}_files`>>, 'diff_files'>;

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { Count } from '../base/store/fields.ts';
-import { LAYOUT, type SessionFiles } from '../base/store/layout.ts';
-import { appendRecords, parseLines } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
+import { Count } from '#base/store/fields';
+import { LAYOUT, type SessionFiles } from '#base/store/layout';
+import { appendRecords, parseLines } from '#base/store/records';
+import type { Store } from '#base/store/store';
 
 const RetiredSchema = v.object({ session: v.string(), generation: Count });
 

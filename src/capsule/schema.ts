@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { Commit, Count, Texts, Timestamp, Ulid } from '../base/store/fields.ts';
-import type { Instance } from '../session/instance.ts';
-import { REASONS } from '../session/journal/entries.ts';
+import { Commit, Count, Texts, Timestamp, Ulid } from '#base/store/fields';
+import type { Instance } from '#session/instance';
+import { REASONS } from '#session/journal/entries';
 import {
   type CarriedReport,
   isEmptyReport,
@@ -9,8 +9,8 @@ import {
   ReportSchema,
   UsageSchema,
   WorkSchema,
-} from '../session/work.ts';
-import { TaskSnapshotSchema } from '../tasks/snapshot.ts';
+} from '#session/work';
+import { TaskSnapshotSchema } from '#tasks/snapshot';
 
 export const MAX_CAPSULE_BYTES = 32 * 1024;
 

@@ -1,9 +1,9 @@
-import type { Project } from '../base/project/project.ts';
-import { isSessionTracked } from '../checkout/tracked.ts';
-import type { Instance } from '../session/instance.ts';
-import { stamped } from '../session/journal/append.ts';
-import { type Journal, openJournal } from '../session/journal/journal.ts';
-import { instanceState } from '../session/journal/state.ts';
+import type { Project } from '#base/project/project';
+import { isSessionTracked } from '#checkout/tracked';
+import type { Instance } from '#session/instance';
+import { stamped } from '#session/journal/append';
+import { type Journal, openJournal } from '#session/journal/journal';
+import { instanceState } from '#session/journal/state';
 import { latestCapsule } from './read.ts';
 import { workWithReport } from './schema.ts';
 

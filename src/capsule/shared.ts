@@ -1,9 +1,9 @@
-import { withoutMachinePaths } from '../base/privacy/machine-paths.ts';
-import type { Project } from '../base/project/project.ts';
-import { LAYOUT } from '../base/store/layout.ts';
-import { readRecord } from '../base/store/records.ts';
-import { Store } from '../base/store/store.ts';
-import { onlyKeys, withoutUserWords, workForGit } from '../session/facts.ts';
+import { withoutMachinePaths } from '#base/privacy/machine-paths';
+import type { Project } from '#base/project/project';
+import { LAYOUT } from '#base/store/layout';
+import { readRecord } from '#base/store/records';
+import { Store } from '#base/store/store';
+import { onlyKeys, withoutUserWords, workForGit } from '#session/facts';
 import type { StoredCapsule } from './read.ts';
 import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
 

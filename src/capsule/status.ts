@@ -1,11 +1,11 @@
-import type { Project } from '../base/project/project.ts';
-import { UPGRADE_ADVICE } from '../base/store/records.ts';
-import { count } from '../base/text/format.ts';
-import type { Instance } from '../session/instance.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import type { Lifecycle } from '../session/journal/phase.ts';
-import { instanceState } from '../session/journal/state.ts';
-import type { Usage } from '../session/work.ts';
+import type { Project } from '#base/project/project';
+import { UPGRADE_ADVICE } from '#base/store/records';
+import { count } from '#base/text/format';
+import type { Instance } from '#session/instance';
+import { openJournal } from '#session/journal/journal';
+import type { Lifecycle } from '#session/journal/phase';
+import { instanceState } from '#session/journal/state';
+import type { Usage } from '#session/work';
 import { latestCapsule } from './read.ts';
 
 export interface CheckpointStatus {

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { unless } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { Count, Hashed, Timestamp, Ulid } from '../base/store/fields.ts';
-import { sessionFilesByHash, streamFile } from '../base/store/layout.ts';
-import { appendRecords, readLines } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { HOUR_MS } from '../base/text/format.ts';
+import { unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { Count, Hashed, Timestamp, Ulid } from '#base/store/fields';
+import { sessionFilesByHash, streamFile } from '#base/store/layout';
+import { appendRecords, readLines } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { HOUR_MS } from '#base/text/format';
 import { type OnUnreadable, readIfThere, type StoredCapsule } from './read.ts';
 import { type Capsule, isOfSubagent, workedAt } from './schema.ts';
 import { readSharedCapsules } from './shared.ts';
@@ -18,7 +18,7 @@ const SavedSchema = v.object({
 });
 const LineSchema = v.union([SavedSchema, v.object({ resumed: Ulid })]);
 
-export type StreamEntry = v.InferOutput<typeof SavedSchema>;
+type StreamEntry = v.InferOutput<typeof SavedSchema>;
 
 /** Hooks read only the end of a stream's index, so that their cost does not grow with its history. */
 const TAIL_BYTES = 16 * 1024;
@@ -57,7 +57,7 @@ export async function recentCheckpoints(
     thorough = true,
     limit = 10,
     onUnreadable,
-  }: { thorough?: boolean; limit?: number; onUnreadable?: OnUnreadable | undefined } = {},
+  }: { thorough?: boolean; limit?: number; onUnreadable?: OnUnreadable } = {},
 ): Promise<StoredCapsule[]> {
   const { store } = project;
   let { entries, damaged } = readStream(store, stream);

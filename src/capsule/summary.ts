@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import type { Project } from '../base/project/project.ts';
-import { Timestamp } from '../base/store/fields.ts';
-import type { SessionFiles } from '../base/store/layout.ts';
-import { readRecord, serialize } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { clipMiddle } from '../base/text/clip.ts';
-import { now } from '../base/text/format.ts';
+import type { Project } from '#base/project/project';
+import { Timestamp } from '#base/store/fields';
+import type { SessionFiles } from '#base/store/layout';
+import { readRecord, serialize } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { clipMiddle } from '#base/text/clip';
+import { now } from '#base/text/format';
 import type { Capsule } from './schema.ts';
 
 const MAX_SUMMARY_BYTES = 256 * 1024;

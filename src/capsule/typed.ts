@@ -1,15 +1,15 @@
-import type { Project } from '../base/project/project.ts';
-import { type Instance, instancesInEnvironment } from '../session/instance.ts';
-import type { Reason } from '../session/journal/entries.ts';
-import { chosenTask, requireTask } from '../tasks/binding.ts';
-import { ownLedger } from '../tasks/ledger/ledger.ts';
+import type { Project } from '#base/project/project';
+import { type Instance, instancesInEnvironment } from '#session/instance';
+import type { Reason } from '#session/journal/entries';
+import { chosenTask, requireTask } from '#tasks/binding';
+import { ownLedger } from '#tasks/ledger/ledger';
 import { type Checkpoint, type CheckpointRequest, createCheckpoint } from './create.ts';
 
 export interface TypedCheckpoint extends Omit<CheckpointRequest, 'reason' | 'author' | 'late'> {
   /** By default `manual`. */
-  reason?: Reason | undefined;
+  reason?: Reason;
   /** By default an agent if this process runs in one's shell. */
-  author?: 'agent' | 'operator' | undefined;
+  author?: 'agent' | 'operator';
 }
 
 /** A checkpoint that a person or an agent asked for. Unlike a hook's, it can be refused. */

@@ -1,7 +1,7 @@
-import type { SessionFiles } from '../base/store/layout.ts';
-import { serialize } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import type { Snapshot } from '../checkout/snapshot.ts';
+import type { SessionFiles } from '#base/store/layout';
+import { serialize } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import type { Snapshot } from '#checkout/snapshot';
 import type { Diff } from './diff.ts';
 import { listGenerations, type StoredCapsule } from './read.ts';
 import { lastRetiredGeneration } from './retired.ts';

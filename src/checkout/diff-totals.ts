@@ -1,6 +1,6 @@
-import { unless } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { readRegularFile } from '../base/store/files.ts';
+import { unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { readRegularFile } from '#base/store/files';
 import { emptyTree, git, PLAIN_DIFF } from './git.ts';
 import { hasJujutsu } from './jujutsu.ts';
 import { isRecorded } from './snapshot.ts';

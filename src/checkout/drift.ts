@@ -1,5 +1,5 @@
-import type { Project } from '../base/project/project.ts';
-import { clip } from '../base/text/clip.ts';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
 import { contentDiffers } from './fingerprint.ts';
 import { gitText } from './git.ts';
 import type { ChangedFile, KnownSnapshot, Snapshot } from './snapshot.ts';
@@ -12,7 +12,7 @@ export interface FileDrift {
   now?: string;
   /** Whether its content is known to differ, or it is newly changed. */
   edited: boolean;
-  mtime?: number | undefined;
+  mtime?: number;
 }
 
 export interface HeadDrift {

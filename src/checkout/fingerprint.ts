@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, type Stats } from 'node:fs';
-import type { Project } from '../base/project/project.ts';
-import { readRegularFile } from '../base/store/files.ts';
+import type { Project } from '#base/project/project';
+import { readRegularFile } from '#base/store/files';
 import { holdsExportBlock } from './own-files.ts';
 
 export const MAX_FINGERPRINT_BYTES = 8 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import type { Project } from '../base/project/project.ts';
+import type { Project } from '#base/project/project';
 
 const SAFE_OPTIONS = [
   '--no-optional-locks',

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Project } from '../base/project/project.ts';
+import type { Project } from '#base/project/project';
 import { gitText } from './git.ts';
 
 const MAX_ANCESTORS = 2000;

@@ -13,7 +13,7 @@ export interface Span {
   end: number;
 }
 
-export interface Blocks {
+interface Blocks {
   complete: Span[];
   /** The first marker that lacks its partner. */
   half?: { marker: 'begin' | 'end'; line: number };

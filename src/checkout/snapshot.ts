@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import type { Project } from '../base/project/project.ts';
-import { Commit } from '../base/store/fields.ts';
-import { STORE_NAME } from '../base/store/store.ts';
+import type { Project } from '#base/project/project';
+import { Commit } from '#base/store/fields';
+import { STORE_NAME } from '#base/store/store';
 import { type Fingerprint, fingerprintFile } from './fingerprint.ts';
 import { git } from './git.ts';
 import { hasJujutsu, isConflictArtifact } from './jujutsu.ts';

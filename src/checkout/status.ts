@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 
-export type FileStatus = 'modified' | 'added' | 'deleted' | 'renamed' | 'untracked' | 'conflicted';
+type FileStatus = 'modified' | 'added' | 'deleted' | 'renamed' | 'untracked' | 'conflicted';
 
 export interface StatusEntry {
   path: string;

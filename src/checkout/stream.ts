@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { readGitFile } from '../base/project/locate.ts';
-import type { Project } from '../base/project/project.ts';
-import { clip } from '../base/text/clip.ts';
+import { readGitFile } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
 import { gitText } from './git.ts';
 import { hasJujutsu, nearestBookmark } from './jujutsu.ts';
 

@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { HarnError } from '../base/errors.ts';
+import { HarnError } from '#base/errors';
 
-export interface SubprocessOptions {
+interface SubprocessOptions {
   cwd: string;
   env: Record<string, string | undefined>;
   timeoutMs: number;

@@ -1,6 +1,6 @@
-import type { Project } from '../base/project/project.ts';
-import { sessionFiles } from '../base/store/layout.ts';
-import { STORE_NAME } from '../base/store/store.ts';
+import type { Project } from '#base/project/project';
+import { sessionFiles } from '#base/store/layout';
+import { STORE_NAME } from '#base/store/store';
 import { git } from './git.ts';
 
 const trackedByProject = new WeakMap<Project, Promise<string[]>>();

@@ -1,5 +1,5 @@
-import type { Settings } from '../base/settings/settings.ts';
-import { DAY_MS } from '../base/text/format.ts';
+import type { Settings } from '#base/settings/settings';
+import { DAY_MS } from '#base/text/format';
 import { byWorth, type Item, isPrunable, totalBytes, type Weighed } from './items.ts';
 
 type Retention = Settings['retention'];

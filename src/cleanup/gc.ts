@@ -1,4 +1,4 @@
-import type { Project } from '../base/project/project.ts';
+import type { Project } from '#base/project/project';
 import { capBytes, chooseFromAll } from './choose.ts';
 import { type Item, KEPT, type Kept, PRUNABLE, type Prunable, totalBytes } from './items.ts';
 import { removeItems, sparingTracked, trimStreamIndexes } from './remove.ts';

@@ -1,17 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parseRecord, serialize } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { workWithReport } from '../capsule/schema.ts';
-import type { Traces } from '../session/facts.ts';
-import { tracesOfWork, withoutTraces } from '../session/facts.ts';
-import { type EntryOf, EntrySchema } from '../session/journal/entries.ts';
-import type { Work } from '../session/work.ts';
+import { parseRecord, serialize } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { workWithReport } from '#capsule/schema';
+import { type Traces, tracesOfWork, withoutTraces } from '#session/facts';
+import { type EntryOf, EntrySchema } from '#session/journal/entries';
+import type { Work } from '#session/work';
 import type { Holdings } from './holdings.ts';
 import { isTemporary, walk } from './items.ts';
 import { ownTraces, tracesOfEntry } from './traces.ts';
 
 /** What other sessions may have taken from the one that is being forgotten. */
-export interface Legacy {
+interface Legacy {
   capsuleIds: Set<string>;
   traces: Traces;
   /** Traces that are certainly its own, and so give an heir away even when that has lost its journal. */

@@ -1,15 +1,15 @@
-import { unless } from '../base/errors.ts';
-import { worktreesOfStore } from '../base/project/locate.ts';
-import type { Project } from '../base/project/project.ts';
-import { LAYOUT, type SessionFiles, sessionFilesByHash } from '../base/store/layout.ts';
-import { readLines, readRecord } from '../base/store/records.ts';
-import { Store } from '../base/store/store.ts';
-import { listGenerations, readCapsule } from '../capsule/read.ts';
-import { type Capsule, CapsuleSchema } from '../capsule/schema.ts';
-import { type Entry, EntrySchema } from '../session/journal/entries.ts';
+import { unless } from '#base/errors';
+import { worktreesOfStore } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { LAYOUT, type SessionFiles, sessionFilesByHash } from '#base/store/layout';
+import { readLines, readRecord } from '#base/store/records';
+import { Store } from '#base/store/store';
+import { listGenerations, readCapsule } from '#capsule/read';
+import { type Capsule, CapsuleSchema } from '#capsule/schema';
+import { type Entry, EntrySchema } from '#session/journal/entries';
 import { namesIn } from './items.ts';
 
-export interface CapsuleFile {
+interface CapsuleFile {
   store: Store;
   name: string;
   capsule: Capsule;

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
-import { unless } from '../base/errors.ts';
-import type { Store } from '../base/store/store.ts';
-import { MINUTE_MS } from '../base/text/format.ts';
+import { unless } from '#base/errors';
+import type { Store } from '#base/store/store';
+import { MINUTE_MS } from '#base/text/format';
 
 /** What may be pruned, least valuable first. A `leftover` goes whatever its age and the store's size. */
 export const PRUNABLE = [

@@ -1,9 +1,9 @@
-import { errorMessage, HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { LAYOUT, type SessionFiles, sessionFilesByHash } from '../base/store/layout.ts';
-import { STORE_NAME, type Store } from '../base/store/store.ts';
-import { retireGeneration } from '../capsule/retired.ts';
-import { listTrackedStoreFiles } from '../checkout/tracked.ts';
+import { errorMessage, HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { LAYOUT, type SessionFiles, sessionFilesByHash } from '#base/store/layout';
+import { STORE_NAME, type Store } from '#base/store/store';
+import { retireGeneration } from '#capsule/retired';
+import { listTrackedStoreFiles } from '#checkout/tracked';
 import { type Item, isPrunable, namesIn } from './items.ts';
 import { generationsOf, sessionHold } from './session-items.ts';
 import { trimmedLines, trimStreamIndex } from './stream-indexes.ts';

@@ -1,14 +1,14 @@
 import * as v from 'valibot';
-import type { Project } from '../base/project/project.ts';
-import type { SessionFiles } from '../base/store/layout.ts';
-import { readLines, readRecord } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { DAY_MS } from '../base/text/format.ts';
-import { listGenerations, readCapsule } from '../capsule/read.ts';
-import { type Capsule, isOfSubagent } from '../capsule/schema.ts';
-import { isHostRunning, isLive, readHeartbeat } from '../session/heartbeat.ts';
-import { openJournalAt } from '../session/journal/journal.ts';
-import { hasUnsavedWork } from '../session/journal/state.ts';
+import type { Project } from '#base/project/project';
+import type { SessionFiles } from '#base/store/layout';
+import { readLines, readRecord } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { DAY_MS } from '#base/text/format';
+import { listGenerations, readCapsule } from '#capsule/read';
+import { type Capsule, isOfSubagent } from '#capsule/schema';
+import { isHostRunning, isLive, readHeartbeat } from '#session/heartbeat';
+import { openJournalAt } from '#session/journal/journal';
+import { hasUnsavedWork } from '#session/journal/state';
 import { entryAt, type Item, isAbandoned, makeItem, namesIn, walk, withoutTemporary } from './items.ts';
 
 export type CheckpointItem = Item & { capsule?: Capsule };

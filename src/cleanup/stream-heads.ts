@@ -1,8 +1,8 @@
-import { sessionFilesByHash } from '../base/store/layout.ts';
-import type { Store } from '../base/store/store.ts';
-import { readCapsule } from '../capsule/read.ts';
-import { type Capsule, isOfSubagent, workedAt } from '../capsule/schema.ts';
-import { readStream } from '../capsule/stream-index.ts';
+import { sessionFilesByHash } from '#base/store/layout';
+import type { Store } from '#base/store/store';
+import { readCapsule } from '#capsule/read';
+import { type Capsule, isOfSubagent, workedAt } from '#capsule/schema';
+import { readStream } from '#capsule/stream-index';
 
 type Head = { id: string; workedAt: string };
 

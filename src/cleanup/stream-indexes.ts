@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { unless } from '../base/errors.ts';
-import { Count, Hashed } from '../base/store/fields.ts';
-import { sessionFilesByHash } from '../base/store/layout.ts';
-import { readLines, serialize } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
+import { unless } from '#base/errors';
+import { Count, Hashed } from '#base/store/fields';
+import { sessionFilesByHash } from '#base/store/layout';
+import { readLines, serialize } from '#base/store/records';
+import type { Store } from '#base/store/store';
 
 const LineSchema = v.union([
   v.looseObject({

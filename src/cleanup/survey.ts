@@ -1,7 +1,7 @@
-import { unless } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { LAYOUT, sessionFilesByHash } from '../base/store/layout.ts';
-import type { Store } from '../base/store/store.ts';
+import { unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { LAYOUT, sessionFilesByHash } from '#base/store/layout';
+import type { Store } from '#base/store/store';
 import {
   byWorth,
   entryAt,
@@ -22,13 +22,13 @@ import {
 } from './session-items.ts';
 import { StreamHeads } from './stream-heads.ts';
 
-export interface Survey {
+interface Survey {
   items: Item[];
   /** Where to go on from; undefined if the survey reached the end of the store. */
   position: string | undefined;
 }
 
-export interface Stretch {
+interface Stretch {
   /** The position that an earlier survey gave; empty for the start. */
   after: string;
   maxSteps: number;
@@ -49,7 +49,7 @@ const UNREADABLE = ['unsafe_store', 'EACCES'];
 /** Says what each thing in the store, or in a stretch of it, is worth. It changes nothing. */
 export function surveyStore(project: Project, stretch?: Stretch): Survey {
   const heads = new StreamHeads(project.store);
-  const found: (Item & { capsuleId?: string | undefined })[] = [];
+  const found: (Item & { capsuleId?: string })[] = [];
   let steps = 0;
   let position: string | undefined = stretch?.after ?? '';
   let isComplete = true;

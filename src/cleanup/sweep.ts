@@ -1,10 +1,10 @@
 import * as v from 'valibot';
-import type { Project } from '../base/project/project.ts';
-import { Count } from '../base/store/fields.ts';
-import { LAYOUT } from '../base/store/layout.ts';
-import { readRecord, serialize } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { HOUR_MS } from '../base/text/format.ts';
+import type { Project } from '#base/project/project';
+import { Count } from '#base/store/fields';
+import { LAYOUT } from '#base/store/layout';
+import { readRecord, serialize } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { HOUR_MS } from '#base/text/format';
 import { capBytes, chooseFromAll, isExpired, overCap } from './choose.ts';
 import { type Item, isPrunable, KINDS, totalBytes, type Weighed } from './items.ts';
 import { hasUntrimmedIndex, removeItems, sparingTracked, trimStreamIndexes } from './remove.ts';

@@ -1,31 +1,22 @@
-import { TRACE } from '../session/facts.ts';
-import type { Entry } from '../session/journal/entries.ts';
-import type { Work } from '../session/work.ts';
+import { TRACE } from '#session/facts';
+import type { Entry, EntryOf } from '#session/journal/entries';
+import type { Work } from '#session/work';
+
+const OF_ENTRY: { [Type in Entry['type']]?: (entry: EntryOf<Type>) => string[] } = {
+  prompt: (entry) => [TRACE.request(entry)],
+  pin: (entry) => [TRACE.pin(entry)],
+  command: (entry) => [TRACE.command(entry)],
+  checkpoint: (entry) => [TRACE.report(entry)],
+  report: ({ written }) => [TRACE.report(written)],
+  checklist: ({ items }) => items.map(TRACE.item),
+  checklist_item: ({ item }) => [TRACE.item(item)],
+  edit: ({ files }) => files.map(({ path }) => TRACE.file(path)),
+  reply: ({ text }) => TRACE.reply(text),
+};
 
 /** What a session did itself in this entry, as opposed to inheriting it. */
 export function tracesOfEntry(entry: Entry): string[] {
-  switch (entry.type) {
-    case 'prompt':
-      return [TRACE.request(entry)];
-    case 'pin':
-      return [TRACE.pin(entry)];
-    case 'command':
-      return [TRACE.command(entry)];
-    case 'checkpoint':
-      return [TRACE.report(entry)];
-    case 'report':
-      return [TRACE.report(entry.written)];
-    case 'checklist':
-      return entry.items.map(TRACE.item);
-    case 'checklist_item':
-      return [TRACE.item(entry.item)];
-    case 'edit':
-      return entry.files.map(({ path }) => TRACE.file(path));
-    case 'reply':
-      return TRACE.reply(entry.text);
-    default:
-      return [];
-  }
+  return OF_ENTRY[entry.type]?.(entry as never) ?? [];
 }
 
 /** What a capsule shows to be its own session's, for when the journal that would tell has been pruned. */

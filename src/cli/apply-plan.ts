@@ -1,11 +1,11 @@
-import type { FileChange, Plan } from '../base/edits/plan.ts';
-import { HarnError } from '../base/errors.ts';
-import { pathWithin } from '../base/project/locate.ts';
-import type { Project } from '../base/project/project.ts';
-import { LAYOUT } from '../base/store/layout.ts';
-import type { Store } from '../base/store/store.ts';
-import { wrap } from '../base/text/layout.ts';
-import { quoteName } from '../base/text/quote.ts';
+import type { FileChange, Plan } from '#base/edits/plan';
+import { HarnError } from '#base/errors';
+import { pathWithin } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { LAYOUT } from '#base/store/layout';
+import type { Store } from '#base/store/store';
+import { wrap } from '#base/text/layout';
+import { quoteName } from '#base/text/quote';
 import { confirm } from './ask.ts';
 import { shownPath } from './output.ts';
 

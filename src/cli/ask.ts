@@ -1,4 +1,4 @@
-import { wrap } from '../base/text/layout.ts';
+import { wrap } from '#base/text/layout';
 
 /** Asks on the terminal. Gives undefined when there is none to ask on. */
 export async function ask(question: string): Promise<string | undefined> {

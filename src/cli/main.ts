@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
+import { errorCode } from '#base/errors';
 import { version } from '../../package.json';
-import { errorCode } from '../base/errors.ts';
 import { registerCheckpoint } from './commands/checkpoint.ts';
 import { registerContext } from './commands/context.ts';
 import { registerDemo } from './commands/demo.ts';

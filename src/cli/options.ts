@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { HarnError } from '../base/errors.ts';
-import { locate } from '../base/project/locate.ts';
-import { openProject, type Project } from '../base/project/project.ts';
+import { HarnError } from '#base/errors';
+import { locate } from '#base/project/locate';
+import { openProject, type Project } from '#base/project/project';
 
 export interface JsonOption {
   json?: boolean;

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { wrap } from '../base/text/layout.ts';
-import { printable, printableJson } from '../base/text/quote.ts';
+import { wrap } from '#base/text/layout';
+import { printable, printableJson } from '#base/text/quote';
 
 /** Everything that the CLI prints goes through here, so that stored text cannot drive the terminal. */
 export function print(...lines: string[]): void {
@@ -13,7 +13,7 @@ export function printJson(value: unknown): void {
 
 /** Prints `value` for `--json`, and otherwise its lines. */
 export function printResult<T>(
-  { json }: { json?: boolean | undefined },
+  { json }: { json?: boolean },
   value: T,
   asLines: (value: T) => string[],
 ): void {

@@ -1,5 +1,5 @@
-import { HarnError } from '../base/errors.ts';
-import { decodeText } from '../base/store/files.ts';
+import { HarnError } from '#base/errors';
+import { decodeText } from '#base/store/files';
 import { warn } from './output.ts';
 
 const FIRST_BYTE_SECONDS = 4;

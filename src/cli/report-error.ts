@@ -1,10 +1,10 @@
-import { ADAPTERS } from '../../adapters/index.ts';
-import { errorCode, errorMessage, isHarnError } from '../base/errors.ts';
-import { redactSecrets } from '../base/privacy/secrets.ts';
-import { STORE_NAME } from '../base/store/store.ts';
-import { wrap } from '../base/text/layout.ts';
-import { printableJson } from '../base/text/quote.ts';
-import { TOOL_NAMES } from '../mcp/names.ts';
+import { ADAPTERS } from '#adapters/index';
+import { errorCode, errorMessage, isHarnError } from '#base/errors';
+import { redactSecrets } from '#base/privacy/secrets';
+import { STORE_NAME } from '#base/store/store';
+import { wrap } from '#base/text/layout';
+import { printableJson } from '#base/text/quote';
+import { TOOL_NAMES } from '#mcp/names';
 import { printToStderr } from './output.ts';
 
 /** The MCP tool that does the work of a command. */

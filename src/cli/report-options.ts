@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Report } from '../session/work.ts';
+import type { Report } from '#session/work';
 import { repeatable } from './options.ts';
 
 export type ReportFlags = Partial<

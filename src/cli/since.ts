@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../base/text/format.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#base/text/format';
 
 const UNITS: [RegExp, number][] = [
   [/^s(?:ec(?:ond)?s?)?$/, 1000],

@@ -1,20 +1,19 @@
 import type { Command } from 'commander';
-import { errorCode, errorMessage } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { count } from '../base/text/format.ts';
-import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../session/resolve.ts';
-import { boundTask } from '../tasks/binding.ts';
-import { type Ledger, ownLedger } from '../tasks/ledger/ledger.ts';
-import type { Task } from '../tasks/ledger/state.ts';
-import { findTask } from '../tasks/references.ts';
+import type { Project } from '#base/project/project';
+import { count } from '#base/text/format';
+import { findReader, resolveInstance, type SessionChoice } from '#session/resolve';
+import { boundTask } from '#tasks/binding';
+import { type Ledger, ownLedger } from '#tasks/ledger/ledger';
+import type { Task } from '#tasks/ledger/state';
+import { findTask } from '#tasks/references';
 import { currentProject, type JsonOption, sessionOption } from './options.ts';
 import { warn } from './output.ts';
 
 export interface TaskFlags extends SessionChoice, JsonOption {
-  task?: string | undefined;
+  task?: string;
 }
 
-export interface TaskScope {
+interface TaskScope {
   project: Project;
   ledger: Ledger;
 }
@@ -43,18 +42,5 @@ export function targetTask({ project, ledger }: TaskScope, flags: TaskFlags): Ta
 /** The task to read. Where several sessions are live, the worktree's will do. */
 export function viewedTask({ project, ledger }: TaskScope, flags: TaskFlags): Task | undefined {
   if (flags.task !== undefined) return findTask(ledger.state, flags.task);
-  return boundTask(project, ledger.state, resolveReader(project, flags).reader);
-}
-
-/** For commands that can still answer when they cannot tell who asks. */
-export function resolveReader(
-  project: Project,
-  flags: SessionChoice,
-): { reader?: ResolvedInstance; ambiguity?: string } {
-  try {
-    return { reader: resolveInstance(project, flags) };
-  } catch (error) {
-    if (errorCode(error) !== 'ambiguous_session') throw error;
-    return { ambiguity: errorMessage(error) };
-  }
+  return boundTask(project, ledger.state, findReader(() => resolveInstance(project, flags)).reader);
 }

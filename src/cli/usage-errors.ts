@@ -1,5 +1,5 @@
 import type { Command, CommanderError } from 'commander';
-import { HarnError } from '../base/errors.ts';
+import { HarnError } from '#base/errors';
 
 /** Makes each usage error of a command, and of those below it, say what that command expects. */
 export function explainUsageErrors(command: Command, parents: string[] = []): void {

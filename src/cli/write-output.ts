@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { Plan } from '../base/edits/plan.ts';
-import { obstacleAt } from '../base/edits/user-files.ts';
-import { errorCode, errorMessage, HarnError, isHarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { quoteName } from '../base/text/quote.ts';
+import { Plan } from '#base/edits/plan';
+import { obstacleAt } from '#base/edits/user-files';
+import { errorCode, errorMessage, HarnError, isHarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { quoteName } from '#base/text/quote';
 import { approveTargets } from './apply-plan.ts';
 
 /** Replaces the file that `--output` names. */

@@ -1,4 +1,4 @@
-import type { Project } from '../base/project/project.ts';
+import type { Project } from '#base/project/project';
 import {
   type Heartbeat,
   isAtWork,
@@ -6,7 +6,7 @@ import {
   isLive,
   listHeartbeats,
   removeHeartbeat,
-} from '../session/heartbeat.ts';
+} from '#session/heartbeat';
 
 const MAX_AT_ONCE = 3;
 

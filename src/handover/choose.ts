@@ -1,24 +1,24 @@
-import type { Project } from '../base/project/project.ts';
-import { findCapsule } from '../capsule/find.ts';
-import { type CheckpointFilters, localCheckpoints } from '../capsule/list.ts';
-import type { OnUnreadable, StoredCapsule } from '../capsule/read.ts';
-import { isOfSubagent, workedAt } from '../capsule/schema.ts';
-import { recentCheckpoints } from '../capsule/stream-index.ts';
-import { currentStream } from '../checkout/stream.ts';
-import { settleAll } from '../recovery/settle.ts';
-import type { Instance } from '../session/instance.ts';
-import { boundTask } from '../tasks/binding.ts';
-import type { LedgerState, Task } from '../tasks/ledger/state.ts';
+import type { Project } from '#base/project/project';
+import { findCapsule } from '#capsule/find';
+import { type CheckpointFilters, localCheckpoints } from '#capsule/list';
+import type { OnUnreadable, StoredCapsule } from '#capsule/read';
+import { isOfSubagent, workedAt } from '#capsule/schema';
+import { recentCheckpoints } from '#capsule/stream-index';
+import { currentStream } from '#checkout/stream';
+import { settleAll } from '#recovery/settle';
+import type { Instance } from '#session/instance';
+import { boundTask } from '#tasks/binding';
+import type { LedgerState, Task } from '#tasks/ledger/state';
 
 const MAX_OTHERS = 3;
 
 export interface Wanted {
   /** A checkpoint's id or a prefix of it. */
-  id?: string | undefined;
-  task?: Task | undefined;
-  stream?: string | undefined;
+  id?: string;
+  task?: Task;
+  stream?: string;
 
-  onUnreadable?: OnUnreadable | undefined;
+  onUnreadable?: OnUnreadable;
 }
 
 export interface Chosen {

@@ -1,6 +1,6 @@
-import type { Project } from '../base/project/project.ts';
-import { listHeartbeats, readHeartbeat, refreshHeartbeat } from '../session/heartbeat.ts';
-import { openJournal } from '../session/journal/journal.ts';
+import type { Project } from '#base/project/project';
+import { listHeartbeats, readHeartbeat, refreshHeartbeat } from '#session/heartbeat';
+import { openJournal } from '#session/journal/journal';
 
 /**
  * A host may report a cleared session's end a minute after its successor starts, and names no link between them.

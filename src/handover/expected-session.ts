@@ -1,6 +1,6 @@
-import type { Project } from '../base/project/project.ts';
-import { expectedSessionFile } from '../base/store/layout.ts';
-import { MINUTE_MS } from '../base/text/format.ts';
+import type { Project } from '#base/project/project';
+import { expectedSessionFile } from '#base/store/layout';
+import { MINUTE_MS } from '#base/text/format';
 
 /** Long enough to answer a host's first-run questions, and all that a killed `harn handoff --to` leaves behind. */
 const EXPECTED_FOR_MS = 10 * MINUTE_MS;

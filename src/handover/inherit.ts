@@ -1,14 +1,14 @@
-import type { Project } from '../base/project/project.ts';
-import { findCapsule } from '../capsule/find.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { openSession } from '../capsule/session.ts';
-import { markResumed } from '../capsule/stream-index.ts';
-import { settleWork } from '../recovery/settle.ts';
-import type { Instance } from '../session/instance.ts';
-import { stamped } from '../session/journal/append.ts';
-import { carryOnTask } from '../tasks/binding.ts';
-import { trustedLedger } from '../tasks/ledger/ledger.ts';
-import { taskById } from '../tasks/references.ts';
+import type { Project } from '#base/project/project';
+import { findCapsule } from '#capsule/find';
+import type { StoredCapsule } from '#capsule/read';
+import { openSession } from '#capsule/session';
+import { markResumed } from '#capsule/stream-index';
+import { settleWork } from '#recovery/settle';
+import type { Instance } from '#session/instance';
+import { stamped } from '#session/journal/append';
+import { carryOnTask } from '#tasks/binding';
+import { trustedLedger } from '#tasks/ledger/ledger';
+import { taskById } from '#tasks/references';
 
 /** Makes the checkpoint's work the heir's own, so that it survives the heir's compactions, and ends its offer. */
 export async function inheritWork(project: Project, stored: StoredCapsule, heir: Instance): Promise<void> {

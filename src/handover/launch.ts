@@ -1,12 +1,12 @@
 import { execa } from 'execa';
-import type { Adapter } from '../../adapters/adapter.ts';
-import { ADAPTERS } from '../../adapters/index.ts';
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { viewWork } from '../recovery/view.ts';
-import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '../session/dialogue/handoff-prompt.ts';
-import type { SessionChoice } from '../session/resolve.ts';
-import { renderBriefing } from '../views/briefing/briefing.ts';
+import type { Adapter } from '#adapters/adapter';
+import { ADAPTERS } from '#adapters/index';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { viewWork } from '#recovery/view';
+import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '#session/dialogue/handoff-prompt';
+import type { SessionChoice } from '#session/resolve';
+import { renderBriefing } from '#views/briefing/briefing';
 import { expectSession, takeExpectedSession } from './expected-session.ts';
 import { checkpointForHandoff } from './work-to-hand-over.ts';
 

@@ -1,7 +1,7 @@
-import type { Project } from '../base/project/project.ts';
-import { LAYOUT, streamFile } from '../base/store/layout.ts';
-import { Store } from '../base/store/store.ts';
-import { streamFromFiles } from '../checkout/stream.ts';
+import type { Project } from '#base/project/project';
+import { LAYOUT, streamFile } from '#base/store/layout';
+import { Store } from '#base/store/store';
+import { streamFromFiles } from '#checkout/stream';
 
 /** False if there is certainly nothing to offer, which can be told without the code that reads capsules. */
 export function mayHaveCheckpoints(project: Project): boolean {

@@ -1,12 +1,12 @@
-import type { Project } from '../base/project/project.ts';
-import { HOUR_MS } from '../base/text/format.ts';
-import { vetted } from '../capsule/find.ts';
-import { workedAt } from '../capsule/schema.ts';
-import { readStream, recentCheckpoints } from '../capsule/stream-index.ts';
-import { currentStream } from '../checkout/stream.ts';
-import { isAtWork, readHeartbeat } from '../session/heartbeat.ts';
-import type { Instance } from '../session/instance.ts';
-import { describeCheckpoint } from '../views/describe-checkpoint.ts';
+import type { Project } from '#base/project/project';
+import { HOUR_MS } from '#base/text/format';
+import { vetted } from '#capsule/find';
+import { workedAt } from '#capsule/schema';
+import { readStream, recentCheckpoints } from '#capsule/stream-index';
+import { currentStream } from '#checkout/stream';
+import { isAtWork, readHeartbeat } from '#session/heartbeat';
+import type { Instance } from '#session/instance';
+import { describeCheckpoint } from '#views/describe-checkpoint';
 
 /** Tells a new session, in at most 500 bytes, that there is work to continue. It loads and consumes nothing. */
 export async function offerFor(project: Project, instance: Instance): Promise<string | undefined> {

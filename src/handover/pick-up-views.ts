@@ -1,18 +1,18 @@
-import type { Project } from '../base/project/project.ts';
-import { ago } from '../base/text/format.ts';
-import { quoteData } from '../base/text/quote.ts';
-import { readCorrections } from '../capsule/corrections.ts';
-import { diffCaveat } from '../capsule/diff.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { workWithReport } from '../capsule/schema.ts';
-import { readHeartbeat } from '../session/heartbeat.ts';
-import { currentReport } from '../session/work.ts';
-import { boundTask } from '../tasks/binding.ts';
-import { decisionsFor, itemsOf, openItemsOf } from '../tasks/details.ts';
-import { decisionJson, itemJson, taskJson } from '../tasks/json.ts';
-import { projectIdentity } from '../tasks/ledger/ledger.ts';
-import { itemDisplayId } from '../tasks/references.ts';
-import { describeCheckpoint } from '../views/describe-checkpoint.ts';
+import type { Project } from '#base/project/project';
+import { ago } from '#base/text/format';
+import { quoteData } from '#base/text/quote';
+import { readCorrections } from '#capsule/corrections';
+import { diffCaveat } from '#capsule/diff';
+import type { StoredCapsule } from '#capsule/read';
+import { workWithReport } from '#capsule/schema';
+import { readHeartbeat } from '#session/heartbeat';
+import { currentReport } from '#session/work';
+import { boundTask } from '#tasks/binding';
+import { decisionsFor, itemsOf, openItemsOf } from '#tasks/details';
+import { decisionJson, itemJson, taskJson } from '#tasks/json';
+import { projectIdentity } from '#tasks/ledger/ledger';
+import { itemDisplayId } from '#tasks/references';
+import { describeCheckpoint } from '#views/describe-checkpoint';
 import type { PickUp } from './pick-up.ts';
 
 /** The briefing, followed by what only `resume` adds. */

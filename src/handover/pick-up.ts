@@ -1,21 +1,19 @@
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { newId } from '../base/store/ids.ts';
-import { type Diff, readDiff } from '../capsule/diff.ts';
-import { openSession } from '../capsule/session.ts';
-import { takeSnapshot } from '../checkout/snapshot.ts';
-import { trackedStoreFiles } from '../checkout/tracked.ts';
-import type { AttributedDrift } from '../recovery/attribution.ts';
-import type { WorkView } from '../recovery/view.ts';
-import { viewWork } from '../recovery/view.ts';
-import type { Instance } from '../session/instance.ts';
-import type { ResolvedInstance } from '../session/resolve.ts';
-import { bindTask, carryOnTask, requireTask } from '../tasks/binding.ts';
-import { trustedLedger } from '../tasks/ledger/ledger.ts';
-import type { Task } from '../tasks/ledger/state.ts';
-import { DEFAULT_MAX_EVENTS, type RecentEvent, recentEvents } from '../tasks/recent-events.ts';
-import { findTask, taskDisplayId } from '../tasks/references.ts';
-import { renderBriefing } from '../views/briefing/briefing.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { newId } from '#base/store/ids';
+import { type Diff, readDiff } from '#capsule/diff';
+import { openSession } from '#capsule/session';
+import { takeSnapshot } from '#checkout/snapshot';
+import type { AttributedDrift } from '#recovery/attribution';
+import { viewWork, type WorkView } from '#recovery/view';
+import type { Instance } from '#session/instance';
+import type { ResolvedInstance } from '#session/resolve';
+import { bindTask, carryOnTask, requireTask } from '#tasks/binding';
+import { trustedLedger } from '#tasks/ledger/ledger';
+import type { Task } from '#tasks/ledger/state';
+import { DEFAULT_MAX_EVENTS, type RecentEvent, recentEvents } from '#tasks/recent-events';
+import { findTask, taskDisplayId } from '#tasks/references';
+import { renderBriefing } from '#views/briefing/briefing';
 import { checkpointAbandonedSessions } from './abandoned.ts';
 import { type Chosen, chooseCheckpoint, type Wanted } from './choose.ts';
 import { inheritWork } from './inherit.ts';
@@ -27,12 +25,12 @@ const FULL_BYTES = 16 * 1024 * 1024;
 
 export interface PickUpRequest extends Omit<Wanted, 'task' | 'onUnreadable'> {
   /** A reference to a task; by default the bound one. */
-  task?: string | undefined;
-  detail?: 'compact' | 'full' | undefined;
-  maxEvents?: number | undefined;
-  includeDiff?: boolean | undefined;
+  task?: string;
+  detail?: 'compact' | 'full';
+  maxEvents?: number;
+  includeDiff?: boolean;
   /** A new session takes the work over, in place of the reader. */
-  startSession?: boolean | undefined;
+  startSession?: boolean;
 }
 
 export interface PickUp extends WorkView, Pick<Chosen, 'others'> {
@@ -55,11 +53,7 @@ export async function pickUp(
   reader: (Instance & Partial<Pick<ResolvedInstance, 'source'>>) | undefined,
   request: PickUpRequest,
 ): Promise<PickUp> {
-  const [live, , ledger] = await Promise.all([
-    takeSnapshot(project),
-    trackedStoreFiles(project),
-    trustedLedger(project),
-  ]);
+  const [live, ledger] = await Promise.all([takeSnapshot(project), trustedLedger(project)]);
   const named = request.task === undefined ? undefined : findTask(ledger, request.task);
   const warnings: string[] = [];
   if (request.id === undefined) {
@@ -74,13 +68,8 @@ export async function pickUp(
     task: named,
     onUnreadable: (problem) => warnings.push(problem),
   });
-  const view = await viewWork(project, chosen, {
-    audience: 'next agent',
-    reader,
-    task: chosen.task,
-    live,
-    ledger,
-  });
+  const viewing = { reader, task: chosen.task, live, ledger };
+  const view = await viewWork(project, chosen, { ...viewing, audience: 'next agent' });
   const { task, checkpoint } = view;
   const opened = request.startSession ? sessionFor(requireTask(task)) : undefined;
   const heir = opened ?? reader;

@@ -1,10 +1,10 @@
-import type { Project } from '../base/project/project.ts';
-import { byteLength } from '../base/text/clip.ts';
-import { ago } from '../base/text/format.ts';
-import { latestCapsule } from '../capsule/read.ts';
-import { viewWork } from '../recovery/view.ts';
-import type { Instance } from '../session/instance.ts';
-import { driftSection } from '../views/briefing/checkout-sections.ts';
+import type { Project } from '#base/project/project';
+import { byteLength } from '#base/text/clip';
+import { ago } from '#base/text/format';
+import { latestCapsule } from '#capsule/read';
+import { viewWork } from '#recovery/view';
+import type { Instance } from '#session/instance';
+import { driftSection } from '#views/briefing/checkout-sections';
 
 const FOOTER_BYTES = 40;
 

@@ -1,13 +1,13 @@
-import type { Project } from '../base/project/project.ts';
-import { createCheckpoint } from '../capsule/create.ts';
-import { vetted } from '../capsule/find.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { recentCheckpoints } from '../capsule/stream-index.ts';
-import { typist } from '../capsule/typed.ts';
-import { currentStream } from '../checkout/stream.ts';
-import type { Instance } from '../session/instance.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import { type ResolvedInstance, resolveInstance, type SessionChoice } from '../session/resolve.ts';
+import type { Project } from '#base/project/project';
+import { createCheckpoint } from '#capsule/create';
+import { vetted } from '#capsule/find';
+import type { StoredCapsule } from '#capsule/read';
+import { recentCheckpoints } from '#capsule/stream-index';
+import { typist } from '#capsule/typed';
+import { currentStream } from '#checkout/stream';
+import type { Instance } from '#session/instance';
+import { openJournal } from '#session/journal/journal';
+import { type ResolvedInstance, resolveInstance, type SessionChoice } from '#session/resolve';
 import { checkpointAbandonedSessions } from './abandoned.ts';
 
 /**

@@ -1,20 +1,15 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { ADAPTERS } from '../../adapters/index.ts';
-import type { Fields } from '../../adapters/payload.ts';
-import { HarnError } from '../base/errors.ts';
-import { locate } from '../base/project/locate.ts';
-import { openProject, type Project } from '../base/project/project.ts';
-import { quoteName } from '../base/text/quote.ts';
-import { listHeartbeats, readHeartbeat } from '../session/heartbeat.ts';
-import { type Instance, instancesInEnvironment } from '../session/instance.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import {
-  liveSessions,
-  operatorInstance,
-  type ResolvedInstance,
-  resolveInstance,
-} from '../session/resolve.ts';
+import { ADAPTERS } from '#adapters/index';
+import type { Fields } from '#adapters/payload';
+import { HarnError } from '#base/errors';
+import { locate } from '#base/project/locate';
+import { openProject, type Project } from '#base/project/project';
+import { quoteName } from '#base/text/quote';
+import { listHeartbeats, readHeartbeat } from '#session/heartbeat';
+import { type Instance, instancesInEnvironment } from '#session/instance';
+import { openJournal } from '#session/journal/journal';
+import { onlyLiveSession, type ResolvedInstance, resolveInstance } from '#session/resolve';
 
 export interface ServerOptions {
   includePrivate?: boolean;
@@ -47,7 +42,8 @@ export async function openCall(
     includePrivate: options.includePrivate ?? false,
     caller() {
       if (session !== undefined) return resolveInstance(project, { session });
-      return known ? { ...known, source: 'environment' } : onlyLiveSession(project, options.adapter);
+      if (known) return { ...known, source: 'environment' };
+      return onlyLiveSession(project, options.adapter, 'Call again with yours as `session`');
     },
   };
 }
@@ -91,19 +87,6 @@ function sessionOfHost(project: Project, { adapter, hostPid }: ServerOptions): I
   if (sameHost) return { sessionId: sameHost.session_id, adapterId: first.adapterId };
   const hasEnded = !own && openJournal(store, first.sessionId).state.identity !== null;
   return hasEnded ? undefined : first;
-}
-
-/** Not `resolveInstance`, which would believe the environment. */
-function onlyLiveSession(project: Project, adapter: string | undefined): ResolvedInstance {
-  const live = liveSessions(project).filter((beat) => !adapter || beat.adapter === adapter);
-  const [only] = live;
-  if (!only) return operatorInstance(project);
-  if (live.length === 1) return { sessionId: only.session_id, adapterId: only.adapter, source: 'heartbeat' };
-  const ids = live.slice(0, 20).map((beat) => quoteName(beat.session_id));
-  throw new HarnError(
-    'ambiguous_session',
-    `${live.length} sessions are live here: ${ids.join(', ')}. Call again with yours as \`session\`.`,
-  );
 }
 
 /** The agent may have moved to another worktree of the project since the server started. */

@@ -1,17 +1,16 @@
 import * as z from 'zod';
-import { errorCode, errorMessage } from '../base/errors.ts';
-import { projectPath } from '../base/project/locate.ts';
-import { quoteName } from '../base/text/quote.ts';
-import { listCheckpoints } from '../capsule/list.ts';
-import { createTypedCheckpoint } from '../capsule/typed.ts';
-import { currentStream } from '../checkout/stream.ts';
-import { pickUp } from '../handover/pick-up.ts';
-import { pickUpText } from '../handover/pick-up-views.ts';
-import { settleAll } from '../recovery/settle.ts';
-import type { ResolvedInstance } from '../session/resolve.ts';
-import { makeReport } from '../session/work.ts';
-import { describeCheckpoint } from '../views/describe-checkpoint.ts';
-import type { Call } from './call.ts';
+import { errorMessage } from '#base/errors';
+import { projectPath } from '#base/project/locate';
+import { quoteName } from '#base/text/quote';
+import { listCheckpoints } from '#capsule/list';
+import { createTypedCheckpoint } from '#capsule/typed';
+import { currentStream } from '#checkout/stream';
+import { pickUp } from '#handover/pick-up';
+import { pickUpText } from '#handover/pick-up-views';
+import { settleAll } from '#recovery/settle';
+import { findReader } from '#session/resolve';
+import { makeReport } from '#session/work';
+import { describeCheckpoint } from '#views/describe-checkpoint';
 import { TOOL_NAMES } from './names.ts';
 import { loadShared } from './shared-only.ts';
 import { defineTool, ONLY_SHARED, requirePrivate, SessionInput } from './tool.ts';
@@ -97,7 +96,8 @@ export const loadTool = defineTool({
   }),
   async run(call, { id, task, stream }) {
     const request = { id, task, stream };
-    const { reader, notes } = readerOf(call);
+    const { reader, ambiguity } = findReader(call.caller);
+    const notes = ambiguity ? [notInherited(ambiguity)] : [];
     if (task !== undefined) requirePrivate(call, 'Tasks are');
     const loaded = call.includePrivate
       ? await pickUp(call.project, reader, request).then((picked) => ({
@@ -109,16 +109,6 @@ export const loadTool = defineTool({
     return [loaded.text, ...[...loaded.warnings, ...notes].map((note) => `warning: ${note}`)].join('\n\n');
   },
 });
-
-/** Not knowing who asks is no reason to withhold the briefing. */
-function readerOf(call: Call): { reader?: ResolvedInstance; notes: string[] } {
-  try {
-    return { reader: call.caller(), notes: [] };
-  } catch (error) {
-    if (errorCode(error) !== 'ambiguous_session') throw error;
-    return { notes: [notInherited(error)] };
-  }
-}
 
 function notInherited(error: unknown): string {
   return `no session inherited this work. ${errorMessage(error)}`;

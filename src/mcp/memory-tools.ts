@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { openSession } from '../capsule/session.ts';
-import { operatorInstance } from '../session/resolve.ts';
-import { addPin, listPins, listProjectPins, renderPin } from '../tasks/pins.ts';
-import { describeRecall } from '../views/history/describe-recall.ts';
-import { DEFAULT_RECALL_LIMIT, recall } from '../views/history/recall.ts';
+import { openSession } from '#capsule/session';
+import { operatorInstance } from '#session/resolve';
+import { addPin, listPins, listProjectPins, renderPin } from '#tasks/pins';
+import { describeRecall } from '#views/history/describe-recall';
+import { DEFAULT_RECALL_LIMIT, recall } from '#views/history/recall';
 import { TOOL_NAMES } from './names.ts';
 import { defineTool, requirePrivate, SessionInput } from './tool.ts';
 

@@ -1,11 +1,11 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { fields } from '../../adapters/payload.ts';
+import { fields } from '#adapters/payload';
+import { errorMessage } from '#base/errors';
+import { redactSecrets } from '#base/privacy/secrets';
+import { printable } from '#base/text/quote';
 import { version } from '../../package.json';
-import { errorMessage } from '../base/errors.ts';
-import { redactSecrets } from '../base/privacy/secrets.ts';
-import { printable } from '../base/text/quote.ts';
 import { openCall, type ServerOptions } from './call.ts';
 import { createTool, listTool, loadTool } from './checkpoint-tools.ts';
 import { pinTool, recallTool } from './memory-tools.ts';

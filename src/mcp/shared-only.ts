@@ -1,20 +1,20 @@
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { quoteName } from '../base/text/quote.ts';
-import { listCheckpoints } from '../capsule/list.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { currentStream } from '../checkout/stream.ts';
-import { inheritCheckpoint } from '../handover/inherit.ts';
-import { viewWork } from '../recovery/view.ts';
-import type { Instance } from '../session/instance.ts';
-import { emptyLedger } from '../tasks/ledger/state.ts';
-import { renderBriefing } from '../views/briefing/briefing.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { quoteName } from '#base/text/quote';
+import { listCheckpoints } from '#capsule/list';
+import type { StoredCapsule } from '#capsule/read';
+import { currentStream } from '#checkout/stream';
+import { inheritCheckpoint } from '#handover/inherit';
+import { viewWork } from '#recovery/view';
+import type { Instance } from '#session/instance';
+import { emptyLedger } from '#tasks/ledger/state';
+import { renderBriefing } from '#views/briefing/briefing';
 import { TOOL_NAMES } from './names.ts';
 import { ONLY_SHARED } from './tool.ts';
 
 interface Wanted {
-  id?: string | undefined;
-  stream?: string | undefined;
+  id?: string;
+  stream?: string;
 }
 
 /** Resumes a shared copy without the ledger, whose pins, tasks and events are private. */

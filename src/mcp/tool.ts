@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { HarnError } from '../base/errors.ts';
+import { HarnError } from '#base/errors';
 import type { Call } from './call.ts';
 
 export interface Tool<Input = unknown> {

@@ -1,18 +1,18 @@
 import path from 'node:path';
-import type { Project } from '../base/project/project.ts';
-import { sessionFilesByHash } from '../base/store/layout.ts';
-import { quoteName } from '../base/text/quote.ts';
-import type { Capsule } from '../capsule/schema.ts';
-import { readStream } from '../capsule/stream-index.ts';
-import type { Changes, Drift, FileDrift } from '../checkout/drift.ts';
-import { fingerprintFile } from '../checkout/fingerprint.ts';
-import { streamFromFiles } from '../checkout/stream.ts';
-import { listHeartbeats } from '../session/heartbeat.ts';
-import { hostName } from '../session/instance.ts';
-import { openJournalAt } from '../session/journal/journal.ts';
-import type { Edit } from '../session/journal/state.ts';
+import type { Project } from '#base/project/project';
+import { sessionFilesByHash } from '#base/store/layout';
+import { quoteName } from '#base/text/quote';
+import type { Capsule } from '#capsule/schema';
+import { readStream } from '#capsule/stream-index';
+import type { Changes, Drift, FileDrift } from '#checkout/drift';
+import { fingerprintFile } from '#checkout/fingerprint';
+import { streamFromFiles } from '#checkout/stream';
+import { listHeartbeats } from '#session/heartbeat';
+import { hostName } from '#session/instance';
+import { openJournalAt } from '#session/journal/journal';
+import type { Edit } from '#session/journal/state';
 
-export interface AttributedFile extends FileDrift {
+interface AttributedFile extends FileDrift {
   /** Who changed it, as a phrase. */
   by?: string;
   /** The session whose edit it still is. */

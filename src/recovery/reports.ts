@@ -1,8 +1,8 @@
-import type { Project } from '../base/project/project.ts';
-import { correctedReports } from '../capsule/corrections.ts';
-import { type CheckpointFilters, listCheckpoints } from '../capsule/list.ts';
-import { isOfSubagent, ownReport } from '../capsule/schema.ts';
-import { currentReport, type Report } from '../session/work.ts';
+import type { Project } from '#base/project/project';
+import { correctedReports } from '#capsule/corrections';
+import { type CheckpointFilters, listCheckpoints } from '#capsule/list';
+import { isOfSubagent, ownReport } from '#capsule/schema';
+import { currentReport, type Report } from '#session/work';
 import { settleAll } from './settle.ts';
 
 export interface LatestReport extends Report {

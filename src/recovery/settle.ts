@@ -1,24 +1,23 @@
-import type { Project } from '../base/project/project.ts';
-import { correctedReports, withCorrections } from '../capsule/corrections.ts';
-import { vetted } from '../capsule/find.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { repoWithout } from '../capsule/repo.ts';
-import { ownerOf, workWithReport } from '../capsule/schema.ts';
-import { isSessionTracked } from '../checkout/tracked.ts';
-import { allowedWork } from '../session/facts.ts';
-import type { Instance } from '../session/instance.ts';
-import { currentWork } from '../session/journal/current-work.ts';
-import type { Journal } from '../session/journal/journal.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import type { Edit } from '../session/journal/state.ts';
-import { initialSessionState, instanceState } from '../session/journal/state.ts';
-import type { Omitted, Work } from '../session/work.ts';
+import type { Project } from '#base/project/project';
+import { correctedReports, withCorrections } from '#capsule/corrections';
+import { vetted } from '#capsule/find';
+import type { StoredCapsule } from '#capsule/read';
+import { repoWithout } from '#capsule/repo';
+import { ownerOf, workWithReport } from '#capsule/schema';
+import { isSessionTracked } from '#checkout/tracked';
+import { allowedWork } from '#session/facts';
+import type { Instance } from '#session/instance';
+import { currentWork } from '#session/journal/current-work';
+import { type Journal, openJournal } from '#session/journal/journal';
+import { type Edit, initialSessionState, instanceState } from '#session/journal/state';
+import type { Omitted, Work } from '#session/work';
+
 /** Where work is read from. A session's journal outranks the checkpoint, which then only dates the drift. */
 export interface Source {
-  session?: Instance | undefined;
+  session?: Instance;
   /** The session's, if the caller has it open already. */
-  journal?: Journal | undefined;
-  checkpoint?: StoredCapsule | undefined;
+  journal?: Journal;
+  checkpoint?: StoredCapsule;
 }
 
 export interface SettledWork {
@@ -31,7 +30,7 @@ export interface SettledWork {
 }
 
 /** A checkpoint as it may be shown today: vetted, corrected, and without the paths that were excluded since. */
-export async function settleCheckpoint(project: Project, found: StoredCapsule): Promise<StoredCapsule> {
+async function settleCheckpoint(project: Project, found: StoredCapsule): Promise<StoredCapsule> {
   const { store, privacy } = project;
   const { capsule, ...stored } = withCorrections(store, await vetted(project, found));
   const repo = repoWithout(capsule.repo, privacy.excludes);
@@ -63,11 +62,8 @@ export async function settleWork(project: Project, source: Source, taskId?: stri
     return { checkpoint, work: { ...workWithReport(capsule), pins }, edits, omitted: capsule.omitted };
   }
   const work = allowedWork(currentWork(state, session.pins), privacy);
-  work.earlier_reports = correctedReports(
-    store,
-    work.earlier_reports,
-    source.session ? taskId : capsule?.task?.id,
-  );
+  const forTask = source.session ? taskId : capsule?.task?.id;
+  work.earlier_reports = correctedReports(store, work.earlier_reports, forTask);
   // The checkpoint saw changes by the shell, which may have been committed since.
   for (const check of work.commands.filter(({ kind }) => kind === 'check')) {
     const saved = capsule?.work.commands.find(({ at, kind }) => at === check.at && kind === 'check');

@@ -1,19 +1,17 @@
-import type { Project } from '../base/project/project.ts';
-import { sessionFilesByHash } from '../base/store/layout.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { describeProblem, readCapsule } from '../capsule/read.ts';
-import { readStream, recentCheckpoints } from '../capsule/stream-index.ts';
-import { takeSnapshot } from '../checkout/snapshot.ts';
-import { currentStream } from '../checkout/stream.ts';
-import type { Instance } from '../session/instance.ts';
-import { instancesInEnvironment } from '../session/instance.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import { hasUnsavedWork } from '../session/journal/state.ts';
-import { liveSessions } from '../session/resolve.ts';
-import { boundTask } from '../tasks/binding.ts';
-import { trustedLedger } from '../tasks/ledger/ledger.ts';
-import type { Viewing, WorkView } from './view.ts';
-import { viewWork } from './view.ts';
+import type { Project } from '#base/project/project';
+import { sessionFilesByHash } from '#base/store/layout';
+import { describeProblem, readCapsule, type StoredCapsule } from '#capsule/read';
+import { readStream, recentCheckpoints } from '#capsule/stream-index';
+import { takeSnapshot } from '#checkout/snapshot';
+import { currentStream } from '#checkout/stream';
+import { type Instance, instancesInEnvironment } from '#session/instance';
+import { openJournal } from '#session/journal/journal';
+import { hasUnsavedWork } from '#session/journal/state';
+import { liveSessions } from '#session/resolve';
+import { boundTask } from '#tasks/binding';
+import { trustedLedger } from '#tasks/ledger/ledger';
+import { type Viewing, viewWork, type WorkView } from './view.ts';
+
 export interface StreamView extends WorkView {
   stream: string;
   warnings: string[];
@@ -38,13 +36,8 @@ export async function viewStream(project: Project, viewing: Viewing): Promise<St
 
   const [reader] = instancesInEnvironment();
   const source = { checkpoint, session: sessionAhead(project, stream, checkpoint) };
-  const view = await viewWork(project, source, {
-    ...viewing,
-    reader,
-    live,
-    ledger,
-    task: boundTask(project, ledger, reader),
-  });
+  const task = boundTask(project, ledger, reader);
+  const view = await viewWork(project, source, { ...viewing, reader, live, ledger, task });
   return { ...view, stream, warnings, drift: live.backend === 'none' ? undefined : view.drift };
 }
 

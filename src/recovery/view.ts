@@ -1,32 +1,30 @@
-import { findAdapter } from '../../adapters/index.ts';
-import type { Project } from '../base/project/project.ts';
-import { latestCapsule, savedSnapshot } from '../capsule/read.ts';
-import { computeDrift } from '../checkout/drift.ts';
-import type { Snapshot } from '../checkout/snapshot.ts';
-import { takeSnapshot } from '../checkout/snapshot.ts';
-import { isSessionTracked, trackedStoreFiles } from '../checkout/tracked.ts';
-import { workForGit } from '../session/facts.ts';
-import type { Instance } from '../session/instance.ts';
-import { withEditsSince } from '../session/journal/edits-since.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import { instanceState } from '../session/journal/state.ts';
-import { boundTask } from '../tasks/binding.ts';
-import { trustedLedger } from '../tasks/ledger/ledger.ts';
-import type { LedgerState, Task } from '../tasks/ledger/state.ts';
-import { taskById } from '../tasks/references.ts';
-import type { AttributedDrift } from './attribution.ts';
-import { attributeDrift } from './attribution.ts';
-import type { SettledWork, Source } from './settle.ts';
-import { settleWork } from './settle.ts';
+import { findAdapter } from '#adapters/index';
+import type { Project } from '#base/project/project';
+import { latestCapsule, savedSnapshot } from '#capsule/read';
+import { computeDrift } from '#checkout/drift';
+import { type Snapshot, takeSnapshot } from '#checkout/snapshot';
+import { isSessionTracked, trackedStoreFiles } from '#checkout/tracked';
+import { workForGit } from '#session/facts';
+import type { Instance } from '#session/instance';
+import { withEditsSince } from '#session/journal/edits-since';
+import { openJournal } from '#session/journal/journal';
+import { instanceState } from '#session/journal/state';
+import { boundTask } from '#tasks/binding';
+import { trustedLedger } from '#tasks/ledger/ledger';
+import type { LedgerState, Task } from '#tasks/ledger/state';
+import { taskById } from '#tasks/references';
+import { type AttributedDrift, attributeDrift } from './attribution.ts';
+import { type SettledWork, type Source, settleWork } from './settle.ts';
+
 export interface Viewing {
   audience: 'same agent' | 'next agent' | 'git';
   /** For Git, which otherwise gets none of them. */
-  withUserWords?: boolean | undefined;
-  reader?: Instance | undefined;
+  withUserWords?: boolean;
+  reader?: Instance;
   /** By default the checkpoint's own task if it has one, else the reader's. */
-  task?: Task | undefined;
-  ledger?: LedgerState | undefined;
-  live?: Snapshot | undefined;
+  task?: Task;
+  ledger?: LedgerState;
+  live?: Snapshot;
 }
 
 /** All that may be shown of some work. A format is a pure function of this and a budget. */
@@ -39,9 +37,9 @@ export interface WorkView extends Pick<Viewing, 'audience' | 'reader'>, Omit<Set
   drift: AttributedDrift | undefined;
   isFromAnotherWorktree: boolean;
   /** Why the record is not whole, if it is not. */
-  problem?: string | undefined;
+  problem?: string;
   /** The reader's host still holds every prompt from this offset on. */
-  retainedFrom?: number | undefined;
+  retainedFrom?: number;
 }
 
 const TRACKED = "this session's records are tracked by Git, so they are not trusted";
@@ -88,11 +86,8 @@ export async function viewOwnWork(
   const { stored: checkpoint, problem } = isPlanted
     ? { problem: TRACKED }
     : latestCapsule(project.store, session, state.checkpoint?.generation);
-  const view = await viewWork(
-    project,
-    { session, journal, checkpoint },
-    { audience: 'same agent', reader: session, live },
-  );
+  const source = { session, journal, checkpoint };
+  const view = await viewWork(project, source, { audience: 'same agent', reader: session, live });
   const retained = findAdapter(session.adapterId)?.retainedPromptBytes;
   return { ...view, problem, retainedFrom: retained ? state.prompt_bytes - retained : undefined };
 }

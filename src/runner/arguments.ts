@@ -1,7 +1,7 @@
-import type { Adapter } from '../../adapters/adapter.ts';
-import type { Scope } from '../../adapters/hook-file.ts';
-import { findAdapter } from '../../adapters/index.ts';
-import { HarnError } from '../base/errors.ts';
+import type { Adapter } from '#adapters/adapter';
+import type { Scope } from '#adapters/hook-file';
+import { findAdapter } from '#adapters/index';
+import { HarnError } from '#base/errors';
 
 export interface HookArguments {
   adapter: Adapter;

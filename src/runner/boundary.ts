@@ -1,8 +1,8 @@
-import { errorCode, errorMessage, isHarnError } from '../base/errors.ts';
-import { locate } from '../base/project/locate.ts';
-import { loadHash } from '../base/store/hash.ts';
-import type { LogLine } from '../base/store/logger.ts';
-import { Store } from '../base/store/store.ts';
+import { errorCode, errorMessage, isHarnError } from '#base/errors';
+import { locate } from '#base/project/locate';
+import { loadHash } from '#base/store/hash';
+import type { LogLine } from '#base/store/logger';
+import { Store } from '#base/store/store';
 
 /** What one run has to say for itself. The logger loads only if there is something. */
 export class RunLog {

@@ -1,8 +1,9 @@
-import type { Adapter, Reply } from '../../adapters/adapter.ts';
-import type { EventDetail, HostEvent } from '../../adapters/events.ts';
-import type { Project } from '../base/project/project.ts';
-import type { SessionFiles } from '../base/store/layout.ts';
-import type { Instance } from '../session/instance.ts';
+import type { Adapter, Reply } from '#adapters/adapter';
+import type { EventDetail, HostEvent } from '#adapters/events';
+import type { Project } from '#base/project/project';
+import type { SessionFiles } from '#base/store/layout';
+import type { Instance } from '#session/instance';
+
 export interface HookContext {
   adapter: Adapter;
   event: HostEvent;

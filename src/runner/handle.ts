@@ -1,16 +1,16 @@
 import { lstatSync } from 'node:fs';
 import * as v from 'valibot';
-import type { Reply } from '../../adapters/adapter.ts';
-import type { EventDetail, HookName, HostEvent } from '../../adapters/events.ts';
-import type { Environment, Fields } from '../../adapters/payload.ts';
-import { HarnError } from '../base/errors.ts';
-import { seenFile, sessionFiles } from '../base/store/layout.ts';
-import { appendRecords, readLines } from '../base/store/records.ts';
-import { now } from '../base/text/format.ts';
-import { streamFromFiles } from '../checkout/stream.ts';
-import { refreshHeartbeat } from '../session/heartbeat.ts';
-import { appendToJournal } from '../session/journal/append.ts';
-import { entriesFor } from '../session/record/record.ts';
+import type { Reply } from '#adapters/adapter';
+import type { EventDetail, HookName, HostEvent } from '#adapters/events';
+import type { Environment, Fields } from '#adapters/payload';
+import { HarnError } from '#base/errors';
+import { seenFile, sessionFiles } from '#base/store/layout';
+import { appendRecords, readLines } from '#base/store/records';
+import { now } from '#base/text/format';
+import { streamFromFiles } from '#checkout/stream';
+import { refreshHeartbeat } from '#session/heartbeat';
+import { appendToJournal } from '#session/journal/append';
+import { entriesFor } from '#session/record/record';
 import type { HookArguments } from './arguments.ts';
 import type { RunLog } from './boundary.ts';
 import type { HookContext, Reaction, Reactions } from './context.ts';
@@ -19,7 +19,7 @@ import { limitsOf, subprocessMs } from './limits.ts';
 import { handlesSession } from './ownership.ts';
 import { checkpointUnderPressure, crossesPressure, withTranscriptCounters } from './usage.ts';
 
-export interface HookCall extends HookArguments {
+interface HookCall extends HookArguments {
   hook: HookName;
   payload: Fields;
   env: Environment;
@@ -44,12 +44,8 @@ export async function handleCall(
   if (!parsed || !adapter.events.some((wired) => wired.name === parsed.name && wired.hook === hook))
     return void log.explain('skipped: not an event of this host that this hook handles');
 
-  const project = await openHookProject(
-    parsed,
-    scope,
-    () => subprocessMs(limitsOf(hook), call.startedAt),
-    log,
-  );
+  const timeLeft = (): number => subprocessMs(limitsOf(hook), call.startedAt);
+  const project = await openHookProject(parsed, scope, timeLeft, log);
   if (!project) return undefined;
   const { store } = project;
   const { name, sessionId, agentId } = parsed;

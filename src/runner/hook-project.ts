@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { HostEvent } from '../../adapters/events.ts';
-import type { Scope } from '../../adapters/hook-file.ts';
-import { type Location, locate } from '../base/project/locate.ts';
-import { openProject, type Project } from '../base/project/project.ts';
+import type { HostEvent } from '#adapters/events';
+import type { Scope } from '#adapters/hook-file';
+import { type Location, locate } from '#base/project/locate';
+import { openProject, type Project } from '#base/project/project';
 import type { RunLog } from './boundary.ts';
 
 type Place = Pick<HostEvent, 'cwd' | 'projectDirectory'>;

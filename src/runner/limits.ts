@@ -1,4 +1,4 @@
-import type { HookName } from '../../adapters/events.ts';
+import type { HookName } from '#adapters/events';
 
 export interface Limits {
   /** The timeout that `init` gives the host. Everything else ends well inside it. */

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import type { Adapter } from '../../adapters/adapter.ts';
-import type { HookName } from '../../adapters/events.ts';
-import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
-import type { Project } from '../base/project/project.ts';
-import { readRegularFile } from '../base/store/files.ts';
-import type { SessionFiles } from '../base/store/layout.ts';
-import { appendRecords, readLines } from '../base/store/records.ts';
+import type { Adapter } from '#adapters/adapter';
+import type { HookName } from '#adapters/events';
+import { hookSettingsFile, type Scope } from '#adapters/hook-file';
+import type { Project } from '#base/project/project';
+import { readRegularFile } from '#base/store/files';
+import type { SessionFiles } from '#base/store/layout';
+import { appendRecords, readLines } from '#base/store/records';
 
 const ClaimSchema = v.object({ scope: v.picklist(['project', 'user']) });
 

@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import type { HookName } from '../../adapters/events.ts';
+import type { HookName } from '#adapters/events';
 import { isDisabled, parseArguments } from './arguments.ts';
 import { runSafely } from './boundary.ts';
 import type { Reactions } from './context.ts';

@@ -1,18 +1,21 @@
 import { writeSync } from 'node:fs';
-import type { StatusUpdate } from '../../adapters/events.ts';
-import type { Scope } from '../../adapters/hook-file.ts';
-import { ADAPTERS } from '../../adapters/index.ts';
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { appendToJournal } from '../session/journal/append.ts';
-import { glanceAtSession, type Sample } from '../session/journal/glance.ts';
-import { recordedUsage } from '../session/record/record.ts';
+import type { StatusUpdate } from '#adapters/events';
+import type { Scope } from '#adapters/hook-file';
+import { ADAPTERS } from '#adapters/index';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { stamped } from '#session/journal/append';
+import { openJournal } from '#session/journal/journal';
+import { recordedUsage } from '#session/record/record';
+import type { Usage } from '#session/work';
 import { isDisabled } from './arguments.ts';
 import { type RunLog, runSafely } from './boundary.ts';
 import { openHookProject } from './hook-project.ts';
 import { limitsOf, subprocessMs } from './limits.ts';
 import { readPayload } from './stdin.ts';
 import { checkpointUnderPressure, crossesPressure } from './usage.ts';
+
+type Sample = Pick<Usage, 'used_tokens' | 'window_tokens' | 'used_percent'>;
 
 /** Records the host's usage sample and prints it with the phase. Like a hook, it always exits 0. */
 export async function runStatusLine(scope: Scope): Promise<void> {
@@ -52,25 +55,25 @@ async function recordAndGetPhase(
   const { sessionId, usage, model } = status;
 
   const instance = { sessionId, adapterId: adapter };
-  const { phase, sample, isEmpty } = await glanceAtSession(store, sessionId);
-  if (!usage || isSameSample(recordedUsage(project, usage), sample)) {
+  const journal = openJournal(store, sessionId);
+  if (!usage || isSameSample(recordedUsage(project, usage), journal.state.main.usage)) {
     log.explain('no new sample');
-    return phase;
+    return journal.state.main.lifecycle.phase;
   }
-  if (isEmpty)
-    await appendToJournal(store, instance, [
-      { type: 'identity', session_id: sessionId, adapter, worktree, model },
-    ]);
+  if (!journal.state.identity)
+    journal.append(stamped({}, { type: 'identity', session_id: sessionId, adapter, worktree, model }));
   // The host ends a status line when the next is due, and a crossing is claimed only once.
   process.on('SIGTERM', () => undefined);
-  await appendToJournal(store, instance, [{ type: 'usage', usage: recordedUsage(project, usage) }]);
-  if (!crossesPressure(project, instance, usage)) return phase;
-  await log.attempt(() => checkpointUnderPressure({ project, instance, explain: log.explain }));
-  return (await glanceAtSession(store, sessionId)).phase;
+  journal.append(stamped({}, { type: 'usage', usage: recordedUsage(project, usage) }));
+  if (crossesPressure(project, instance, usage))
+    await log.attempt(() => checkpointUnderPressure({ project, instance, explain: log.explain }));
+  journal.catchUp();
+  await journal.saveIfBehind();
+  return journal.state.main.lifecycle.phase;
 }
 
 /** Folding fills in what a sample leaves out, so only the figures that it gives are compared. */
-function isSameSample(sample: Sample, last: Sample | undefined): boolean {
+function isSameSample(sample: Sample, last: Sample | null): boolean {
   return (['used_tokens', 'window_tokens', 'used_percent'] as const).every(
     (figure) => sample[figure] === undefined || sample[figure] === last?.[figure],
   );

@@ -1,6 +1,6 @@
 import { read } from 'node:fs';
-import { type Fields, parseFields } from '../../adapters/payload.ts';
-import { errorCode, HarnError } from '../base/errors.ts';
+import { type Fields, parseFields } from '#adapters/payload';
+import { errorCode, HarnError } from '#base/errors';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 const TICK_MS = 50;

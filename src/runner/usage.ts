@@ -1,11 +1,11 @@
-import type { Adapter } from '../../adapters/adapter.ts';
-import type { HostEvent, UsageSample } from '../../adapters/events.ts';
-import { parseFields } from '../../adapters/payload.ts';
-import type { Project } from '../base/project/project.ts';
-import { readRegularFile } from '../base/store/files.ts';
-import { sessionFiles } from '../base/store/layout.ts';
-import { type Instance, instanceId } from '../session/instance.ts';
-import { recordedUsage } from '../session/record/record.ts';
+import type { Adapter } from '#adapters/adapter';
+import type { HostEvent, UsageSample } from '#adapters/events';
+import { parseFields } from '#adapters/payload';
+import type { Project } from '#base/project/project';
+import { readRegularFile } from '#base/store/files';
+import { sessionFiles } from '#base/store/layout';
+import { type Instance, instanceId } from '#session/instance';
+import { recordedUsage } from '#session/record/record';
 import type { HookContext } from './context.ts';
 
 const TRANSCRIPT_TAIL_BYTES = 512 * 1024;

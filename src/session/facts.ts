@@ -1,5 +1,6 @@
-import type { Privacy } from '../base/privacy/privacy.ts';
+import type { Privacy } from '#base/privacy/privacy';
 import type { CarriedReport, ChecklistItem, Command, Pin, Request, Work } from './work.ts';
+
 /** What identifies each piece of a session's work, wherever it was copied to. */
 export type Traces = Set<string>;
 
@@ -28,7 +29,7 @@ export const TRACE = {
   pin: ({ id }: { id: string }): string => `pin ${id}`,
   command: ({ at }: { at: string }): string => `command ${at}`,
   report: ({ capsule_id }: { capsule_id: string }): string => `report ${capsule_id}`,
-  item: ({ text }: { text?: string | undefined }): string => `item ${text}`,
+  item: ({ text }: { text?: string }): string => `item ${text}`,
   file: (path: string): string => `file ${path}`,
   reply: (text?: string | null): string[] =>
     text ? [`reply ${text}`, `reply start ${text.slice(0, START_LENGTH)}`] : [],

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
-import { errorCode, unless } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { LAYOUT, sessionFiles } from '../base/store/layout.ts';
-import { appendRecords, readLines } from '../base/store/records.ts';
-import type { Store } from '../base/store/store.ts';
-import { MINUTE_MS } from '../base/text/format.ts';
+import { errorCode, unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { LAYOUT, sessionFiles } from '#base/store/layout';
+import { appendRecords, readLines } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { MINUTE_MS } from '#base/text/format';
 import { instancesInEnvironment } from './instance.ts';
 
 const BeatSchema = v.object({

@@ -1,9 +1,9 @@
-import { ADAPTERS, findAdapter } from '../../adapters/index.ts';
+import { ADAPTERS, findAdapter } from '#adapters/index';
 
 /** One agent in a session: the main one, or with `agentId` a subagent. */
 export interface Instance {
   sessionId: string;
-  agentId?: string | undefined;
+  agentId?: string;
   /** Null for a person at a terminal. */
   adapterId: string | null;
 }

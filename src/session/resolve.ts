@@ -1,18 +1,18 @@
-import { ADAPTER_IDS } from '../../adapters/index.ts';
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { sessionFiles } from '../base/store/layout.ts';
-import { ago } from '../base/text/format.ts';
-import { quoteName } from '../base/text/quote.ts';
+import { ADAPTER_IDS } from '#adapters/index';
+import { errorCode, errorMessage, HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { sessionFiles } from '#base/store/layout';
+import { ago } from '#base/text/format';
+import { quoteName } from '#base/text/quote';
 import { type Heartbeat, isLive, listHeartbeats, readHeartbeat } from './heartbeat.ts';
 import { hostName, type Instance, instancesInEnvironment } from './instance.ts';
 import { openJournal } from './journal/journal.ts';
 
 /** The `--session`, `--instance` and `--adapter` flags. */
 export interface SessionChoice {
-  session?: string | undefined;
-  instance?: string | undefined;
-  adapter?: string | undefined;
+  session?: string;
+  instance?: string;
+  adapter?: string;
 }
 
 export interface ResolvedInstance extends Instance {
@@ -36,6 +36,19 @@ export function resolveInstance(project: Project, choice: SessionChoice): Resolv
     );
   }
   return { ...session, agentId: choice.instance };
+}
+
+/** For a read: not knowing who asks is no reason to withhold it. */
+export function findReader(resolve: () => ResolvedInstance): {
+  reader?: ResolvedInstance;
+  ambiguity?: string;
+} {
+  try {
+    return { reader: resolve() };
+  } catch (error) {
+    if (errorCode(error) !== 'ambiguous_session') throw error;
+    return { ambiguity: errorMessage(error) };
+  }
 }
 
 /** A person at a terminal. Each worktree has its own. */
@@ -80,22 +93,30 @@ function adapterFromCapsulesOrShell({ store }: Project, sessionId: string): stri
 }
 
 function defaultSession(project: Project, adapter: string | undefined): ResolvedInstance {
-  const matches = (adapterId: string | null): boolean => adapter === undefined || adapterId === adapter;
   const heardAt = ({ sessionId }: Instance): number => readHeartbeat(project.store, sessionId)?.heardAt ?? 0;
   // A host started from inside another inherits its variable; the inner one has spoken last.
   const [inShell] = instancesInEnvironment()
-    .filter(({ adapterId }) => matches(adapterId))
+    .filter(({ adapterId }) => !adapter || adapterId === adapter)
     .sort((a, b) => heardAt(b) - heardAt(a));
   if (inShell) return { ...inShell, source: 'environment' };
-
-  const live = liveSessions(project).filter((beat) => matches(beat.adapter));
-  const [only] = live;
-  if (!only && adapter) {
+  const only = onlyLiveSession(project, adapter, 'Choose one with --session');
+  if (only.source === 'operator' && adapter) {
     throw new HarnError(
       'unknown_session',
       `No ${adapter} session is live in this worktree. Name one with --session.`,
     );
   }
+  return only;
+}
+
+/** With none live it is the operator. `advice` says how to choose among several. */
+export function onlyLiveSession(
+  project: Project,
+  adapter: string | undefined,
+  advice: string,
+): ResolvedInstance {
+  const live = liveSessions(project).filter((beat) => !adapter || beat.adapter === adapter);
+  const [only] = live;
   if (!only) return operatorInstance(project);
   if (live.length === 1) return { sessionId: only.session_id, adapterId: only.adapter, source: 'heartbeat' };
   const rows = live
@@ -103,6 +124,6 @@ function defaultSession(project: Project, adapter: string | undefined): Resolved
     .map((beat) => `  ${quoteName(beat.session_id)}  ${hostName(beat.adapter)}, ${ago(beat.heardAt)}`);
   throw new HarnError(
     'ambiguous_session',
-    [`${live.length} sessions are live here. Choose one with --session:`, ...rows].join('\n'),
+    [`${live.length} sessions are live here. ${advice}:`, ...rows].join('\n'),
   );
 }

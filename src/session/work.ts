@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { Count, Texts, Timestamp, Ulid } from '../base/store/fields.ts';
+import { Count, Texts, Timestamp, Ulid } from '#base/store/fields';
 
 const RequestSchema = v.object({
   turn: Count,

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import { loadHosts } from '../../adapters/index.ts';
-import type { Fields } from '../../adapters/payload.ts';
-import { HarnError } from '../base/errors.ts';
+import { loadHosts } from '#adapters/index';
+import type { Fields } from '#adapters/payload';
+import { HarnError } from '#base/errors';
 import { hookCommand } from './hook-command.ts';
 import { findOnPath } from './installation.ts';
 

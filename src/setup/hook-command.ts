@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { HookName } from '../../adapters/events.ts';
-import type { Scope } from '../../adapters/hook-file.ts';
-import type { Host } from '../../adapters/index.ts';
-import { pinnedNode } from '../base/edits/our-command.ts';
-import { isInsideProject, type Location } from '../base/project/locate.ts';
-import { shellQuote } from '../base/text/quote.ts';
-import { limitsOf } from '../runner/limits.ts';
+import type { HookName } from '#adapters/events';
+import type { Scope } from '#adapters/hook-file';
+import type { Host } from '#adapters/index';
+import { pinnedNode } from '#base/edits/our-command';
+import { isInsideProject, type Location } from '#base/project/locate';
+import { shellQuote } from '#base/text/quote';
+import { limitsOf } from '#runner/limits';
 import { findOnPath, hookScript, isExecutable } from './installation.ts';
 
 /** Each spares work at start-up, and has been in every Node since 10. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
-import type { Host } from '../../adapters/index.ts';
-import { mayHoldOurs } from '../base/edits/our-command.ts';
-import { type Location, linkedWorktrees } from '../base/project/locate.ts';
-import { quoteName } from '../base/text/quote.ts';
+import { hookSettingsFile, type Scope } from '#adapters/hook-file';
+import type { Host } from '#adapters/index';
+import { mayHoldOurs } from '#base/edits/our-command';
+import { type Location, linkedWorktrees } from '#base/project/locate';
+import { quoteName } from '#base/text/quote';
 import { withHooks } from './hook-command.ts';
 import { everyWorktree } from './places.ts';
 import type { Setup } from './setup.ts';

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Host } from '../../adapters/index.ts';
-import { ADAPTERS, loadHosts } from '../../adapters/index.ts';
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { homeDirectory } from '../base/settings/home.ts';
-import { type Mode, SETTINGS_FILE, type Sensitivity } from '../base/settings/settings.ts';
+import { ADAPTERS, type Host, loadHosts } from '#adapters/index';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { homeDirectory } from '#base/settings/home';
+import { type Mode, SETTINGS_FILE, type Sensitivity } from '#base/settings/settings';
 import { planHookRemoval, planHooks } from './hooks.ts';
 import { HOW_TO_NAME_A_HOST, installedHosts } from './hosts.ts';
 import { findOnPath } from './installation.ts';
@@ -15,14 +14,14 @@ import { planSkills } from './skills.ts';
 import { planStatusLine, planStatusLineRemoval } from './status-line.ts';
 
 export interface InitOptions extends Target {
-  mode?: Mode | undefined;
-  checkpointOnStop?: boolean | undefined;
-  sensitivity?: Sensitivity | undefined;
+  mode?: Mode;
+  checkpointOnStop?: boolean;
+  sensitivity?: Sensitivity;
   /** Left out, these two are only brought up to date where they are installed. */
-  statusLine?: boolean | undefined;
-  mcp?: boolean | undefined;
+  statusLine?: boolean;
+  mcp?: boolean;
   /** False leaves the skills alone. */
-  skills?: boolean | undefined;
+  skills?: boolean;
 }
 
 export async function planInit(project: Project, options: InitOptions): Promise<Setup> {

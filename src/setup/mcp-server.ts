@@ -1,10 +1,10 @@
-import type { Scope } from '../../adapters/hook-file.ts';
-import type { McpConvention } from '../../adapters/host-setup.ts';
-import type { Host } from '../../adapters/index.ts';
-import { type Fields, list } from '../../adapters/payload.ts';
-import { isOurCommand, mayHoldOurs } from '../base/edits/our-command.ts';
-import type { Project } from '../base/project/project.ts';
-import type { Sensitivity } from '../base/settings/settings.ts';
+import type { Scope } from '#adapters/hook-file';
+import type { McpConvention } from '#adapters/host-setup';
+import type { Host } from '#adapters/index';
+import { type Fields, list } from '#adapters/payload';
+import { isOurCommand, mayHoldOurs } from '#base/edits/our-command';
+import type { Project } from '#base/project/project';
+import type { Sensitivity } from '#base/settings/settings';
 import { nodeCommand, nodeToPin } from './hook-command.ts';
 import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';
@@ -13,8 +13,8 @@ import type { Setup } from './setup.ts';
 
 interface McpOptions {
   scope: Scope;
-  mcp?: boolean | undefined;
-  sensitivity?: Sensitivity | undefined;
+  mcp?: boolean;
+  sensitivity?: Sensitivity;
 }
 
 const SERVER_NAME = 'harn';

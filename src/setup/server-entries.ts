@@ -1,5 +1,5 @@
-import { type Fields, fields } from '../../adapters/payload.ts';
-import { JsonText } from '../base/edits/json-edit.ts';
+import { type Fields, fields } from '#adapters/payload';
+import { JsonText } from '#base/edits/json-edit';
 
 /** One server in a host's MCP settings. Edits keep every byte outside its entry. */
 export interface ServerEntry {

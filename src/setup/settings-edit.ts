@@ -1,6 +1,6 @@
 import { type Document, isMap, isScalar, parseDocument, YAMLMap } from 'yaml';
-import { HarnError } from '../base/errors.ts';
-import { parseSettings } from '../base/settings/parse.ts';
+import { HarnError } from '#base/errors';
+import { parseSettings } from '#base/settings/parse';
 
 /** Sets keys of the `checkpoints` section, keeping the file's comments, order, spelling and line endings. */
 export function withCheckpointSettings(

@@ -1,6 +1,6 @@
-import type { Scope } from '../../adapters/hook-file.ts';
-import { Plan } from '../base/edits/plan.ts';
-import { removeIfEmpty } from '../base/edits/user-files.ts';
+import type { Scope } from '#adapters/hook-file';
+import { Plan } from '#base/edits/plan';
+import { removeIfEmpty } from '#base/edits/user-files';
 
 /** Whose settings `init` or `uninstall` edits. */
 export interface Target {

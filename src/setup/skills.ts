@@ -1,10 +1,10 @@
 import path from 'node:path';
-import type { Scope } from '../../adapters/hook-file.ts';
-import type { SkillConvention } from '../../adapters/host-setup.ts';
-import type { Host } from '../../adapters/index.ts';
-import type { Project } from '../base/project/project.ts';
-import { readRegularFile } from '../base/store/files.ts';
-import type { Hash } from '../base/store/hash.ts';
+import type { Scope } from '#adapters/hook-file';
+import type { SkillConvention } from '#adapters/host-setup';
+import type { Host } from '#adapters/index';
+import type { Project } from '#base/project/project';
+import { readRegularFile } from '#base/store/files';
+import type { Hash } from '#base/store/hash';
 import { nodeCommand, nodeToPin } from './hook-command.ts';
 import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';

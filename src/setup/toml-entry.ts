@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
-import { type Fields, fields } from '../../adapters/payload.ts';
-import { HarnError } from '../base/errors.ts';
+import { type Fields, fields } from '#adapters/payload';
+import { HarnError } from '#base/errors';
 import type { ServerEntry } from './server-entries.ts';
 
 /** Edits the lines of one table, then parses the result to prove that nothing else changed. */

@@ -1,5 +1,5 @@
-import { loadHosts } from '../../adapters/index.ts';
-import type { Project } from '../base/project/project.ts';
+import { loadHosts } from '#adapters/index';
+import type { Project } from '#base/project/project';
 import { planHookRemoval } from './hooks.ts';
 import { planMcpServerRemoval } from './mcp-server.ts';
 import { emptySetup, type Setup, type Target } from './setup.ts';

@@ -1,8 +1,8 @@
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { now } from '../base/text/format.ts';
-import type { Instance } from '../session/instance.ts';
-import { operatorInstance } from '../session/resolve.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { now } from '#base/text/format';
+import type { Instance } from '#session/instance';
+import { operatorInstance } from '#session/resolve';
 import { appendEvent } from './ledger/ledger.ts';
 import type { LedgerState, Task } from './ledger/state.ts';
 import { findTask, taskById } from './references.ts';

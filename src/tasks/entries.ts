@@ -1,6 +1,6 @@
-import type { Project } from '../base/project/project.ts';
-import { newId } from '../base/store/ids.ts';
-import { now } from '../base/text/format.ts';
+import type { Project } from '#base/project/project';
+import { newId } from '#base/store/ids';
+import { now } from '#base/text/format';
 import { entryText } from './entry-text.ts';
 import type { ItemType } from './ledger/events.ts';
 import type { Ledger } from './ledger/ledger.ts';
@@ -44,7 +44,7 @@ export function addDecision(
   project: Project,
   ledger: Ledger,
   task: Task | undefined,
-  { text, why }: { text: string; why?: string | undefined },
+  { text, why }: { text: string; why?: string },
 ): Decision {
   const decision: Decision = {
     id: newId(),

@@ -1,6 +1,6 @@
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { byteLength } from '../base/text/clip.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { byteLength } from '#base/text/clip';
 
 export const MAX_TITLE_BYTES = 300;
 const MAX_ENTRY_BYTES = 2000;

@@ -1,4 +1,4 @@
-import { capitalize } from '../base/text/format.ts';
+import { capitalize } from '#base/text/format';
 import { decisionsFor, itemsOf, type LinkedTask, linkedTasks } from './details.ts';
 import type { Decision, LedgerState, ProgressItem, Task } from './ledger/state.ts';
 import { itemDisplayId, taskDisplayId } from './references.ts';
@@ -33,7 +33,7 @@ export interface DecisionJson {
 
 export type LinkedTaskJson = TaskJson & Pick<LinkedTask, 'relation'>;
 
-export interface TaskDetailsJson extends TaskJson {
+interface TaskDetailsJson extends TaskJson {
   progress: ItemJson[];
   decisions: DecisionJson[];
   links: LinkedTaskJson[];

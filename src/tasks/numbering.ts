@@ -1,5 +1,5 @@
-import { HarnError } from '../base/errors.ts';
-import { UPGRADE_ADVICE } from '../base/store/records.ts';
+import { HarnError } from '#base/errors';
+import { UPGRADE_ADVICE } from '#base/store/records';
 import type { ProjectEvent } from './ledger/events.ts';
 import type { Ledger } from './ledger/ledger.ts';
 

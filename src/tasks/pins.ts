@@ -1,14 +1,14 @@
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { newId } from '../base/store/ids.ts';
-import { byteLength } from '../base/text/clip.ts';
-import { count, now } from '../base/text/format.ts';
-import { quoteUser } from '../base/text/quote.ts';
-import { isSessionTracked } from '../checkout/tracked.ts';
-import type { Instance } from '../session/instance.ts';
-import { stamped } from '../session/journal/append.ts';
-import { openJournal } from '../session/journal/journal.ts';
-import type { Pin } from '../session/work.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { newId } from '#base/store/ids';
+import { byteLength } from '#base/text/clip';
+import { count, now } from '#base/text/format';
+import { quoteUser } from '#base/text/quote';
+import { isSessionTracked } from '#checkout/tracked';
+import type { Instance } from '#session/instance';
+import { stamped } from '#session/journal/append';
+import { openJournal } from '#session/journal/journal';
+import type { Pin } from '#session/work';
 import { appendEvent, ownLedger, trustedLedger } from './ledger/ledger.ts';
 
 /** Each scope may fill this much of a briefing, which is how every pin can be in every one. */

@@ -1,6 +1,6 @@
-import type { Project } from '../base/project/project.ts';
-import { clip } from '../base/text/clip.ts';
-import { quoteInline } from '../base/text/quote.ts';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
+import { quoteInline } from '#base/text/quote';
 import type { ProjectEvent } from './ledger/events.ts';
 import { eventsNewestFirst, isLedgerTracked } from './ledger/ledger.ts';
 import type { LedgerState } from './ledger/state.ts';
@@ -9,12 +9,12 @@ import { itemDisplayId, taskById, taskDisplayId } from './references.ts';
 export const DEFAULT_MAX_EVENTS = 10;
 const MAX_QUOTED_BYTES = 100;
 
-export interface EventFilters {
+interface EventFilters {
   /** Without it, the whole project's events. */
-  taskId?: string | undefined;
+  taskId?: string;
   /** Milliseconds since the epoch. */
-  since?: number | undefined;
-  limit?: number | undefined;
+  since?: number;
+  limit?: number;
 }
 
 export interface RecentEvent {

@@ -1,5 +1,5 @@
-import { HarnError } from '../base/errors.ts';
-import { quoteName } from '../base/text/quote.ts';
+import { HarnError } from '#base/errors';
+import { quoteName } from '#base/text/quote';
 import type { LedgerState, ProgressItem, Task } from './ledger/state.ts';
 
 export function taskDisplayId({ number }: Pick<Task, 'number'>): string {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { Ulid } from '../base/store/fields.ts';
-import { urgentFirst } from '../base/text/fit.ts';
+import { Ulid } from '#base/store/fields';
+import { urgentFirst } from '#base/text/fit';
 import { blockingTasks, decisionsFor, openItemsOf } from './details.ts';
 import { ITEM_TYPES } from './ledger/events.ts';
 import { type LedgerState, TASK_STATUSES, type Task } from './ledger/state.ts';

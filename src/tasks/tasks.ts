@@ -1,8 +1,8 @@
-import { HarnError } from '../base/errors.ts';
-import type { Project } from '../base/project/project.ts';
-import { newId } from '../base/store/ids.ts';
-import { now } from '../base/text/format.ts';
-import type { Instance } from '../session/instance.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { newId } from '#base/store/ids';
+import { now } from '#base/text/format';
+import type { Instance } from '#session/instance';
 import { bindTask } from './binding.ts';
 import { entryText, MAX_TITLE_BYTES } from './entry-text.ts';
 import type { LinkKind } from './ledger/events.ts';

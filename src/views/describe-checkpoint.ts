@@ -1,9 +1,9 @@
-import { clip } from '../base/text/clip.ts';
-import { ago } from '../base/text/format.ts';
-import { oneLine, quoteInline } from '../base/text/quote.ts';
-import type { StoredCapsule } from '../capsule/read.ts';
-import { type Capsule, workedAt } from '../capsule/schema.ts';
-import { hostName } from '../session/instance.ts';
+import { clip } from '#base/text/clip';
+import { ago } from '#base/text/format';
+import { oneLine, quoteInline } from '#base/text/quote';
+import type { StoredCapsule } from '#capsule/read';
+import { type Capsule, workedAt } from '#capsule/schema';
+import { hostName } from '#session/instance';
 
 const MAX_TITLE_BYTES = 80;
 

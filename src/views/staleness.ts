@@ -1,5 +1,5 @@
-import { count } from '../base/text/format.ts';
-import type { Changes } from '../checkout/drift.ts';
+import { count } from '#base/text/format';
+import type { Changes } from '#checkout/drift';
 
 export const MAX_FILES = 50;
 export const HOW_TO_UPDATE = 'Run `harn checkpoint create` to update it.';

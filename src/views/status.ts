@@ -1,9 +1,9 @@
-import type { Project } from '../base/project/project.ts';
-import type { AttributedDrift } from '../recovery/attribution.ts';
-import { viewStream } from '../recovery/stream-view.ts';
-import { isLive, listHeartbeats } from '../session/heartbeat.ts';
-import { openItemsOf } from '../tasks/details.ts';
-import { taskDisplayId } from '../tasks/references.ts';
+import type { Project } from '#base/project/project';
+import type { AttributedDrift } from '#recovery/attribution';
+import { viewStream } from '#recovery/stream-view';
+import { isLive, listHeartbeats } from '#session/heartbeat';
+import { openItemsOf } from '#tasks/details';
+import { taskDisplayId } from '#tasks/references';
 import { checkoutLine } from './briefing/checkout-sections.ts';
 import { checkpointTitle } from './describe-checkpoint.ts';
 import { MAX_FILES, staleBecause } from './staleness.ts';
@@ -31,15 +31,8 @@ export interface ProjectStatus {
 }
 
 export async function projectStatus(project: Project): Promise<ProjectStatus> {
-  const {
-    stream,
-    live,
-    checkpoint: latest,
-    drift,
-    warnings,
-    ledger,
-    task,
-  } = await viewStream(project, { audience: 'next agent' });
+  const view = await viewStream(project, { audience: 'next agent' });
+  const { stream, live, checkpoint: latest, drift, warnings, ledger, task } = view;
   const sessions = listHeartbeats(project.store).filter((beat) => isLive(project, beat));
   return {
     stream,

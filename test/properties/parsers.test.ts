@@ -12,7 +12,7 @@ import { EntrySchema } from '../../src/session/journal/entries.ts';
 import { applyEntry } from '../../src/session/journal/fold.ts';
 import { initialSessionState, SessionStateSchema } from '../../src/session/journal/state.ts';
 import { agent, PACKAGE_ROOT, scratch } from '../support/index.ts';
-import { openInProcess, recorded as entriesOf } from './generators.ts';
+import { recorded as entriesOf, openInProcess } from './generators.ts';
 
 const anyJson = fc.oneof(
   fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 }),

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Agent, scratch } from '../support/index.ts';
+import { agent as play, scratch } from '../support/index.ts';
 
 function exported(box, ...flags) {
   box.harn(['export', '--output', box.path('../export.md'), ...flags]);
@@ -12,7 +12,7 @@ const document = (box) => box.read(box.json(['handoff', 'save', '--new']).path);
 
 function working() {
   const box = scratch();
-  const agent = new Agent(box, 'claude-code', 'first');
+  const agent = play(box, 'claude-code', 'first');
   agent.prompt('Add retries');
   return { box, agent };
 }
@@ -50,8 +50,13 @@ test('a path that was excluded after its edit is named nowhere', () => {
   agent.edit('kept.ts');
   agent.preCompact();
   box.write('.harnery.yaml', 'privacy:\n  exclude_paths: ["clients/**"]\n');
-  const next = new Agent(box, 'codex', 'second');
-  for (const text of [agent.finishCompaction(), next.harn(['resume', '--full', '--json']), exported(box), document(box)]) {
+  const next = play(box, 'codex', 'second');
+  for (const text of [
+    agent.finishCompaction(),
+    next.harn(['resume', '--full', '--json']),
+    exported(box),
+    document(box),
+  ]) {
     expect(text).toContain('kept.ts');
     expect(text).not.toContain('clients/');
   }
@@ -59,7 +64,11 @@ test('a path that was excluded after its edit is named nowhere', () => {
 
 test('a Claude Code payload that gains a timestamp is still recorded', () => {
   const { agent } = working();
-  agent.send('UserPromptSubmit', { prompt: 'Use jitter', timestamp: '2026-01-01T00:00:00Z', transcript_path: '/p/first.jsonl' });
+  agent.send('UserPromptSubmit', {
+    prompt: 'Use jitter',
+    timestamp: '2026-01-01T00:00:00Z',
+    transcript_path: '/p/first.jsonl',
+  });
   expect(agent.compact()).toContain('Use jitter');
 });
 
@@ -72,7 +81,13 @@ test('an entry of an unknown type is skipped and kept, and state of another fold
   agent.prompt(`Use jitter. ${'More words. '.repeat(500)}`);
   agent.harn(['checkpoint']);
   const cache = journal.replace('journal.jsonl', 'state.json');
-  box.write(cache, box.read(cache).replace(/"fold_version":\d+/, '"fold_version":0').replace('Add retries', 'Stale words'));
+  box.write(
+    cache,
+    box
+      .read(cache)
+      .replace(/"fold_version":\d+/, '"fold_version":0')
+      .replace('Add retries', 'Stale words'),
+  );
 
   expect(agent.status().warnings).toEqual([]);
   expect(box.tryHarn(['doctor']).stdout).not.toMatch(/damaged|newer/i);
@@ -82,7 +97,10 @@ test('an entry of an unknown type is skipped and kept, and state of another fold
 });
 
 test('every format agrees on pins, checks, effects and files, for any history', () => {
-  const step = fc.tuple(fc.constantFrom('pin', 'unpin', 'edit', 'check', 'push', 'checkpoint', 'exclude'), fc.integer({ min: 0, max: 2 }));
+  const step = fc.tuple(
+    fc.constantFrom('pin', 'unpin', 'edit', 'check', 'push', 'checkpoint', 'exclude'),
+    fc.integer({ min: 0, max: 2 }),
+  );
   fc.assert(
     fc.property(fc.array(step, { minLength: 7, maxLength: 10 }), (steps) => {
       const { box, agent } = working();

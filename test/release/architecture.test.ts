@@ -13,6 +13,12 @@ const filesIn = (...folders) =>
       .map((file) => path.join(folder, file)),
   );
 const importsOf = (file) => [...read(file).matchAll(/(?:from |import\()'([^']+)'/g)].map((match) => match[1]);
+const filesImportedBy = (file) =>
+  importsOf(file).flatMap((specifier) => {
+    if (specifier.startsWith('#'))
+      return `${specifier.replace(/^#(?!adapters)/, 'src/').replace('#', '')}.ts`;
+    return /^\..*\.ts$/.test(specifier) ? path.join(path.dirname(file), specifier) : [];
+  });
 const SOURCES = filesIn('hooks', 'src', 'adapters');
 
 test('no file imports itself in a circle, not even for types', () => {
@@ -20,9 +26,7 @@ test('no file imports itself in a circle, not even for types', () => {
   const visit = (file, trail) => {
     expect(trail, `${file} is in a circle`).not.toContain(file);
     if (clear.has(file)) return;
-    // A lazy import is a bundle of its own, but it still must not lead back.
-    for (const specifier of importsOf(file).filter((each) => /^\..*\.ts$/.test(each)))
-      visit(path.join(path.dirname(file), specifier), [...trail, file]);
+    for (const imported of filesImportedBy(file)) visit(imported, [...trail, file]);
     clear.add(file);
   };
   for (const file of SOURCES) visit(file, []);
@@ -34,9 +38,7 @@ test("imports go only down the table of layers in the architecture's page", () =
   const layerOf = (file) => rows.flat().find((folder) => `${file}/`.startsWith(`${folder}/`));
   const rowOf = (file) => rows.findIndex((row) => row.includes(layerOf(file)));
   const wrong = SOURCES.flatMap((file) =>
-    importsOf(file)
-      .filter((specifier) => /^\..*\.ts$/.test(specifier))
-      .map((specifier) => path.join(path.dirname(file), specifier))
+    filesImportedBy(file)
       .filter(
         (target) => rowOf(file) < 0 || (layerOf(target) !== layerOf(file) && rowOf(target) <= rowOf(file)),
       )

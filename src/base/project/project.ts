@@ -15,7 +15,7 @@ export interface Project extends Location {
   subprocessMs(): number;
 }
 
-export interface OpenOptions {
+interface OpenOptions {
   createStore?: boolean;
   subprocessMs?: () => number;
 }

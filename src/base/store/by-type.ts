@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import type { Schema } from './records.ts';
-import { UNKNOWN_TYPE } from './records.ts';
+import { type Schema, UNKNOWN_TYPE } from './records.ts';
 
 type Typed = v.ObjectSchema<{ type: v.LiteralSchema<string, undefined> } & v.ObjectEntries, undefined>;
 

@@ -3,7 +3,7 @@ import { Count } from './fields.ts';
 import { appendRecords, parseLines, readRecord, type Schema, serialize } from './records.ts';
 import type { Store } from './store.ts';
 
-export interface Fold<State, Entry> {
+interface Fold<State, Entry> {
   log: string;
   cache: string;
   /** Raise it in a release that folds differently. State that another version folded is rebuilt from the log. */

@@ -33,7 +33,7 @@ export interface SessionFiles {
   marker(name: 'briefing-owed' | 'pressure' | 'greeted', instanceId: string): string;
 }
 
-export type AttachmentName = 'manifest.json' | 'summary.json' | 'diff.json' | 'corrections.jsonl';
+type AttachmentName = 'manifest.json' | 'summary.json' | 'diff.json' | 'corrections.jsonl';
 
 export function sessionFiles(store: Store, sessionId: string): SessionFiles {
   return sessionFilesByHash(store, store.hash(sessionId));

@@ -49,7 +49,7 @@ const PRIORITY = [
 
 export type Part = (typeof PRIORITY)[number][0];
 
-export interface Fitted<T> {
+interface Fitted<T> {
   /** Read only from a part's last fit, so it may be a getter that does the work then. */
   value: T;
   bytes: number;

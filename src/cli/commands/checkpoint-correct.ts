@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { wrap } from '../../base/text/layout.ts';
-import { correctCheckpoint } from '../../capsule/correct.ts';
-import { readSharedCapsules } from '../../capsule/shared.ts';
+import { wrap } from '#base/text/layout';
+import { correctCheckpoint } from '#capsule/correct';
+import { readSharedCapsules } from '#capsule/shared';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { type ReportFlags, reportFrom, withReportOptions } from '../report-options.ts';

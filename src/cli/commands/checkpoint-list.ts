@@ -1,16 +1,12 @@
 import type { Command } from 'commander';
-import type { Project } from '../../base/project/project.ts';
-import { type CheckpointFilters, listCheckpoints } from '../../capsule/list.ts';
-import { currentStream } from '../../checkout/stream.ts';
-import { settleAll } from '../../recovery/settle.ts';
-import { resolveInstance } from '../../session/resolve.ts';
-import { requireTask } from '../../tasks/binding.ts';
-import { ownLedger } from '../../tasks/ledger/ledger.ts';
-import {
-  checkpointRow,
-  checkpointsAsMarkdown,
-  checkpointsAsText,
-} from '../../views/terminal/checkpoint-list.ts';
+import type { Project } from '#base/project/project';
+import { type CheckpointFilters, listCheckpoints } from '#capsule/list';
+import { currentStream } from '#checkout/stream';
+import { settleAll } from '#recovery/settle';
+import { resolveInstance } from '#session/resolve';
+import { requireTask } from '#tasks/binding';
+import { ownLedger } from '#tasks/ledger/ledger';
+import { checkpointRow, checkpointsAsMarkdown, checkpointsAsText } from '#views/terminal/checkpoint-list';
 import { choice, currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
 import { viewedTask } from '../task-options.ts';

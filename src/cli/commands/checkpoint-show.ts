@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import type { Project } from '../../base/project/project.ts';
-import { byteLength } from '../../base/text/clip.ts';
-import { count } from '../../base/text/format.ts';
-import { readCorrections } from '../../capsule/corrections.ts';
-import { findCapsule, findLatestCapsule, vetted } from '../../capsule/find.ts';
-import type { StoredCapsule } from '../../capsule/read.ts';
-import { viewOwnWork, viewWork } from '../../recovery/view.ts';
-import { resolveInstance, type SessionChoice } from '../../session/resolve.ts';
-import { renderBriefing, renderOwnBriefing } from '../../views/briefing/briefing.ts';
-import { diffLines, summaryLines } from '../../views/terminal/attachments.ts';
-import { capsuleLines, correctionLines } from '../../views/terminal/capsule.ts';
+import type { Project } from '#base/project/project';
+import { byteLength } from '#base/text/clip';
+import { count } from '#base/text/format';
+import { readCorrections } from '#capsule/corrections';
+import { findCapsule, findLatestCapsule, vetted } from '#capsule/find';
+import type { StoredCapsule } from '#capsule/read';
+import { viewOwnWork, viewWork } from '#recovery/view';
+import { resolveInstance, type SessionChoice } from '#session/resolve';
+import { renderBriefing, renderOwnBriefing } from '#views/briefing/briefing';
+import { diffLines, summaryLines } from '#views/terminal/attachments';
+import { capsuleLines, correctionLines } from '#views/terminal/capsule';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { ago } from '../../base/text/format.ts';
-import { fieldLines } from '../../base/text/layout.ts';
-import { type CheckpointStatus, checkpointStatus } from '../../capsule/status.ts';
-import { hostName, type Instance, instanceId } from '../../session/instance.ts';
-import { resolveInstance, type SessionChoice } from '../../session/resolve.ts';
-import { describeUsage } from '../../views/terminal/usage.ts';
+import { ago } from '#base/text/format';
+import { fieldLines } from '#base/text/layout';
+import { type CheckpointStatus, checkpointStatus } from '#capsule/status';
+import { hostName, type Instance, instanceId } from '#session/instance';
+import { resolveInstance, type SessionChoice } from '#session/resolve';
+import { describeUsage } from '#views/terminal/usage';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, shownPath } from '../output.ts';
 

@@ -1,15 +1,14 @@
 import type { Command } from 'commander';
-import { HarnError } from '../../base/errors.ts';
-import { printableJson } from '../../base/text/quote.ts';
-import type { SessionChoice } from '../../session/resolve.ts';
-import { DEFAULT_MAX_EVENTS } from '../../tasks/recent-events.ts';
-import { type ContextRequest, gatherContext, type TaskContext } from '../../views/context/context.ts';
-import { contextAsMarkdown, graphGaps } from '../../views/context/markdown.ts';
-import { drawMermaid } from '../../views/context/mermaid.ts';
+import { HarnError } from '#base/errors';
+import { printableJson } from '#base/text/quote';
+import { findReader, resolveInstance, type SessionChoice } from '#session/resolve';
+import { DEFAULT_MAX_EVENTS } from '#tasks/recent-events';
+import { type ContextRequest, gatherContext, type TaskContext } from '#views/context/context';
+import { contextAsMarkdown, graphGaps } from '#views/context/markdown';
+import { drawMermaid } from '#views/context/mermaid';
 import { choice, currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { sinceTime } from '../since.ts';
-import { resolveReader } from '../task-options.ts';
 import { writeOutput } from '../write-output.ts';
 
 const FORMATS = ['json', 'markdown', 'mermaid'] as const;
@@ -52,7 +51,7 @@ async function runContext(flags: ContextFlags): Promise<void> {
   if (flags.json && format !== 'json')
     throw new HarnError('conflicting_flags', `--json and --format ${format} differ. Give only one.`);
   const project = await currentProject();
-  const { reader, ambiguity } = resolveReader(project, flags);
+  const { reader, ambiguity } = findReader(() => resolveInstance(project, flags));
   const includeGraph = flags.includeGraph || format === 'mermaid';
   const context = await gatherContext(project, reader, { ...flags, includeGraph });
   const text = render(context, flags);

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { decisionsFor } from '../../tasks/details.ts';
-import { addDecision } from '../../tasks/entries.ts';
-import { decisionJson } from '../../tasks/json.ts';
-import { taskDisplayId } from '../../tasks/references.ts';
-import { decisionLines } from '../../views/terminal/tasks.ts';
+import { decisionsFor } from '#tasks/details';
+import { addDecision } from '#tasks/entries';
+import { decisionJson } from '#tasks/json';
+import { taskDisplayId } from '#tasks/references';
+import { decisionLines } from '#views/terminal/tasks';
 import { withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';

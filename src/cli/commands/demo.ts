@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { hanging } from '../../base/text/layout.ts';
+import { hanging } from '#base/text/layout';
 import { withExample } from '../options.ts';
 import { print } from '../output.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { locate } from '../../base/project/locate.ts';
+import { locate } from '#base/project/locate';
 import { type JsonOption, withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 import { diagnosisLines } from '../results/doctor.ts';

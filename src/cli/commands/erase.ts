@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { HarnError } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { operatorInstance } from '../../session/resolve.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { operatorInstance } from '#session/resolve';
 import { confirm } from '../ask.ts';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';

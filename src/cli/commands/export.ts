@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '../../../adapters/instruction-files.ts';
-import { block, table } from '../../base/text/layout.ts';
-import type { ExportRequest, PlannedExport } from '../../handover/export/export.ts';
+import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '#adapters/instruction-files';
+import { block, table } from '#base/text/layout';
+import type { ExportRequest, PlannedExport } from '#handover/export/export';
 import { approveTargets } from '../apply-plan.ts';
 import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';

@@ -1,9 +1,9 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
-import { ADAPTER_IDS } from '../../../adapters/index.ts';
-import { HarnError } from '../../base/errors.ts';
-import type { ServerOptions } from '../../mcp/call.ts';
-import { runStatusLine } from '../../runner/status-line.ts';
+import { ADAPTER_IDS } from '#adapters/index';
+import { HarnError } from '#base/errors';
+import type { ServerOptions } from '#mcp/call';
+import { runStatusLine } from '#runner/status-line';
 import { choice, wholeNumber, withExample } from '../options.ts';
 
 const GLOBAL_HELP = 'record only inside Git repositories';

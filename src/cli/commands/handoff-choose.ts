@@ -1,6 +1,6 @@
-import { HarnError } from '../../base/errors.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import type { DocumentName } from '../../handover/documents/names.ts';
+import { HarnError } from '#base/errors';
+import { quoteName } from '#base/text/quote';
+import type { DocumentName } from '#handover/documents/names';
 import { ask } from '../ask.ts';
 
 /** The only match, or the one that the user picks. Undefined for none, or with `orNew` for a new document. */

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { HarnError } from '../../base/errors.ts';
-import { count } from '../../base/text/format.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import { checkedArgument, matchDocuments } from '../../handover/documents/names.ts';
+import { HarnError } from '#base/errors';
+import { count } from '#base/text/format';
+import { quoteName } from '#base/text/quote';
+import { checkedArgument, matchDocuments } from '#handover/documents/names';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { documentJson, documentListLines, loadedLines, NO_DOCUMENTS } from '../results/handoff.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { checkedArgument, matchDocuments } from '../../handover/documents/names.ts';
-import type { SessionChoice } from '../../session/resolve.ts';
-import { parseSections, SECTION_NAMES, type Sections } from '../../views/markdown/sections.ts';
+import { checkedArgument, matchDocuments } from '#handover/documents/names';
+import type { SessionChoice } from '#session/resolve';
+import { parseSections, SECTION_NAMES, type Sections } from '#views/markdown/sections';
 import { approveTargets } from '../apply-plan.ts';
 import { currentProject, type JsonOption, repeatable, sessionOption, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { ADAPTERS, findAdapter } from '../../../adapters/index.ts';
-import { HarnError } from '../../base/errors.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import type { SessionChoice } from '../../session/resolve.ts';
+import { ADAPTERS, findAdapter } from '#adapters/index';
+import { HarnError } from '#base/errors';
+import { quoteName } from '#base/text/quote';
+import type { SessionChoice } from '#session/resolve';
 import { choice, currentProject, type JsonOption, sessionOption, withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 import { registerList, registerLoad } from './handoff-load.ts';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { ADAPTER_IDS } from '../../../adapters/index.ts';
-import type { Project } from '../../base/project/project.ts';
-import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '../../base/settings/settings.ts';
-import { wrap } from '../../base/text/layout.ts';
-import { type InitOptions, planInit } from '../../setup/init.ts';
-import { applySetup, type Setup } from '../../setup/setup.ts';
-import { planUninstall } from '../../setup/uninstall.ts';
+import { ADAPTER_IDS } from '#adapters/index';
+import type { Project } from '#base/project/project';
+import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '#base/settings/settings';
+import { wrap } from '#base/text/layout';
+import { type InitOptions, planInit } from '#setup/init';
+import { applySetup, type Setup } from '#setup/setup';
+import { planUninstall } from '#setup/uninstall';
 import { approveTargets, confirmOrStop, describePlan } from '../apply-plan.ts';
 import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
 import { print, warn } from '../output.ts';

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { HarnError } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { wrap, wrappedTable } from '../../base/text/layout.ts';
-import { oneLine, quoteInline, quoteName } from '../../base/text/quote.ts';
-import { openSession } from '../../capsule/session.ts';
-import { operatorInstance, resolveInstance, type SessionChoice } from '../../session/resolve.ts';
-import type { Pin } from '../../session/work.ts';
-import { addPin, listPins, listProjectPins, removePin } from '../../tasks/pins.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { wrap, wrappedTable } from '#base/text/layout';
+import { oneLine, quoteInline, quoteName } from '#base/text/quote';
+import { openSession } from '#capsule/session';
+import { operatorInstance, resolveInstance, type SessionChoice } from '#session/resolve';
+import type { Pin } from '#session/work';
+import { addPin, listPins, listProjectPins, removePin } from '#tasks/pins';
 import { currentProject, type JsonOption, sessionOption, wholeNumber, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { wrap } from '../../base/text/layout.ts';
-import { describeRecall } from '../../views/history/describe-recall.ts';
-import { DEFAULT_RECALL_LIMIT, type RecallOptions, recall } from '../../views/history/recall.ts';
+import { wrap } from '#base/text/layout';
+import { describeRecall } from '#views/history/describe-recall';
+import { DEFAULT_RECALL_LIMIT, type RecallOptions, recall } from '#views/history/recall';
 import { currentProject, type JsonOption, sessionOption, wholeNumber, withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 

@@ -1,13 +1,12 @@
 import { type Command, Option } from 'commander';
-import { quoteName } from '../../base/text/quote.ts';
-import { type PickUp, type PickUpRequest, pickUp } from '../../handover/pick-up.ts';
-import { pickUpJson, pickUpText } from '../../handover/pick-up-views.ts';
-import { hostName } from '../../session/instance.ts';
-import type { ResolvedInstance, SessionChoice } from '../../session/resolve.ts';
-import { DEFAULT_MAX_EVENTS } from '../../tasks/recent-events.ts';
+import { quoteName } from '#base/text/quote';
+import { type PickUp, type PickUpRequest, pickUp } from '#handover/pick-up';
+import { pickUpJson, pickUpText } from '#handover/pick-up-views';
+import { hostName } from '#session/instance';
+import { findReader, type ResolvedInstance, resolveInstance, type SessionChoice } from '#session/resolve';
+import { DEFAULT_MAX_EVENTS } from '#tasks/recent-events';
 import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
-import { resolveReader } from '../task-options.ts';
 
 interface ResumeFlags extends SessionChoice, JsonOption, Omit<PickUpRequest, 'id' | 'detail'> {
   compact?: boolean;
@@ -34,7 +33,7 @@ export function registerResume(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (id: string | undefined, flags: ResumeFlags) => {
       const project = await currentProject();
-      const { reader, ambiguity } = resolveReader(project, flags);
+      const { reader, ambiguity } = findReader(() => resolveInstance(project, flags));
       const detail = (['compact', 'full'] as const).find((level) => flags[level]);
       const picked = await pickUp(project, reader, { ...flags, id, detail });
       if (flags.json) printJson(pickUpJson(project, picked));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { projectStatus } from '../../views/status.ts';
-import { statusLines } from '../../views/terminal/status.ts';
+import { projectStatus } from '#views/status';
+import { statusLines } from '#views/terminal/status';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 

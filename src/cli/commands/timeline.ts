@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { SessionChoice } from '../../session/resolve.ts';
-import { sessionTimeline } from '../../views/history/timeline.ts';
-import { timelineLines } from '../../views/terminal/timeline.ts';
+import type { SessionChoice } from '#session/resolve';
+import { sessionTimeline } from '#views/history/timeline';
+import { timelineLines } from '#views/terminal/timeline';
 import {
   currentProject,
   type JsonOption,

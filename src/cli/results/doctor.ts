@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { ago, count } from '../../base/text/format.ts';
-import { table, wrap } from '../../base/text/layout.ts';
-import type { Diagnosis, ReportedCheck } from '../../setup/doctor/doctor.ts';
+import { ago, count } from '#base/text/format';
+import { table, wrap } from '#base/text/layout';
+import type { Diagnosis, ReportedCheck } from '#setup/doctor/doctor';
 
 type Host = Diagnosis['hosts'][number];
 

@@ -1,7 +1,7 @@
-import { count } from '../../base/text/format.ts';
-import { wrap } from '../../base/text/layout.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import type { ForgottenSession, ForgottenStore } from '../../cleanup/forget.ts';
+import { count } from '#base/text/format';
+import { wrap } from '#base/text/layout';
+import { quoteName } from '#base/text/quote';
+import type { ForgottenSession, ForgottenStore } from '#cleanup/forget';
 import { shownPath } from '../output.ts';
 
 const OUT_OF_REACH =

@@ -1,7 +1,7 @@
-import { table } from '../../base/text/layout.ts';
-import { formatSize } from '../../base/text/size.ts';
-import type { Amount, Collection } from '../../cleanup/gc.ts';
-import type { Item } from '../../cleanup/items.ts';
+import { formatSize } from '#base/text/format';
+import { table } from '#base/text/layout';
+import type { Amount, Collection } from '#cleanup/gc';
+import type { Item } from '#cleanup/items';
 
 const LABELS: Record<Item['kind'], string> = {
   leftover: 'leftovers of stopped processes',

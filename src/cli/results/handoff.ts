@@ -1,8 +1,8 @@
-import { ago } from '../../base/text/format.ts';
-import { table, wrap } from '../../base/text/layout.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import type { DocumentSummary } from '../../handover/documents/documents.ts';
-import type { LoadedHandoff } from '../../handover/documents/load.ts';
+import { ago } from '#base/text/format';
+import { table, wrap } from '#base/text/layout';
+import { quoteName } from '#base/text/quote';
+import type { DocumentSummary } from '#handover/documents/documents';
+import type { LoadedHandoff } from '#handover/documents/load';
 
 export const NO_DOCUMENTS = 'No handoff documents yet. `harn handoff save` writes one.';
 

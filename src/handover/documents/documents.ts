@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { errorMessage, HarnError, MISSING, unless } from '../../base/errors.ts';
-import { pathWithin } from '../../base/project/locate.ts';
-import type { Project } from '../../base/project/project.ts';
-import { decodeText, readRegularFile } from '../../base/store/files.ts';
-import { clip } from '../../base/text/clip.ts';
-import { oneLine, printable, quoteName } from '../../base/text/quote.ts';
+import { errorMessage, HarnError, MISSING, unless } from '#base/errors';
+import { pathWithin } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { decodeText, readRegularFile } from '#base/store/files';
+import { clip } from '#base/text/clip';
+import { oneLine, printable, quoteName } from '#base/text/quote';
 import { type FrontMatter, readFrontMatter } from './front-matter.ts';
 import { type DocumentName, documentNames } from './names.ts';
 

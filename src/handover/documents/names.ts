@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { inAnyCase } from '../../base/edits/letter-case.ts';
-import { HarnError, MISSING, unless } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { HANDOFF_DIRECTORY } from '../../checkout/own-files.ts';
+import { inAnyCase } from '#base/edits/letter-case';
+import { HarnError, MISSING, unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { HANDOFF_DIRECTORY } from '#checkout/own-files';
 
 /** A handoff document, as far as its file name tells. */
 export interface DocumentName {

@@ -1,27 +1,22 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { inAnyCase } from '../../base/edits/letter-case.ts';
-import { Plan } from '../../base/edits/plan.ts';
-import { HarnError, unless } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { clip } from '../../base/text/clip.ts';
-import { printable } from '../../base/text/quote.ts';
-import type { Capsule } from '../../capsule/schema.ts';
-import { viewWork } from '../../recovery/view.ts';
-import type { SessionChoice } from '../../session/resolve.ts';
-import {
-  documentBody,
-  MAX_LINES,
-  type Screened,
-  screenSections,
-} from '../../views/markdown/document-body.ts';
-import { sectionsFromWork } from '../../views/markdown/document-sections.ts';
-import { makeSections, type Sections } from '../../views/markdown/sections.ts';
+import { inAnyCase } from '#base/edits/letter-case';
+import { Plan } from '#base/edits/plan';
+import { HarnError, unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
+import { printable } from '#base/text/quote';
+import type { Capsule } from '#capsule/schema';
+import { viewWork } from '#recovery/view';
+import type { SessionChoice } from '#session/resolve';
+import { documentBody, MAX_LINES, type Screened, screenSections } from '#views/markdown/document-body';
+import { sectionsFromWork } from '#views/markdown/document-sections';
+import { makeSections, type Sections } from '#views/markdown/sections';
 import { checkpointForHandoff } from '../work-to-hand-over.ts';
 import { type Facts, frontMatterLines, readFrontMatter } from './front-matter.ts';
 import { type DocumentName, handoffFolder, isSlug, slugFrom } from './names.ts';
 
-export interface SaveRequest {
+interface SaveRequest {
   /** A slug, or else a hint of what to stress. */
   argument: string | undefined;
   /** The document to rewrite. */
@@ -32,7 +27,7 @@ export interface SaveRequest {
   approve(plan: Plan): Promise<void>;
 }
 
-export interface SavedHandoff {
+interface SavedHandoff {
   file: string;
   action: 'created' | 'updated';
   created: string;

@@ -4,31 +4,31 @@ import {
   DEFAULT_INSTRUCTION_FILE,
   INSTRUCTION_FILES,
   type InstructionFile,
-} from '../../../adapters/instruction-files.ts';
-import { inAnyCase } from '../../base/edits/letter-case.ts';
-import { Plan } from '../../base/edits/plan.ts';
-import { obstacleAt } from '../../base/edits/user-files.ts';
-import { HarnError, MISSING, unless } from '../../base/errors.ts';
-import { projectPath } from '../../base/project/locate.ts';
-import type { Project } from '../../base/project/project.ts';
-import { byteLength } from '../../base/text/clip.ts';
-import { withCommas } from '../../base/text/format.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import { listCheckpoints } from '../../capsule/list.ts';
-import { isOfSubagent } from '../../capsule/schema.ts';
-import { settleAll } from '../../recovery/settle.ts';
-import { viewStream } from '../../recovery/stream-view.ts';
-import type { WorkView } from '../../recovery/view.ts';
-import { exportBody } from '../../views/markdown/export-body.ts';
-import { HOW_TO_UPDATE, staleBecause } from '../../views/staleness.ts';
+} from '#adapters/instruction-files';
+import { inAnyCase } from '#base/edits/letter-case';
+import { Plan } from '#base/edits/plan';
+import { obstacleAt } from '#base/edits/user-files';
+import { HarnError, MISSING, unless } from '#base/errors';
+import { projectPath } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { byteLength } from '#base/text/clip';
+import { withCommas } from '#base/text/format';
+import { quoteName } from '#base/text/quote';
+import { listCheckpoints } from '#capsule/list';
+import { isOfSubagent } from '#capsule/schema';
+import { settleAll } from '#recovery/settle';
+import { viewStream } from '#recovery/stream-view';
+import type { WorkView } from '#recovery/view';
+import { exportBody } from '#views/markdown/export-body';
+import { HOW_TO_UPDATE, staleBecause } from '#views/staleness';
 import { checkpointAbandonedSessions } from '../abandoned.ts';
 import { withBlock, withoutBlock } from './place-block.ts';
 
 export interface ExportRequest {
-  to?: string[] | undefined;
-  output?: string | undefined;
-  remove?: boolean | undefined;
-  includePrompts?: boolean | undefined;
+  to?: string[];
+  output?: string;
+  remove?: boolean;
+  includePrompts?: boolean;
 }
 
 export interface PlannedExport {

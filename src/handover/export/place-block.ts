@@ -1,6 +1,6 @@
-import { HarnError } from '../../base/errors.ts';
-import { printable } from '../../base/text/quote.ts';
-import { BLOCK_BEGIN, BLOCK_END, findBlocks, type Span } from '../../checkout/own-files.ts';
+import { HarnError } from '#base/errors';
+import { printable } from '#base/text/quote';
+import { BLOCK_BEGIN, BLOCK_END, findBlocks, type Span } from '#checkout/own-files';
 
 /**
  * What the first export did to the file besides adding the block. The block says so itself, so that removing it

@@ -1,8 +1,8 @@
-import { readSummary, saveSummary } from '../../capsule/summary.ts';
-import { pruneALittle } from '../../cleanup/sweep.ts';
-import { instanceId } from '../../session/instance.ts';
-import { openJournal } from '../../session/journal/journal.ts';
-import { instanceState } from '../../session/journal/state.ts';
+import { readSummary, saveSummary } from '#capsule/summary';
+import { pruneALittle } from '#cleanup/sweep';
+import { instanceId } from '#session/instance';
+import { openJournal } from '#session/journal/journal';
+import { instanceState } from '#session/journal/state';
 import type { HookContext, Reaction } from '../context.ts';
 
 export const onCompacted: Reaction<'compacted'> = {

@@ -1,7 +1,8 @@
-import { checkpointFromHook } from '../../capsule/automatic.ts';
-import { vetted } from '../../capsule/find.ts';
-import { summaryRequest } from '../../views/briefing/summary-request.ts';
+import { checkpointFromHook } from '#capsule/automatic';
+import { vetted } from '#capsule/find';
+import { summaryRequest } from '#views/briefing/summary-request';
 import type { Reaction } from '../context.ts';
+
 export const onCompacting: Reaction<'compacting'> = {
   async after({ project, instance, explain }) {
     const saved = await checkpointFromHook(project, instance, { reason: 'pre_compact' });

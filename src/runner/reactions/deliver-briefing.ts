@@ -1,14 +1,14 @@
-import type { Reply } from '../../../adapters/adapter.ts';
-import { openSession } from '../../capsule/session.ts';
-import { viewOwnWork } from '../../recovery/view.ts';
-import { instanceId } from '../../session/instance.ts';
-import { stamped } from '../../session/journal/append.ts';
-import { openJournal } from '../../session/journal/journal.ts';
-import { NO_CHECKPOINT } from '../../session/journal/phase.ts';
-import type { InstanceState } from '../../session/journal/state.ts';
-import { hasUnsavedWork, instanceState } from '../../session/journal/state.ts';
-import { renderOwnBriefing } from '../../views/briefing/briefing.ts';
+import type { Reply } from '#adapters/adapter';
+import { openSession } from '#capsule/session';
+import { viewOwnWork } from '#recovery/view';
+import { instanceId } from '#session/instance';
+import { stamped } from '#session/journal/append';
+import { openJournal } from '#session/journal/journal';
+import { NO_CHECKPOINT } from '#session/journal/phase';
+import { hasUnsavedWork, type InstanceState, instanceState } from '#session/journal/state';
+import { renderOwnBriefing } from '#views/briefing/briefing';
 import type { HookContext } from '../context.ts';
+
 /** Briefs the agent after a compaction: always on a host that asks once for each, otherwise only once. */
 export async function deliverBriefing(context: HookContext): Promise<Reply | undefined> {
   const { project, instance, adapter, event, files, attempt, explain } = context;

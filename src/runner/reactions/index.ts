@@ -4,6 +4,7 @@ import { onCompacting } from './compacting.ts';
 import { onSessionEnd } from './session-end.ts';
 import { onSessionStart } from './session-start.ts';
 import { onFailure, onPrompt, onReply, onTool } from './turn.ts';
+
 /** A hook bundles the reactions that it usually needs, and loads this table for any other. */
 export const REACTIONS: Reactions = {
   session_start: onSessionStart,

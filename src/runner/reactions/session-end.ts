@@ -1,7 +1,8 @@
-import { checkpointUnsavedWork } from '../../capsule/automatic.ts';
-import { pruneALittle } from '../../cleanup/sweep.ts';
-import { removeHeartbeat } from '../../session/heartbeat.ts';
+import { checkpointUnsavedWork } from '#capsule/automatic';
+import { pruneALittle } from '#cleanup/sweep';
+import { removeHeartbeat } from '#session/heartbeat';
 import type { Reaction } from '../context.ts';
+
 export const onSessionEnd: Reaction<'session_end'> = {
   async after({ project, instance, attempt, explain }) {
     // A full disk fails this step, and is the best reason to go on and prune.

@@ -1,7 +1,7 @@
-import { checkpointAbandonedSessions } from '../../handover/abandoned.ts';
-import { takeExpectedSession } from '../../handover/expected-session.ts';
-import { mayHaveCheckpoints } from '../../handover/may-offer.ts';
-import { checkpointGuidance } from '../../views/briefing/guidance.ts';
+import { checkpointAbandonedSessions } from '#handover/abandoned';
+import { takeExpectedSession } from '#handover/expected-session';
+import { mayHaveCheckpoints } from '#handover/may-offer';
+import { checkpointGuidance } from '#views/briefing/guidance';
 import type { HookContext, Reaction } from '../context.ts';
 import { isBriefingOwed } from './turn.ts';
 

@@ -1,7 +1,8 @@
-import type { Reply } from '../../../adapters/adapter.ts';
-import { readHandoffPrompt } from '../../session/dialogue/handoff-prompt.ts';
-import { instanceId } from '../../session/instance.ts';
+import type { Reply } from '#adapters/adapter';
+import { readHandoffPrompt } from '#session/dialogue/handoff-prompt';
+import { instanceId } from '#session/instance';
 import type { HookContext, Reaction } from '../context.ts';
+
 // These run often, so each loads the code for briefings and checkpoints only when it needs it.
 
 export const onPrompt: Reaction<'prompt'> = {
@@ -11,11 +12,8 @@ export const onPrompt: Reaction<'prompt'> = {
     const id = readHandoffPrompt(text)?.id;
     if (!id) return briefing;
     await context.attempt(async () => {
-      await (await import('../../handover/inherit.ts')).inheritCheckpoint(
-        context.project,
-        id,
-        context.instance,
-      );
+      const { inheritCheckpoint } = await import('../../handover/inherit.ts');
+      await inheritCheckpoint(context.project, id, context.instance);
       context.explain('inherited the checkpoint that the prompt hands over');
     });
     return briefing;
@@ -43,7 +41,7 @@ export const onFailure: Reaction<'failure'> = {
   },
 };
 
-export async function briefIfOwed(context: HookContext): Promise<Reply | undefined> {
+async function briefIfOwed(context: HookContext): Promise<Reply | undefined> {
   if (!isBriefingOwed(context)) return undefined;
   return context.attempt(async () => (await import('./deliver-briefing.ts')).deliverBriefing(context));
 }

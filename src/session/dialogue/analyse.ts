@@ -1,4 +1,4 @@
-import { GAP } from '../../base/text/clip.ts';
+import { GAP } from '#base/text/clip';
 import { type Token, tokenize } from './features.ts';
 import { logOdds } from './model.ts';
 import { type Span, splitSentences } from './sentences.ts';

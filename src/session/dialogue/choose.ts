@@ -1,4 +1,4 @@
-import { GAP } from '../../base/text/clip.ts';
+import { GAP } from '#base/text/clip';
 import type { Request } from '../work.ts';
 import type { Sentence } from './analyse.ts';
 import { Excerpt } from './excerpt.ts';

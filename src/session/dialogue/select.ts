@@ -1,5 +1,5 @@
-import { byteLength } from '../../base/text/clip.ts';
-import type { Fitter } from '../../base/text/fit.ts';
+import { byteLength } from '#base/text/clip';
+import type { Fitter } from '#base/text/fit';
 import type { Request } from '../work.ts';
 import { choose, type Selection } from './choose.ts';
 import { type Ranking, rankSentences } from './ranking.ts';

@@ -1,4 +1,4 @@
-import { byteLength, GAP } from '../../base/text/clip.ts';
+import { byteLength, GAP } from '#base/text/clip';
 
 /** A stretch of a prompt that is kept or left out as a whole. It has no white space at either end. */
 export interface Span {

@@ -1,4 +1,4 @@
-import { byteLength } from '../../base/text/clip.ts';
+import { byteLength } from '#base/text/clip';
 import type { Sentence } from './analyse.ts';
 import { mix, type Token } from './features.ts';
 

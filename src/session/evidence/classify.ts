@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 /** A check proves something; an effect must not be repeated. `words` are without wrappers. */
-export interface Classified {
+interface Classified {
   kind: 'check' | 'effect';
   words: string[];
 }
@@ -91,7 +91,7 @@ export function classify(words: string[]): Classified | undefined {
 }
 
 /** The command that a wrapper runs. If that is known to prove nothing, only the words before it are the wrapper's `own`. */
-function unwrap(rest: string[], wrapper: string): { inner?: Classified | undefined; own?: string[] } {
+function unwrap(rest: string[], wrapper: string): { inner?: Classified; own?: string[] } {
   let isRestTried = false;
   // Wrappers have flags and values of their own, so each word is tried as the start of the command.
   for (const [index, word] of rest.slice(0, 12).entries()) {

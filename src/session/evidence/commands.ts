@@ -1,19 +1,19 @@
 import path from 'node:path';
-import type { ShellRun } from '../../../adapters/events.ts';
-import { clip, clipMiddle } from '../../base/text/clip.ts';
+import type { ShellRun } from '#adapters/events';
+import { clip, clipMiddle } from '#base/text/clip';
 import type { Command } from '../work.ts';
 import { classify } from './classify.ts';
 import { lastLines, resultLines, tellingLines } from './output.ts';
 import { parseShell, type Step } from './shell.ts';
 
-export type Evidence = Omit<Command, 'at' | 'edited_since'>;
+type Evidence = Omit<Command, 'at' | 'edited_since'>;
 type Outcome = Pick<Command, 'outcome' | 'unknown_because'>;
 
 const MAX_COMMAND_BYTES = 300;
 const COSMETIC_FLAG =
   /^(?:--|-[vqsx]+|--(?:verbose|quiet|silent|(?:no-)?colou?r|run|no-?emit|tb|reporter)(?:=.*)?)$/;
 
-export interface Surroundings {
+interface Surroundings {
   cwd: string;
   /** A directory's name as records hold it. */
   inProject(directory: string): string;

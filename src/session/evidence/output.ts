@@ -1,5 +1,5 @@
-import { clip } from '../../base/text/clip.ts';
-import { printable } from '../../base/text/quote.ts';
+import { clip } from '#base/text/clip';
+import { printable } from '#base/text/quote';
 
 const MAX_LINE_BYTES = 200;
 const TELLING_LINES = 4;

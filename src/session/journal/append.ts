@@ -1,7 +1,7 @@
-import { sessionFiles } from '../../base/store/layout.ts';
-import { appendRecords } from '../../base/store/records.ts';
-import type { Store } from '../../base/store/store.ts';
-import { now } from '../../base/text/format.ts';
+import { sessionFiles } from '#base/store/layout';
+import { appendRecords } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { now } from '#base/text/format';
 import type { Instance } from '../instance.ts';
 import type { Entry, EntryBody } from './entries.ts';
 

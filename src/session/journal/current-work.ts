@@ -1,4 +1,4 @@
-import { clipMiddle } from '../../base/text/clip.ts';
+import { clipMiddle } from '#base/text/clip';
 import type { Pin, Work } from '../work.ts';
 import { withEditsSince } from './edits-since.ts';
 import type { InstanceState } from './state.ts';

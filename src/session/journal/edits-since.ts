@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../checkout/snapshot.ts';
+import type { Snapshot } from '#checkout/snapshot';
 import type { Command } from '../work.ts';
 import type { Edit } from './state.ts';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { byType } from '../../base/store/by-type.ts';
-import { Count, Timestamp, Ulid } from '../../base/store/fields.ts';
+import { byType } from '#base/store/by-type';
+import { Count, Timestamp, Ulid } from '#base/store/fields';
 import { CarriedReportSchema, CommandSchema, OmittedSchema, UsageSchema, WorkSchema } from '../work.ts';
 
 export const REASONS = [

@@ -1,6 +1,5 @@
-import { clip } from '../../base/text/clip.ts';
-import type { Pin, Work } from '../work.ts';
-import { type ChecklistItem, countOmitted, type Request } from '../work.ts';
+import { clip } from '#base/text/clip';
+import { type ChecklistItem, countOmitted, type Pin, type Request, type Work } from '../work.ts';
 import type { EntryOf } from './entries.ts';
 import { addCommand, addEdit, addReport, changeChecklist, INHERITED_ID_PREFIX } from './fold-lists.ts';
 import { boundRequests } from './fold-requests.ts';

@@ -1,4 +1,4 @@
-import { jsonBytes } from '../../base/text/clip.ts';
+import { jsonBytes } from '#base/text/clip';
 import { isNarrowerCheck, otherFailures } from '../evidence/standing.ts';
 import { type CarriedReport, type Command, countOmitted, REPORT_FIELDS } from '../work.ts';
 import type { EntryOf } from './entries.ts';

@@ -1,4 +1,4 @@
-import { byteLength } from '../../base/text/clip.ts';
+import { byteLength } from '#base/text/clip';
 import { isNudge } from '../dialogue/nudge.ts';
 import { selectWords } from '../dialogue/select.ts';
 import { countOmitted, type Request } from '../work.ts';

@@ -1,6 +1,6 @@
-import { FoldedLog } from '../../base/store/folded-log.ts';
-import { type SessionFiles, sessionFiles } from '../../base/store/layout.ts';
-import type { Store } from '../../base/store/store.ts';
+import { FoldedLog } from '#base/store/folded-log';
+import { type SessionFiles, sessionFiles } from '#base/store/layout';
+import type { Store } from '#base/store/store';
 import { type Entry, EntrySchema } from './entries.ts';
 import { applyEntry } from './fold.ts';
 import { initialSessionState, type SessionState, SessionStateSchema } from './state.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { Count, Timestamp, Ulid } from '../../base/store/fields.ts';
+import { Count, Timestamp, Ulid } from '#base/store/fields';
 import { OmittedSchema, PinSchema, UsageSchema, WorkSchema } from '../work.ts';
 import { REASONS } from './entries.ts';
 import { INITIAL_LIFECYCLE, LifecycleSchema } from './phase.ts';
@@ -55,7 +55,7 @@ export function initialSessionState(): SessionState {
   return { identity: null, pins: [], main: initialInstanceState(null), subagents: [] };
 }
 
-export function initialInstanceState(agent: string | null): InstanceState {
+function initialInstanceState(agent: string | null): InstanceState {
   return {
     agent,
     requests: [],

@@ -1,12 +1,13 @@
 import path from 'node:path';
-import type { EventDetail, HostEvent, UsageSample } from '../../../adapters/events.ts';
-import type { Project } from '../../base/project/project.ts';
-import { byteLength, clipMiddle } from '../../base/text/clip.ts';
+import type { EventDetail, HostEvent, UsageSample } from '#adapters/events';
+import type { Project } from '#base/project/project';
+import { byteLength, clipMiddle } from '#base/text/clip';
 import { readHandoffPrompt } from '../dialogue/handoff-prompt.ts';
 import { stamped } from '../journal/append.ts';
 import type { Entry, EntryBody, EntryOf } from '../journal/entries.ts';
 import { recordedItem, toolEntries } from './tool.ts';
-export interface Circumstances {
+
+interface Circumstances {
   at: string;
   /** A file's modification time, where that can be known. */
   modifiedAt(file: string): number | null;

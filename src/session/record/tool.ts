@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { ChecklistChange, EventDetail, ShellRun } from '../../../adapters/events.ts';
-import { projectPath } from '../../base/project/locate.ts';
-import type { Project } from '../../base/project/project.ts';
-import { clip } from '../../base/text/clip.ts';
+import type { ChecklistChange, EventDetail, ShellRun } from '#adapters/events';
+import { projectPath } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
 import type { EntryBody, EntryOf } from '../journal/entries.ts';
 
 const MAX_LIST_ENTRIES = 1000;

@@ -1,6 +1,6 @@
-import { errorMessage } from '../../base/errors.ts';
-import { STORE_NAME } from '../../base/store/store.ts';
-import { quoteName } from '../../base/text/quote.ts';
+import { errorMessage } from '#base/errors';
+import { STORE_NAME } from '#base/store/store';
+import { quoteName } from '#base/text/quote';
 
 export interface Check {
   id: string;
@@ -8,7 +8,7 @@ export interface Check {
   status: 'ok' | 'pending' | 'warning' | 'problem';
   message: string;
   /** Present whenever the status is not `ok`. */
-  remedy?: string | undefined;
+  remedy?: string;
   /** What `--fix` does about it. Gives a sentence that says what was done. */
   repair?: (() => string | Promise<string>) | undefined;
 }

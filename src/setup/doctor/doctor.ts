@@ -1,10 +1,10 @@
-import { errorCode, errorMessage } from '../../base/errors.ts';
-import { loadPrivacy } from '../../base/privacy/privacy.ts';
-import type { Location } from '../../base/project/locate.ts';
-import { openProject, type Project } from '../../base/project/project.ts';
-import { defaultSettings } from '../../base/settings/settings.ts';
-import { loadHash } from '../../base/store/hash.ts';
-import { Store } from '../../base/store/store.ts';
+import { errorCode, errorMessage } from '#base/errors';
+import { loadPrivacy } from '#base/privacy/privacy';
+import type { Location } from '#base/project/locate';
+import { openProject, type Project } from '#base/project/project';
+import { defaultSettings } from '#base/settings/settings';
+import { loadHash } from '#base/store/hash';
+import { Store } from '#base/store/store';
 import { type Check, guarded, problem, warning } from './check.ts';
 import { environmentChecks, gitChecks, settingsChecks } from './environment-checks.ts';
 import { anyHostCheck, examineHosts, type HostReport } from './hosts.ts';

@@ -1,12 +1,12 @@
-import { errorMessage } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { SETTINGS_FILE } from '../../base/settings/settings.ts';
-import { LAYOUT } from '../../base/store/layout.ts';
-import { STORE_NAME } from '../../base/store/store.ts';
-import { count } from '../../base/text/format.ts';
-import { gitText } from '../../checkout/git.ts';
-import { trackedStoreFiles } from '../../checkout/tracked.ts';
-import { isDisabled } from '../../runner/arguments.ts';
+import { errorMessage } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { SETTINGS_FILE } from '#base/settings/settings';
+import { LAYOUT } from '#base/store/layout';
+import { STORE_NAME } from '#base/store/store';
+import { count } from '#base/text/format';
+import { gitText } from '#checkout/git';
+import { trackedStoreFiles } from '#checkout/tracked';
+import { isDisabled } from '#runner/arguments';
 import { findOnPath } from '../installation.ts';
 import { type Check, ok, problem, someOf, warning } from './check.ts';
 

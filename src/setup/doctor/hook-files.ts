@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { hookSettingsFile, type Scope } from '../../../adapters/hook-file.ts';
-import type { InstalledHook } from '../../../adapters/host-setup.ts';
-import type { Host } from '../../../adapters/index.ts';
-import type { Fields } from '../../../adapters/payload.ts';
-import { Plan } from '../../base/edits/plan.ts';
-import { readUserText } from '../../base/edits/user-files.ts';
-import { errorMessage, HarnError } from '../../base/errors.ts';
-import type { Location } from '../../base/project/locate.ts';
-import { quoteName } from '../../base/text/quote.ts';
+import { hookSettingsFile, type Scope } from '#adapters/hook-file';
+import type { InstalledHook } from '#adapters/host-setup';
+import type { Host } from '#adapters/index';
+import type { Fields } from '#adapters/payload';
+import { Plan } from '#base/edits/plan';
+import { readUserText } from '#base/edits/user-files';
+import { errorMessage, HarnError } from '#base/errors';
+import type { Location } from '#base/project/locate';
+import { quoteName } from '#base/text/quote';
 import { withHooks } from '../hook-command.ts';
 import { mayBeWired } from '../hooks.ts';
 

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { ADAPTERS } from '../../../adapters/index.ts';
-import { parseFields } from '../../../adapters/payload.ts';
-import { Timestamp } from '../../base/store/fields.ts';
-import { LAYOUT, seenFile } from '../../base/store/layout.ts';
-import { STORE_NAME, type Store } from '../../base/store/store.ts';
-import { clip } from '../../base/text/clip.ts';
-import { ago, count, DAY_MS } from '../../base/text/format.ts';
-import { oneLine } from '../../base/text/quote.ts';
+import { ADAPTERS } from '#adapters/index';
+import { parseFields } from '#adapters/payload';
+import { Timestamp } from '#base/store/fields';
+import { LAYOUT, seenFile } from '#base/store/layout';
+import { STORE_NAME, type Store } from '#base/store/store';
+import { clip } from '#base/text/clip';
+import { ago, count, DAY_MS } from '#base/text/format';
+import { oneLine } from '#base/text/quote';
 import { type Check, ok, problem, warning } from './check.ts';
 
 /** pino's number for `error`. */

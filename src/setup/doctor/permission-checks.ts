@@ -1,12 +1,12 @@
 import { accessSync, constants } from 'node:fs';
-import { errorCode } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { LAYOUT } from '../../base/store/layout.ts';
-import type { Store } from '../../base/store/store.ts';
-import { count } from '../../base/text/format.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import { isTracked } from '../../checkout/tracked.ts';
-import { type StoreEntry, walk } from '../../cleanup/items.ts';
+import { errorCode } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { LAYOUT } from '#base/store/layout';
+import type { Store } from '#base/store/store';
+import { count } from '#base/text/format';
+import { quoteName } from '#base/text/quote';
+import { isTracked } from '#checkout/tracked';
+import { type StoreEntry, walk } from '#cleanup/items';
 import { type Check, ok, problem, RUN_FIX, storePaths } from './check.ts';
 
 export async function permissionChecks(project: Project, entries: StoreEntry[]): Promise<Check[]> {

@@ -2,19 +2,19 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import type { WiredEvent } from '../../../adapters/events.ts';
-import type { InstalledHook } from '../../../adapters/host-setup.ts';
-import type { Host } from '../../../adapters/index.ts';
-import { isInsideProject } from '../../base/project/locate.ts';
-import type { Project } from '../../base/project/project.ts';
-import { LAYOUT, seenFile, sessionFiles } from '../../base/store/layout.ts';
-import { Store } from '../../base/store/store.ts';
-import { clip } from '../../base/text/clip.ts';
-import { oneLine } from '../../base/text/quote.ts';
-import { limitsOf } from '../../runner/limits.ts';
+import type { WiredEvent } from '#adapters/events';
+import type { InstalledHook } from '#adapters/host-setup';
+import type { Host } from '#adapters/index';
+import { isInsideProject } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { LAYOUT, seenFile, sessionFiles } from '#base/store/layout';
+import { Store } from '#base/store/store';
+import { clip } from '#base/text/clip';
+import { oneLine } from '#base/text/quote';
+import { limitsOf } from '#runner/limits';
 import { loggedErrors } from './log-checks.ts';
 
-export interface ProbeFailure {
+interface ProbeFailure {
   event: string;
   reason: string;
 }

@@ -1,18 +1,18 @@
 import * as v from 'valibot';
-import { unless } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { LAYOUT, sessionFilesByHash, streamFile } from '../../base/store/layout.ts';
-import { type RecordProblem, readLines, readRecord, UPGRADE_ADVICE } from '../../base/store/records.ts';
-import type { Store } from '../../base/store/store.ts';
-import { count } from '../../base/text/format.ts';
-import { listGenerations, readCapsule } from '../../capsule/read.ts';
-import { scanCapsules } from '../../capsule/scan.ts';
-import { recentCheckpoints } from '../../capsule/stream-index.ts';
-import { isTracked } from '../../checkout/tracked.ts';
-import { isTemporary, namesIn } from '../../cleanup/items.ts';
-import { sessionHashes } from '../../cleanup/survey.ts';
-import { openJournalAt } from '../../session/journal/journal.ts';
-import { openLedger } from '../../tasks/ledger/ledger.ts';
+import { unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { LAYOUT, sessionFilesByHash, streamFile } from '#base/store/layout';
+import { type RecordProblem, readLines, readRecord, UPGRADE_ADVICE } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { count } from '#base/text/format';
+import { localCheckpoints } from '#capsule/list';
+import { listGenerations, readCapsule } from '#capsule/read';
+import { recentCheckpoints } from '#capsule/stream-index';
+import { isTracked } from '#checkout/tracked';
+import { isTemporary, namesIn } from '#cleanup/items';
+import { sessionHashes } from '#cleanup/survey';
+import { openJournalAt } from '#session/journal/journal';
+import { openLedger } from '#tasks/ledger/ledger';
 import { type Check, problem, RUN_FIX, storePaths, warning } from './check.ts';
 
 /** `torn` is a log with unreadable lines; `stale` is derived, and can be made again by `rebuild`. */
@@ -115,7 +115,9 @@ function indexFlaws(project: Project, name: string): Flaw[] {
   if (newer > 0) return [{ name, kind: 'newer' }];
   const rebuild = async (): Promise<void> => {
     store.remove(name);
-    const member = scanCapsules(store).find(({ capsule }) => streamFile(store, capsule.stream) === name);
+    const member = [...localCheckpoints(store, {})].find(
+      ({ capsule }) => streamFile(store, capsule.stream) === name,
+    );
     // Asking for a stream that has no index makes one.
     if (member) await recentCheckpoints(project, member.capsule.stream);
   };

@@ -1,11 +1,10 @@
 import { statfsSync } from 'node:fs';
-import type { Project } from '../../base/project/project.ts';
-import { LAYOUT } from '../../base/store/layout.ts';
-import { GITIGNORE, STORE_NAME, type Store } from '../../base/store/store.ts';
-import { count } from '../../base/text/format.ts';
-import { formatSize } from '../../base/text/size.ts';
-import { capBytes } from '../../cleanup/choose.ts';
-import { isPrunable, makeItem, type StoreEntry, walk, withoutTemporary } from '../../cleanup/items.ts';
+import type { Project } from '#base/project/project';
+import { LAYOUT } from '#base/store/layout';
+import { GITIGNORE, STORE_NAME, type Store } from '#base/store/store';
+import { count, formatSize } from '#base/text/format';
+import { capBytes } from '#cleanup/choose';
+import { isPrunable, makeItem, type StoreEntry, walk, withoutTemporary } from '#cleanup/items';
 import { type Check, guarded, ok, problem, RUN_FIX, storePaths, warning } from './check.ts';
 import { permissionChecks, writable } from './permission-checks.ts';
 import { recordChecks, untracked } from './record-checks.ts';

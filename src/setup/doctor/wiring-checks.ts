@@ -1,10 +1,10 @@
 import { mkdirSync, statSync } from 'node:fs';
-import type { InstalledHook } from '../../../adapters/host-setup.ts';
-import type { Host } from '../../../adapters/index.ts';
-import { pinnedNode } from '../../base/edits/our-command.ts';
-import type { Project } from '../../base/project/project.ts';
-import { count } from '../../base/text/format.ts';
-import { quoteName } from '../../base/text/quote.ts';
+import type { InstalledHook } from '#adapters/host-setup';
+import type { Host } from '#adapters/index';
+import { pinnedNode } from '#base/edits/our-command';
+import type { Project } from '#base/project/project';
+import { count } from '#base/text/format';
+import { quoteName } from '#base/text/quote';
 import { worktreeFolders } from '../hooks.ts';
 import { findOnPath, isExecutable } from '../installation.ts';
 import { planMcpServer } from '../mcp-server.ts';

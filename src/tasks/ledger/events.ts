@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { byType } from '../../base/store/by-type.ts';
-import { Count, Hashed, Timestamp, Ulid } from '../../base/store/fields.ts';
-import { REPORT_FIELDS } from '../../session/work.ts';
+import { byType } from '#base/store/by-type';
+import { Count, Hashed, Timestamp, Ulid } from '#base/store/fields';
+import { REPORT_FIELDS } from '#session/work';
 
 export const ITEM_TYPES = ['todo', 'blocker', 'risk', 'note'] as const;
 export const LINK_KINDS = ['blocks', 'related'] as const;

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { HarnError } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { FoldedLog } from '../../base/store/folded-log.ts';
-import { LAYOUT } from '../../base/store/layout.ts';
-import { appendRecords, parseRecord, readLines } from '../../base/store/records.ts';
-import { STORE_NAME, type Store } from '../../base/store/store.ts';
-import { isTracked } from '../../checkout/tracked.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { FoldedLog } from '#base/store/folded-log';
+import { LAYOUT } from '#base/store/layout';
+import { appendRecords, parseRecord, readLines } from '#base/store/records';
+import { STORE_NAME, type Store } from '#base/store/store';
+import { isTracked } from '#checkout/tracked';
 import { type ProjectEvent, ProjectEventSchema } from './events.ts';
 import { applyEvent } from './fold.ts';
 import { emptyLedger, type LedgerState, LedgerStateSchema } from './state.ts';

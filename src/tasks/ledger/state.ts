@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { Count, Timestamp, Ulid } from '../../base/store/fields.ts';
-import { PinSchema } from '../../session/work.ts';
+import { Count, Timestamp, Ulid } from '#base/store/fields';
+import { PinSchema } from '#session/work';
 import { ITEM_TYPES, LINK_KINDS } from './events.ts';
 
 /** A task is `active` once it has been started. */

@@ -1,9 +1,8 @@
-import type { Settings } from '../../base/settings/settings.ts';
-import { byteLength, clip } from '../../base/text/clip.ts';
-import type { Fitter, Part } from '../../base/text/fit.ts';
-import { fitParts } from '../../base/text/fit.ts';
-import type { WorkView } from '../../recovery/view.ts';
-import type { Work } from '../../session/work.ts';
+import type { Settings } from '#base/settings/settings';
+import { byteLength, clip } from '#base/text/clip';
+import { type Fitter, fitParts, type Part } from '#base/text/fit';
+import type { WorkView } from '#recovery/view';
+import type { Work } from '#session/work';
 import { checkoutLine, driftSection, uncommittedSection } from './checkout-sections.ts';
 import { checkpointGuidance } from './guidance.ts';
 import { openingOf } from './opening.ts';

@@ -1,11 +1,11 @@
-import { clip } from '../../base/text/clip.ts';
-import type { Fitter } from '../../base/text/fit.ts';
-import { count, shortCommit } from '../../base/text/format.ts';
-import { oneLine, quoteInline, quoteName } from '../../base/text/quote.ts';
-import { rankChangedFiles } from '../../capsule/ranking.ts';
-import { type Changes, describeStatus, type FileDrift, type HeadDrift } from '../../checkout/drift.ts';
-import type { Snapshot } from '../../checkout/snapshot.ts';
-import type { AttributedDrift } from '../../recovery/attribution.ts';
+import { clip } from '#base/text/clip';
+import type { Fitter } from '#base/text/fit';
+import { count, shortCommit } from '#base/text/format';
+import { oneLine, quoteInline, quoteName } from '#base/text/quote';
+import { rankChangedFiles } from '#capsule/ranking';
+import { type Changes, describeStatus, type FileDrift, type HeadDrift } from '#checkout/drift';
+import type { Snapshot } from '#checkout/snapshot';
+import type { AttributedDrift } from '#recovery/attribution';
 import { listSection, type Section } from './section.ts';
 
 const DRIFT_HEADING = 'Changed since the checkpoint';

@@ -1,4 +1,4 @@
-import type { Milestone, Settings } from '../../base/settings/settings.ts';
+import type { Milestone, Settings } from '#base/settings/settings';
 
 const MILESTONES: Record<Milestone, string> = {
   task_completed: 'when a task is complete',

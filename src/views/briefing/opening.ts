@@ -1,7 +1,8 @@
-import { ago } from '../../base/text/format.ts';
-import { oneLine } from '../../base/text/quote.ts';
-import type { WorkView } from '../../recovery/view.ts';
+import { ago } from '#base/text/format';
+import { oneLine } from '#base/text/quote';
+import type { WorkView } from '#recovery/view';
 import { describeCheckpoint } from '../describe-checkpoint.ts';
+
 /** Says what a briefing is, and where it comes from. */
 export function openingOf({ audience, checkpoint, task, problem, isFromAnotherWorktree }: WorkView): string {
   if (audience === 'same agent') {

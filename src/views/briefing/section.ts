@@ -1,6 +1,6 @@
-import { byteLength } from '../../base/text/clip.ts';
-import { type Fitter, fitItems } from '../../base/text/fit.ts';
-import { count } from '../../base/text/format.ts';
+import { byteLength } from '#base/text/clip';
+import { type Fitter, fitItems } from '#base/text/fit';
+import { count } from '#base/text/format';
 
 /** A block of the briefing, with what it could not show, such as "3 edited files". */
 export interface Section {
@@ -11,7 +11,7 @@ export interface Section {
 /** The blank line before each section. */
 export const SECTION_GAP_BYTES = 2;
 
-export interface ListLayout<T> {
+interface ListLayout<T> {
   heading: string;
   items: readonly T[];
   /** Best first; by default the newest. */
@@ -22,7 +22,7 @@ export interface ListLayout<T> {
   /** Singular, for counting what is left out. */
   noun: string;
   /** How many more were dropped before the briefing. */
-  alreadyOmitted?: number | undefined;
+  alreadyOmitted?: number;
 }
 
 export function listSection<T>(layout: ListLayout<T>): Fitter<Section> {

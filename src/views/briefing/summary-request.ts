@@ -1,6 +1,6 @@
-import { clip } from '../../base/text/clip.ts';
-import { quoteInline } from '../../base/text/quote.ts';
-import type { Work } from '../../session/work.ts';
+import { clip } from '#base/text/clip';
+import { quoteInline } from '#base/text/quote';
+import type { Work } from '#session/work';
 
 const MAX_LIST_BYTES = 600;
 

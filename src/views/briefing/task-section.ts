@@ -1,22 +1,22 @@
-import { clip, clipMiddle } from '../../base/text/clip.ts';
-import type { Fitter } from '../../base/text/fit.ts';
-import { quoteData, quoteInline } from '../../base/text/quote.ts';
-import type { WorkView } from '../../recovery/view.ts';
-import { decisionsFor } from '../../tasks/details.ts';
+import { clip, clipMiddle } from '#base/text/clip';
+import type { Fitter } from '#base/text/fit';
+import { quoteData, quoteInline } from '#base/text/quote';
+import type { WorkView } from '#recovery/view';
+import { decisionsFor } from '#tasks/details';
 import {
   rankTaskEntries,
   snapshotTask,
   type TaskEntry,
   type TaskLists,
   type TaskSnapshot,
-} from '../../tasks/snapshot.ts';
+} from '#tasks/snapshot';
 import { listSection, type Section, wholeOrShortened } from './section.ts';
 
 const MAX_TITLE_BYTES = 120;
 const MIN_ENTRY_BYTES = 160;
 
 /** One line that every briefing of the task holds, and the entries that compete for room. */
-export interface TaskFacts extends TaskLists {
+interface TaskFacts extends TaskLists {
   heading: string;
   /** How many entries a capsule had already shed. */
   omitted: number;

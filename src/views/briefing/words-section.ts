@@ -1,9 +1,9 @@
-import { byteLength, GAP } from '../../base/text/clip.ts';
-import type { Fitter } from '../../base/text/fit.ts';
-import { quoteUser } from '../../base/text/quote.ts';
-import { selectWords, wordsFitter } from '../../session/dialogue/select.ts';
-import type { Pin, Request } from '../../session/work.ts';
-import { renderPin } from '../../tasks/pins.ts';
+import { byteLength, GAP } from '#base/text/clip';
+import type { Fitter } from '#base/text/fit';
+import { quoteUser } from '#base/text/quote';
+import { selectWords, wordsFitter } from '#session/dialogue/select';
+import type { Pin, Request } from '#session/work';
+import { renderPin } from '#tasks/pins';
 import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
 
 const EARLIER =

@@ -1,9 +1,9 @@
-import { byteLength, clipMiddle } from '../../base/text/clip.ts';
-import { type Fitter, urgentFirst } from '../../base/text/fit.ts';
-import { count } from '../../base/text/format.ts';
-import { codeSpan, quoteData, quoteInline, quoteName } from '../../base/text/quote.ts';
-import { rankChecklist, rankChecks } from '../../capsule/ranking.ts';
-import { otherFailures } from '../../session/evidence/standing.ts';
+import { byteLength, clipMiddle } from '#base/text/clip';
+import { type Fitter, urgentFirst } from '#base/text/fit';
+import { count } from '#base/text/format';
+import { codeSpan, quoteData, quoteInline, quoteName } from '#base/text/quote';
+import { rankChecklist, rankChecks } from '#capsule/ranking';
+import { otherFailures } from '#session/evidence/standing';
 import {
   type CarriedReport,
   type ChecklistItem,
@@ -11,7 +11,7 @@ import {
   currentReport,
   REPORT_FIELDS,
   type ReportField,
-} from '../../session/work.ts';
+} from '#session/work';
 import { listSection, type Section, sectionBytes, wholeOrShortened } from './section.ts';
 
 const UNKNOWN_BECAUSE: Record<NonNullable<Command['unknown_because']>, string> = {

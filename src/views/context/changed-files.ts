@@ -1,9 +1,9 @@
-import type { Project } from '../../base/project/project.ts';
-import { sessionFilesByHash } from '../../base/store/layout.ts';
-import { listCheckpoints } from '../../capsule/list.ts';
-import { readIfThere, type StoredCapsule, savedSnapshot } from '../../capsule/read.ts';
-import { type FileLists, fileLists } from '../../capsule/repo.ts';
-import { eventsNewestFirst, openLedger } from '../../tasks/ledger/ledger.ts';
+import type { Project } from '#base/project/project';
+import { sessionFilesByHash } from '#base/store/layout';
+import { listCheckpoints } from '#capsule/list';
+import { readIfThere, type StoredCapsule, savedSnapshot } from '#capsule/read';
+import { type FileLists, fileLists } from '#capsule/repo';
+import { eventsNewestFirst, openLedger } from '#tasks/ledger/ledger';
 
 export interface Change {
   /** How many of the task's checkpoints list the file. */

@@ -1,11 +1,11 @@
-import type { Project } from '../../base/project/project.ts';
-import { git } from '../../checkout/git.ts';
-import { parseStatus, STATUS_ARGUMENTS } from '../../checkout/status.ts';
-import { currentStream } from '../../checkout/stream.ts';
-import { type LatestReport, latestReport } from '../../recovery/reports.ts';
-import type { Instance } from '../../session/instance.ts';
-import { chosenTask } from '../../tasks/binding.ts';
-import { decisionsFor, linkedTasks, openItemsOf } from '../../tasks/details.ts';
+import type { Project } from '#base/project/project';
+import { git } from '#checkout/git';
+import { parseStatus, STATUS_ARGUMENTS } from '#checkout/status';
+import { currentStream } from '#checkout/stream';
+import { type LatestReport, latestReport } from '#recovery/reports';
+import type { Instance } from '#session/instance';
+import { chosenTask } from '#tasks/binding';
+import { decisionsFor, linkedTasks, openItemsOf } from '#tasks/details';
 import {
   type DecisionJson,
   decisionJson,
@@ -15,26 +15,26 @@ import {
   linkedTaskJson,
   type TaskJson,
   taskJson,
-} from '../../tasks/json.ts';
-import { projectIdentity, trustedLedger } from '../../tasks/ledger/ledger.ts';
-import { type RecentEvent, recentEvents } from '../../tasks/recent-events.ts';
+} from '#tasks/json';
+import { projectIdentity, trustedLedger } from '#tasks/ledger/ledger';
+import { type RecentEvent, recentEvents } from '#tasks/recent-events';
 import { buildGraph, compactGraph, type Graph } from './graph.ts';
 
 export interface ContextRequest {
   /** A reference to a task; by default the bound one. */
-  task?: string | undefined;
-  includeEvents?: boolean | undefined;
+  task?: string;
+  includeEvents?: boolean;
   /** Like `since`, it implies the events. */
-  maxEvents?: number | undefined;
+  maxEvents?: number;
   /** Milliseconds since the epoch. */
-  since?: number | undefined;
-  includeDecisions?: boolean | undefined;
-  includeRelatedTasks?: boolean | undefined;
-  includeGraph?: boolean | undefined;
+  since?: number;
+  includeDecisions?: boolean;
+  includeRelatedTasks?: boolean;
+  includeGraph?: boolean;
   /** It implies the graph. */
-  file?: string | undefined;
-  full?: boolean | undefined;
-  compact?: boolean | undefined;
+  file?: string;
+  full?: boolean;
+  compact?: boolean;
 }
 
 interface Position {

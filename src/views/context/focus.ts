@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { HarnError } from '../../base/errors.ts';
-import { projectPath } from '../../base/project/locate.ts';
-import type { Project } from '../../base/project/project.ts';
-import { quoteName } from '../../base/text/quote.ts';
+import { HarnError } from '#base/errors';
+import { projectPath } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { quoteName } from '#base/text/quote';
 import type { Sources } from './sources.ts';
 
 /** The file that `--file` means: a path from the working directory, else one from the top, as the graph prints them. */

@@ -1,7 +1,7 @@
-import type { Project } from '../../base/project/project.ts';
-import { capitalize } from '../../base/text/format.ts';
-import type { Task } from '../../tasks/ledger/state.ts';
-import { taskDisplayId } from '../../tasks/references.ts';
+import type { Project } from '#base/project/project';
+import { capitalize } from '#base/text/format';
+import type { Task } from '#tasks/ledger/state';
+import { taskDisplayId } from '#tasks/references';
 import { type Change, changedFiles } from './changed-files.ts';
 import { focusedFile } from './focus.ts';
 import { languageOf } from './languages/index.ts';

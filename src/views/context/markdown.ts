@@ -1,6 +1,6 @@
-import { count } from '../../base/text/format.ts';
-import { codeSpan, oneLine } from '../../base/text/quote.ts';
-import { REPORT_FIELDS, type Report } from '../../session/work.ts';
+import { count } from '#base/text/format';
+import { codeSpan, oneLine } from '#base/text/quote';
+import { REPORT_FIELDS, type Report } from '#session/work';
 import { markdownText } from '../markdown/committed-text.ts';
 import type { TaskContext } from './context.ts';
 import type { Graph, GraphEdge } from './graph.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../base/text/quote.ts';
+import { oneLine } from '#base/text/quote';
 import type { Graph, GraphNode } from './graph.ts';
 
 /** Mermaid reads markup even inside quotes, and takes a line with "direction TB" anywhere in it for a statement. */

@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import path from 'node:path';
-import { MISSING, unless } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { readRegularFile } from '../../base/store/files.ts';
-import { STORE_NAME } from '../../base/store/store.ts';
+import { MISSING, unless } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { readRegularFile } from '#base/store/files';
+import { STORE_NAME } from '#base/store/store';
 
 export const MAX_SOURCE_BYTES = 1024 * 1024;
 const OFF_LIMITS = new Set(['..', '.git', '.jj', STORE_NAME, 'node_modules']);

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import * as v from 'valibot';
-import type { Project } from '../../base/project/project.ts';
-import { Texts } from '../../base/store/fields.ts';
-import { LAYOUT } from '../../base/store/layout.ts';
-import { readRecord, serialize } from '../../base/store/records.ts';
-import { isTracked } from '../../checkout/tracked.ts';
+import type { Project } from '#base/project/project';
+import { Texts } from '#base/store/fields';
+import { LAYOUT } from '#base/store/layout';
+import { readRecord, serialize } from '#base/store/records';
+import { isTracked } from '#checkout/tracked';
 
 const MAX_ENTRIES = 600;
 /** Each entry is a hash of a file's text with the modules that it names, least recently used first. */

@@ -1,5 +1,5 @@
-import { ago, count } from '../../base/text/format.ts';
-import { printable, quoteData, quoteInline, quoteName, quoteUser } from '../../base/text/quote.ts';
+import { ago, count } from '#base/text/format';
+import { printable, quoteData, quoteInline, quoteName, quoteUser } from '#base/text/quote';
 import type { Recalled, RecallMatch } from './recall.ts';
 
 type Wrap = (text: string, indent?: string) => string;

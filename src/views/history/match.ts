@@ -1,4 +1,4 @@
-import { GAP } from '../../base/text/clip.ts';
+import { GAP } from '#base/text/clip';
 
 /** In UTF-16 units. A text no longer than `WHOLE` is shown uncut. */
 const WHOLE = 400;

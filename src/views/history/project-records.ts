@@ -1,6 +1,6 @@
-import type { Store } from '../../base/store/store.ts';
-import { openLedger, readEvents } from '../../tasks/ledger/ledger.ts';
-import { itemDisplayId, taskDisplayId } from '../../tasks/references.ts';
+import type { Store } from '#base/store/store';
+import { openLedger, readEvents } from '#tasks/ledger/ledger';
+import { itemDisplayId, taskDisplayId } from '#tasks/references';
 import { data, fromPin, type PastRecord } from './records.ts';
 
 /** What was written down for every session: the project's pins, tasks, progress items and decisions. */

@@ -1,8 +1,8 @@
-import { HarnError } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { isTracked } from '../../checkout/tracked.ts';
-import type { ResolvedInstance, SessionChoice } from '../../session/resolve.ts';
-import { isLedgerTracked } from '../../tasks/ledger/ledger.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { isTracked } from '#checkout/tracked';
+import type { ResolvedInstance, SessionChoice } from '#session/resolve';
+import { isLedgerTracked } from '#tasks/ledger/ledger';
 import { excerpt, foldText } from './match.ts';
 import { projectRecords } from './project-records.ts';
 import { type PastRecord, sessionRecords } from './records.ts';
@@ -12,9 +12,9 @@ export const DEFAULT_RECALL_LIMIT = 10;
 
 export interface RecallOptions extends SessionChoice {
   /** For a server, which cannot go by its environment. */
-  caller?: ResolvedInstance | undefined;
-  allSessions?: boolean | undefined;
-  limit?: number | undefined;
+  caller?: ResolvedInstance;
+  allSessions?: boolean;
+  limit?: number;
 }
 
 export type RecallMatch = Omit<PastRecord, 'text'> & {

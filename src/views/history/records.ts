@@ -1,16 +1,10 @@
-import type { Project } from '../../base/project/project.ts';
-import { correctedReports } from '../../capsule/corrections.ts';
-import { listGenerations, readIfThere } from '../../capsule/read.ts';
-import { workWithReport } from '../../capsule/schema.ts';
-import { readSummary } from '../../capsule/summary.ts';
-import type { Entry } from '../../session/journal/entries.ts';
-import {
-  type CarriedReport,
-  type Command,
-  REPORT_FIELDS,
-  type Report,
-  type Work,
-} from '../../session/work.ts';
+import type { Project } from '#base/project/project';
+import { correctedReports } from '#capsule/corrections';
+import { listGenerations, readIfThere } from '#capsule/read';
+import { workWithReport } from '#capsule/schema';
+import { readSummary } from '#capsule/summary';
+import type { Entry } from '#session/journal/entries';
+import { type CarriedReport, type Command, REPORT_FIELDS, type Report, type Work } from '#session/work';
 import { readJournal, type SessionFolder } from './sessions.ts';
 
 /** One thing that was said, done or noted. */

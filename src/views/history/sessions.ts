@@ -1,18 +1,18 @@
-import type { Project } from '../../base/project/project.ts';
-import { HASH_PATTERN } from '../../base/store/fields.ts';
-import { LAYOUT, type SessionFiles, sessionFiles, sessionFilesByHash } from '../../base/store/layout.ts';
-import { type Lines, readLines } from '../../base/store/records.ts';
-import type { Store } from '../../base/store/store.ts';
-import { type Entry, EntrySchema } from '../../session/journal/entries.ts';
-import { openJournalAt } from '../../session/journal/journal.ts';
-import { resolveInstance, type SessionChoice } from '../../session/resolve.ts';
+import type { Project } from '#base/project/project';
+import { HASH_PATTERN } from '#base/store/fields';
+import { LAYOUT, type SessionFiles, sessionFiles, sessionFilesByHash } from '#base/store/layout';
+import { type Lines, readLines } from '#base/store/records';
+import type { Store } from '#base/store/store';
+import { type Entry, EntrySchema } from '#session/journal/entries';
+import { openJournalAt } from '#session/journal/journal';
+import { resolveInstance, type SessionChoice } from '#session/resolve';
 
 export interface SessionFolder {
   files: SessionFiles;
   /** Undefined if only its journal can say. */
   sessionId?: string;
   /** The subagent that was named, if one was. */
-  agentId?: string | undefined;
+  agentId?: string;
 }
 
 /** Every session's folder, most recently written first. */

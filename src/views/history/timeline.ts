@@ -1,12 +1,12 @@
-import { HarnError } from '../../base/errors.ts';
-import type { Project } from '../../base/project/project.ts';
-import { clip } from '../../base/text/clip.ts';
-import { isTracked } from '../../checkout/tracked.ts';
-import type { Entry, Reason } from '../../session/journal/entries.ts';
-import { applyEntry } from '../../session/journal/fold.ts';
-import { type InstanceState, initialSessionState, instanceState } from '../../session/journal/state.ts';
-import type { SessionChoice } from '../../session/resolve.ts';
-import type { Usage } from '../../session/work.ts';
+import { HarnError } from '#base/errors';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
+import { isTracked } from '#checkout/tracked';
+import type { Entry, Reason } from '#session/journal/entries';
+import { applyEntry } from '#session/journal/fold';
+import { type InstanceState, initialSessionState, instanceState } from '#session/journal/state';
+import type { SessionChoice } from '#session/resolve';
+import type { Usage } from '#session/work';
 import { chosenSessions, readJournal, type SessionFolder } from './sessions.ts';
 
 const MAX_TEXT_BYTES = 300;

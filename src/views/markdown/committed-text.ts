@@ -1,6 +1,6 @@
-import { withoutMachinePaths } from '../../base/privacy/machine-paths.ts';
-import type { Project } from '../../base/project/project.ts';
-import { codeSpan, oneLine } from '../../base/text/quote.ts';
+import { withoutMachinePaths } from '#base/privacy/machine-paths';
+import type { Project } from '#base/project/project';
+import { codeSpan, oneLine } from '#base/text/quote';
 
 /** A code span, which is left alone, or else what Markdown or a host would act on. */
 const MARKUP =

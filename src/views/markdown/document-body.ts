@@ -1,7 +1,7 @@
-import type { Project } from '../../base/project/project.ts';
-import { clip } from '../../base/text/clip.ts';
-import { count } from '../../base/text/format.ts';
-import { codeSpan, printable } from '../../base/text/quote.ts';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
+import { count } from '#base/text/format';
+import { codeSpan, printable } from '#base/text/quote';
 import { committable, markdownText } from './committed-text.ts';
 import { injectionStarts } from './injection.ts';
 import { HEADINGS, makeSections, SECTION_NAMES, type SectionName, type Sections } from './sections.ts';

@@ -1,14 +1,13 @@
-import type { Project } from '../../base/project/project.ts';
-import { clip } from '../../base/text/clip.ts';
-import { capitalize } from '../../base/text/format.ts';
-import { codeSpan } from '../../base/text/quote.ts';
-import { rankChecks } from '../../capsule/ranking.ts';
-import { isHandoffDocument } from '../../checkout/own-files.ts';
-import type { WorkView } from '../../recovery/view.ts';
-import type { Work } from '../../session/work.ts';
-import { type ChecklistItem, currentReport, makeReport } from '../../session/work.ts';
-import { decisionsFor } from '../../tasks/details.ts';
-import { snapshotTask } from '../../tasks/snapshot.ts';
+import type { Project } from '#base/project/project';
+import { clip } from '#base/text/clip';
+import { capitalize } from '#base/text/format';
+import { codeSpan } from '#base/text/quote';
+import { rankChecks } from '#capsule/ranking';
+import { isHandoffDocument } from '#checkout/own-files';
+import type { WorkView } from '#recovery/view';
+import { type ChecklistItem, currentReport, makeReport, type Work } from '#session/work';
+import { decisionsFor } from '#tasks/details';
+import { snapshotTask } from '#tasks/snapshot';
 import { renderCheck, renderEffect } from '../briefing/work-sections.ts';
 import { committable } from './committed-text.ts';
 import type { Sections } from './sections.ts';
@@ -60,7 +59,7 @@ export function sectionsFromWork(project: Project, view: WorkView): Sections {
   };
 }
 
-export function decisionLine({ text, why }: { text: string; why?: string | undefined }): string {
+export function decisionLine({ text, why }: { text: string; why?: string }): string {
   return why ? `${text} (why: ${why})` : text;
 }
 

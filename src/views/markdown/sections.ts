@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { errorMessage, HarnError } from '../../base/errors.ts';
-import { quoteName } from '../../base/text/quote.ts';
+import { errorMessage, HarnError } from '#base/errors';
+import { quoteName } from '#base/text/quote';
 
 /** A handoff document's sections, in its order. */
 export const HEADINGS = {

@@ -1,10 +1,10 @@
-import type { Project } from '../../base/project/project.ts';
-import { byteLength } from '../../base/text/clip.ts';
-import { proseBlock } from '../../base/text/layout.ts';
-import { printable, quoteData, quoteInline, quoteName } from '../../base/text/quote.ts';
-import { diffCaveat, readDiff } from '../../capsule/diff.ts';
-import type { StoredCapsule } from '../../capsule/read.ts';
-import { missingFromSummary, readSummary } from '../../capsule/summary.ts';
+import type { Project } from '#base/project/project';
+import { byteLength } from '#base/text/clip';
+import { proseBlock } from '#base/text/layout';
+import { printable, quoteData, quoteInline, quoteName } from '#base/text/quote';
+import { diffCaveat, readDiff } from '#capsule/diff';
+import type { StoredCapsule } from '#capsule/read';
+import { missingFromSummary, readSummary } from '#capsule/summary';
 
 export function summaryLines(
   { store }: Project,

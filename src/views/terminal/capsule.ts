@@ -1,10 +1,10 @@
-import { ago, capitalize, count, shortCommit } from '../../base/text/format.ts';
-import { block, fieldLines, proseBlock, table } from '../../base/text/layout.ts';
-import { codeSpan, oneLine, printable, quoteData, quoteName, quoteUser } from '../../base/text/quote.ts';
-import type { Correction } from '../../capsule/corrections.ts';
-import type { Capsule, Repo } from '../../capsule/schema.ts';
-import { hostName } from '../../session/instance.ts';
-import { REPORT_FIELDS, type Report } from '../../session/work.ts';
+import { ago, capitalize, count, shortCommit } from '#base/text/format';
+import { block, fieldLines, proseBlock, table } from '#base/text/layout';
+import { codeSpan, oneLine, printable, quoteData, quoteName, quoteUser } from '#base/text/quote';
+import type { Correction } from '#capsule/corrections';
+import type { Capsule, Repo } from '#capsule/schema';
+import { hostName } from '#session/instance';
+import { REPORT_FIELDS, type Report } from '#session/work';
 import { describeTaskEntry } from '../briefing/task-section.ts';
 import { renderCheck, renderEffect } from '../briefing/work-sections.ts';
 import { describeUsage } from './usage.ts';

@@ -1,15 +1,15 @@
-import type { Store } from '../../base/store/store.ts';
-import { clip } from '../../base/text/clip.ts';
-import { ago, shortCommit } from '../../base/text/format.ts';
-import { table, wrap } from '../../base/text/layout.ts';
-import { oneLine } from '../../base/text/quote.ts';
-import { readCorrections } from '../../capsule/corrections.ts';
-import type { StoredCapsule } from '../../capsule/read.ts';
+import type { Store } from '#base/store/store';
+import { clip } from '#base/text/clip';
+import { ago, shortCommit } from '#base/text/format';
+import { table, wrap } from '#base/text/layout';
+import { oneLine } from '#base/text/quote';
+import { readCorrections } from '#capsule/corrections';
+import type { StoredCapsule } from '#capsule/read';
 
 const MAX_MESSAGE_BYTES = 300;
 
 /** What is not known is null. */
-export interface CheckpointRow {
+interface CheckpointRow {
   capsule_id: string;
   generation: number;
   created_at: string;

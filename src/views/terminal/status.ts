@@ -1,7 +1,7 @@
-import { ago, count } from '../../base/text/format.ts';
-import { wrap, wrappedTable } from '../../base/text/layout.ts';
-import { oneLine, quoteName } from '../../base/text/quote.ts';
-import { hostName } from '../../session/instance.ts';
+import { ago, count } from '#base/text/format';
+import { wrap, wrappedTable } from '#base/text/layout';
+import { oneLine, quoteName } from '#base/text/quote';
+import { hostName } from '#session/instance';
 import { describeFileDrift, historyLines } from '../briefing/checkout-sections.ts';
 import { HOW_TO_UPDATE, moreFiles } from '../staleness.ts';
 import type { ProjectStatus } from '../status.ts';

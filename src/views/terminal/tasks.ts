@@ -1,10 +1,10 @@
-import { ago } from '../../base/text/format.ts';
-import { BLOCK_INDENT, block, hanging, table, wrap, wrappedTable } from '../../base/text/layout.ts';
-import { oneLine } from '../../base/text/quote.ts';
-import type { StoredCapsule } from '../../capsule/read.ts';
-import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '../../tasks/details.ts';
-import type { Decision, LedgerState, ProgressItem, Task } from '../../tasks/ledger/state.ts';
-import { itemDisplayId, taskById, taskDisplayId } from '../../tasks/references.ts';
+import { ago } from '#base/text/format';
+import { BLOCK_INDENT, block, hanging, table, wrap, wrappedTable } from '#base/text/layout';
+import { oneLine } from '#base/text/quote';
+import type { StoredCapsule } from '#capsule/read';
+import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '#tasks/details';
+import type { Decision, LedgerState, ProgressItem, Task } from '#tasks/ledger/state';
+import { itemDisplayId, taskById, taskDisplayId } from '#tasks/references';
 import { describeCheckpoint } from '../describe-checkpoint.ts';
 
 export const NO_TASKS = 'No tasks. Create one with: harn task create "TITLE"';

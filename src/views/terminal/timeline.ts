@@ -1,8 +1,8 @@
-import { ago, count } from '../../base/text/format.ts';
-import { table, wrap } from '../../base/text/layout.ts';
-import { quoteName } from '../../base/text/quote.ts';
-import { hostName } from '../../session/instance.ts';
-import type { Usage } from '../../session/work.ts';
+import { ago, count } from '#base/text/format';
+import { table, wrap } from '#base/text/layout';
+import { quoteName } from '#base/text/quote';
+import { hostName } from '#session/instance';
+import type { Usage } from '#session/work';
 import type { Timeline, TimelineEvent } from '../history/timeline.ts';
 import { describeUsage } from './usage.ts';
 

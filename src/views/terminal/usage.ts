@@ -1,5 +1,5 @@
-import { ago, withCommas } from '../../base/text/format.ts';
-import type { Usage } from '../../session/work.ts';
+import { ago, withCommas } from '#base/text/format';
+import type { Usage } from '#session/work';
 
 export function describeUsage(usage: Usage | null | undefined): string {
   if (!usage) return 'not reported';

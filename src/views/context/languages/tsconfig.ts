@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as v from 'valibot';
-import { Texts } from '../../../base/store/fields.ts';
+import { Texts } from '#base/store/fields';
 import type { Sources } from '../sources.ts';
 import { theOnly } from './language.ts';
 
