@@ -16,12 +16,13 @@ test.runIf(process.platform === 'linux')(
     box.write('.harnery.yaml', 'context:\n  pressure_percent: 5\n');
     box.harn(['init', '--adapter', host.id, '--statusline', '--yes']);
     host.model.script({ ...host.say('Done.'), tokens: 100_000 });
-    const terminal = host.startInTerminal('Add retries');
+    const terminal = await host.openTerminal();
+    await terminal.submit('Add retries');
     await expect.poll(terminal.screen, PATIENCE).toContain('checkpointed');
-    expect(terminal.screen()).toMatch(/my-own-line.*harn:/);
+    expect(terminal.screen()).toMatch(/my-own-line.*harn:/s);
     expect(box.capsules()).toMatchObject([{ reason: 'pressure', context: { source: 'statusline' } }]);
     expect(box.capsules()[0].context.used_tokens).toBe(100_010);
-    terminal.type('/exit\r');
-    await terminal.done;
+    await terminal.submit('/exit');
+    await terminal.waitForExit();
   },
 );

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { installHost, jsonLines, startHost } from './host-process.ts';
 import { startMockModel } from './mock-model.ts';
+import { openTerminal } from './terminal.ts';
 
 const DUMMY_KEY = 'dummy-key-for-the-mock-model';
 /** Put this in a subagent's task, to route its requests to the `subagent` queue. */
@@ -113,26 +113,13 @@ export async function realClaudeCode(box) {
       return started;
     },
 
-    /** The terminal interface, on a pseudo-terminal from util-linux.  */
-    startInTerminal(prompt) {
+    /** The terminal interface, ready for a prompt. */
+    async openTerminal({ args = [], cwd } = {}) {
       // With a default permission mode set, the host covers its status line with an offer to change it.
-      box.write(`${config}/settings.json`, '{}');
-      box.program(
-        'claude-in-terminal',
-        `exec script -qc 'stty cols 120 rows 40; exec claude "$PROMPT"' /dev/null`,
-      );
-      const options = { env: { ...env, TERM: 'xterm-256color', PROMPT: prompt } };
-      const { child, done } = startHost(box, 'claude-in-terminal', [], options);
-      let output = '';
-      child.stdout.on('data', (text) => {
-        output += text;
-      });
-      return {
-        done,
-        type: (keys) => child.stdin.write(keys),
-        // The interface moves the cursor in place of printing spaces.
-        screen: () => stripVTControlCharacters(output).replace(/\s/g, ''),
-      };
+      box.write(`${config}/settings.json`, JSON.stringify({ permissions: { allow: permissions.allow } }));
+      const terminal = openTerminal(box, ['claude', ...args], { env, cwd });
+      await terminal.waitFor(/^❯/m);
+      return terminal;
     },
 
     async open({ cwd } = {}) {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { installHost, jsonLines, startHost } from './host-process.ts';
 import { startMockModel } from './mock-model.ts';
+import { openTerminal } from './terminal.ts';
 
 const COMPACT_AT_TOKENS = 50_000;
 
@@ -101,6 +102,14 @@ trust_level = "trusted"
       const started = start(['exec', '--dangerously-bypass-hook-trust', ...args, prompt], cwd);
       started.child.stdin.end();
       return started;
+    },
+
+    /** The terminal interface, ready for a prompt. */
+    async openTerminal({ args = [], cwd } = {}) {
+      const flags = ['--no-daemon', '--no-alt-screen', '--dangerously-bypass-hook-trust'];
+      const terminal = openTerminal(box, ['codex', ...flags, ...args], { env, cwd });
+      await terminal.waitFor(/^› /m);
+      return terminal;
     },
 
     async open({ cwd = '.', approveHooks = true } = {}) {
