@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { Count, Texts, Timestamp, Ulid } from '#base/store/fields';
+import { CommandSchema } from './evidence/schema.ts';
 
 const RequestSchema = v.object({
   turn: Count,
@@ -23,22 +24,6 @@ const ChecklistItemSchema = v.object({
   id: v.string(),
   text: v.string(),
   status: v.picklist(['pending', 'in_progress', 'completed']),
-});
-
-export const CommandSchema = v.object({
-  at: Timestamp,
-  command: v.string(),
-  kind: v.picklist(['check', 'effect', 'background', 'other']),
-  outcome: v.picklist(['passed', 'failed', 'unknown']),
-  unknown_because: v.optional(
-    v.picklist(['no_exit_code', 'exit_code_hidden', 'interrupted', 'partly_passed']),
-  ),
-  exit_code: v.nullable(v.pipe(v.number(), v.integer())),
-  /** The checks of which this is still the latest run. */
-  checks: Texts,
-  output: Texts,
-  /** How many files are known to have been edited after a check. */
-  edited_since: v.optional(Count),
 });
 
 export const REPORT_FIELDS = ['done', 'remaining', 'blockers', 'risks', 'next', 'notes'] as const;
@@ -92,7 +77,7 @@ export const OmittedSchema = v.record(v.string(), Count);
 export type Request = v.InferOutput<typeof RequestSchema>;
 export type Pin = v.InferOutput<typeof PinSchema>;
 export type ChecklistItem = v.InferOutput<typeof ChecklistItemSchema>;
-export type Command = v.InferOutput<typeof CommandSchema>;
+export type { Command } from './evidence/schema.ts';
 export type Report = v.InferOutput<typeof ReportSchema>;
 export type ReportField = (typeof REPORT_FIELDS)[number];
 export type CarriedReport = v.InferOutput<typeof CarriedReportSchema>;

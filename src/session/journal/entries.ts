@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { byType } from '#base/store/by-type';
 import { Count, Timestamp, Ulid } from '#base/store/fields';
-import { CarriedReportSchema, CommandSchema, OmittedSchema, UsageSchema, WorkSchema } from '../work.ts';
+import { EvidenceSchema } from '../evidence/schema.ts';
+import { CarriedReportSchema, OmittedSchema, UsageSchema, WorkSchema } from '../work.ts';
 
 export const REASONS = [
   'manual',
@@ -30,7 +31,7 @@ export const EntrySchema = byType([
     tool: v.string(),
     files: v.array(v.object({ path: v.string(), mtime: v.nullable(v.number()) })),
   }),
-  entry('command', { tool: v.string(), evidence: v.array(v.omit(CommandSchema, ['at', 'edited_since'])) }),
+  entry('command', { tool: v.string(), evidence: v.array(EvidenceSchema) }),
   entry('usage', { usage: v.omit(UsageSchema, ['observed_at']) }),
   /** `text` is absent when prompts are not recorded. */
   entry('prompt', { text: v.optional(v.string()), bytes: Count }),

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import type { ChecklistChange, EventDetail, ShellRun } from '#adapters/events';
+import type { ChecklistChange, EventDetail } from '#adapters/events';
 import { projectPath } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import type { EntryBody, EntryOf } from '../journal/entries.ts';
+import { commandEntry } from './command.ts';
 
 const MAX_LIST_ENTRIES = 1000;
 const MAX_PATH_BYTES = 1024;
@@ -48,24 +49,4 @@ export async function toolEntries(
 
 export function recordedItem({ privacy }: Project, { id, text, status }: ChecklistChange): ChecklistChange {
   return { id: privacy.redact(id), text: text && clip(privacy.redact(text), MAX_ITEM_BYTES), status };
-}
-
-async function commandEntry(
-  { worktree, privacy, settings }: Project,
-  cwd: string,
-  tool: string,
-  run: ShellRun,
-): Promise<EntryBody> {
-  const { commandEvidence } = await import('../evidence/commands.ts');
-  let output: string | undefined;
-  const readOutput = (): string => {
-    output ??= settings.privacy.record_output ? privacy.redact(run.output) : '';
-    return output;
-  };
-  const inProject = (directory: string): string => privacy.redact(projectPath(worktree, directory));
-  const evidence = commandEvidence(
-    { ...run, command: privacy.redact(run.command) },
-    { cwd, inProject, readOutput },
-  );
-  return { type: 'command', tool, evidence };
 }

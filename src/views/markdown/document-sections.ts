@@ -8,7 +8,7 @@ import type { WorkView } from '#recovery/view';
 import { type ChecklistItem, currentReport, makeReport, type Work } from '#session/work';
 import { decisionsFor } from '#tasks/details';
 import { snapshotTask } from '#tasks/snapshot';
-import { renderCheck, renderEffect } from '../briefing/work-sections.ts';
+import { renderCheck, renderEffect } from '../briefing/command-sections.ts';
 import { committable } from './committed-text.ts';
 import type { Sections } from './sections.ts';
 

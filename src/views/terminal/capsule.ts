@@ -5,8 +5,8 @@ import type { Correction } from '#capsule/corrections';
 import type { Capsule, Repo } from '#capsule/schema';
 import { hostName } from '#session/instance';
 import { REPORT_FIELDS, type Report } from '#session/work';
+import { renderCheck, renderEffect } from '../briefing/command-sections.ts';
 import { describeTaskEntry } from '../briefing/task-section.ts';
-import { renderCheck, renderEffect } from '../briefing/work-sections.ts';
 import { describeUsage } from './usage.ts';
 
 const CHECKBOX = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
