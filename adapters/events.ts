@@ -9,12 +9,15 @@ export type HookName =
   | 'task-created'
   | 'task-completed'
   | 'user-prompt-submit'
-  | 'post-tool-use';
+  | 'post-tool-use'
+  | 'dialogue';
 
 export interface WiredEvent {
   name: string;
   hook: HookName;
   matcher?: string;
+  /** The host does not wait for it, so it may be recorded after later events. */
+  async?: true;
 }
 
 /** What happened, in words that belong to no host. Text here is raw: not yet redacted or clipped. */
@@ -24,6 +27,8 @@ export interface HostEvent {
   sessionId: string;
   /** Set inside a subagent. */
   agentId?: string;
+  /** The host's id for the turn. Without one, an event belongs to the latest turn. */
+  turnId?: string;
   cwd?: string;
   /** Where the session was started, if the host says. It stays put when the agent changes directory. */
   projectDirectory?: string;
@@ -39,11 +44,25 @@ export type StatusUpdate = Pick<HostEvent, 'sessionId' | 'cwd' | 'projectDirecto
 export type EventDetail =
   | { type: 'session_start'; source: 'new' | 'clear' | 'resume' | 'compact' | 'fork' }
   | { type: 'session_end' }
-  /** `text` is what the user typed: empty when the host sent a message of its own. */
-  | { type: 'prompt'; text: string }
+  /**
+   * `text` is what the user typed: empty when the host or another agent sent the message. One that has the id of a
+   * running turn was typed during it; a host without ids says so with `aside`.
+   */
+  | { type: 'prompt'; text: string; aside?: boolean; decisions?: Decision[] }
+  /** `refused`: by turning down the latest `permission_request`. */
+  | { type: 'interrupt'; refused?: boolean }
+  /** Turns that the model no longer has, after a rewind. With `text`, only that message of theirs, taken back. */
+  | { type: 'withdrawn'; turnIds: string[]; text?: string }
+  /** The user is being asked to allow a call, or to approve a plan. */
+  | { type: 'permission_request'; call: string; plan?: Plan }
+  /** What tool calls showed that no `tool` event does, such as a refusal. */
+  | { type: 'actions'; actions: DialogueAction[] }
+  /** A subagent's last words, as an event of the agent that started it. */
+  | { type: 'subagent_report'; text: string }
   | { type: 'tool'; tool: string; toolUseId?: string; action?: ToolAction }
   | { type: 'checklist_item'; item: ChecklistChange }
-  | { type: 'reply'; text?: string }
+  /** `scheduled`: prompts that the host will later send as if they had been typed. */
+  | { type: 'reply'; text?: string; scheduled?: string[] }
   /** A model request went through, which also ends any earlier failure. */
   | { type: 'model_response' }
   | { type: 'failure'; cause: string; modelUnavailable: boolean }
@@ -55,7 +74,29 @@ export type ToolAction =
   | { type: 'edit'; paths: string[] }
   | ShellRun
   | { type: 'checklist'; items: ChecklistChange[] }
-  | { type: 'checklist_item'; item: ChecklistChange };
+  | { type: 'checklist_item'; item: ChecklistChange }
+  | DialogueAction;
+
+export type DialogueAction =
+  | { type: 'decisions'; decisions: Decision[] }
+  | { type: 'read'; paths: string[] }
+  /** Any MCP call that succeeded. Recording works out whether it changed something. */
+  | { type: 'mcp'; server: string; tool: string; input: Record<string, unknown>; output: string }
+  /** What the agent told the user before its turn ended. */
+  | { type: 'message'; text: string }
+  | { type: 'schedule'; prompt: string };
+
+/** What the user decided outside a prompt. `answer` and `feedback` are their own words. */
+export type Decision =
+  | { type: 'answer'; question: string; answer: string }
+  /** `call` is the command, or the tool's name and its file. */
+  | { type: 'refusal'; call: string; feedback?: string }
+  | ({ type: 'plan'; approved: boolean; feedback?: string } & Plan);
+
+export interface Plan {
+  text?: string;
+  file?: string;
+}
 
 export interface ShellRun {
   type: 'command';

@@ -19,7 +19,7 @@ const MAX_REPLY_BYTES = 4096;
 /** The one way from an event to the journal, be it from a hook or a transcript. It writes nothing. */
 export async function entriesFor(
   project: Project,
-  event: Pick<HostEvent, 'agentId' | 'cwd' | 'usage' | 'detail'>,
+  event: Pick<HostEvent, 'agentId' | 'turnId' | 'cwd' | 'usage' | 'detail'>,
   { at, modifiedAt }: Circumstances,
 ): Promise<Entry[]> {
   const { usage, detail } = event;
@@ -61,6 +61,11 @@ function otherEntries(project: Project, detail: Exclude<EventDetail, { type: 'to
     case 'compacted':
     case 'session_end':
       return [{ type: detail.type }];
+    case 'interrupt':
+    case 'withdrawn':
+    case 'permission_request':
+    case 'actions':
+    case 'subagent_report':
     case 'session_start':
     case 'usage':
       return [];
