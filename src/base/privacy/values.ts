@@ -1,30 +1,74 @@
 /** A variable, a template slot or a mask: it stands where a secret would. */
 const STAND_IN =
-  /^(?:\$[{(]|\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z][A-Za-z_]*|\d)(?![\w$!@#])|[#%]?\{[{\w.]*(?:[ }]|$)|<[\w -]*>?$|%\w+%$|%s$|\[redacted|(?:process\.env|os\.environ|import\.meta\.env)\b|[*x.…•_-]*$)/;
+  /^(?:\\?\$[{(]|\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z][a-z_]*(?:[A-Z][a-z]+)*|\d)(?=$|[\s"'\\/:,;)]|->|\.[a-z]|\[["'])|[#%]?\{[{\w.[\]'"()]*(?:[ }]|$)|<[\w .:/|-]*>?$|<%|%\w+%$|%(?:\(\w+\))?[sqv]$|\[redacted|\[[a-z _-]+\]$|__\w+__$|(?:process\.env|os\.environ|import\.meta\.env)\b|(?:op|vault|ref\+\w+):\/\/|arn:aws:|ENC[[(]|[*xX.…•_#-]*$)/;
+/** What documentation puts where the reader's own secret goes. */
+const PLACEHOLDER =
+  /^(?:[a-z]{1,6}[-_]){0,2}(?:your|insert|enter|paste|replace|change[-_ ]?me|placeholder|redacted|example|dummy|fake|todo|tbd)[a-z_ -]*$|^[a-z_ -]+[-_ ]here$|^[\w-]{0,12}(?:x{5}[x-]*|\*{3}\**\w{0,4}|\.\.\.|…)$/i;
 
 /** What code and prose put after a secret's name: types, constants, states and small words. */
 const ORDINARY_WORDS = new Set(
   `true false null none nil undefined yes off string str number int bool boolean any unknown bytes text object
   await new required optional missing invalid expired empty unset not the and for with from was will when that
-  flag option argument header value here token passed failed skipped error`.split(/\s+/),
+  flag option argument header value here token passed failed skipped error hidden masked filtered enabled disabled
+  include omit inherit write read prompt instead because which then but are can does should would this into
+  varchar char incorrect wrong valid present set found same unchanged removed rotated revoked n/a bearer basic`.split(
+    /\s+/,
+  ),
 );
+/** Names of algorithms, formats and products that end in a number, as chosen passwords do. */
+const TECHNICAL =
+  /^(?:sha|md|aes|rsa|[hrep]s|ed|x|argon|pbkdf|pkcs|base|utf|oauth|auth|u?int|float|tls|ssl|https?|ipv|rfc|cve|iso|python|node|java|es|ts|win|ubuntu|postgres|mysql|sqlite|log|chacha|blake|fido|wpa|arm|amd|i|k|v|gpt|line|step|issue|pr)[-_v]?\d|^[A-Z]{2,10}-\d+$|^\d+[-a-z]*$/i;
 
 export function isStandIn(value: string): boolean {
-  return value.length < 3 || ORDINARY_WORDS.has(value.toLowerCase()) || STAND_IN.test(value);
+  if (value.length < 3 || ORDINARY_WORDS.has(value.toLowerCase()) || STAND_IN.test(value)) return true;
+  return value.length < 100 && PLACEHOLDER.test(value);
 }
 
 /** Long, unbroken, and changing between letters and digits or between cases more often than names do. */
 export function looksRandom(value: string): boolean {
   if (value.length < 12 || /[^\w+/=.~%-]/.test(value)) return false;
-  const changes = value.slice(0, 64).match(/[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
-  return changes >= Math.max(3, Math.min(value.length, 64) / 10);
+  const start = value.slice(0, 64);
+  const changes = start.match(/[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
+  const inWords =
+    start
+      .match(/[A-Z]?[a-z]{3,}/g)
+      ?.filter(isSayable)
+      .join('').length ?? 0;
+  return changes >= Math.max(3, start.length / 10) && inWords < 0.6 * start.length;
+}
+
+/** Shaped as people and generators shape passwords, and unlike a word, a name in code, a file or a version. */
+export function looksChosen(value: string): boolean {
+  if (value.length < 6 || value.length > 200 || !/\p{L}/u.test(value) || /\s/.test(value)) return false;
+  if (isStandIn(value) || isPath(value) || isReference(value)) return false;
+  if (/[^\s.][!#$%^&*+~?@=][^.]*\w|\d[!#$%^&*+~?@]|^[!#$%^&*].*\d/.test(value)) return true;
+  if (TECHNICAL.test(value)) return false;
+  return /\d/.test(value) && (!/^[a-z]+(?:_[a-z\d]+)+$/.test(value) || looksRandom(value));
+}
+
+/** Words joined as in a name or a sentence, with no digit or symbol. */
+export function isWords(value: string): boolean {
+  if (value.length > 200 || !/^[\p{L}_ .:/-]+$/u.test(value)) return false;
+  const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
+  return parts.length < 4 || parts.join('').length / parts.length >= 3;
 }
 
 export function isHashOrUuid(value: string): boolean {
-  return /^[0-9a-f-]+$/i.test(value);
+  return /^[0-9a-f-]+$/i.test(value) || /^[0-7][0-9A-HJKMNP-TV-Z]{25}$/.test(value);
 }
 
 export function isPath(value: string): boolean {
   const isBase64 = looksRandom(value) && !/[._-]/.test(value);
   return /^(?:[.~]{1,2}\/|\/[a-z][\w.-]*(?:\/|$)|\/Users\/|[A-Z]:\\)[\w./\\@ -]*$/.test(value) && !isBase64;
+}
+
+/** An address, a file's name, a date or a version. */
+export function isReference(value: string): boolean {
+  return /^[a-z][a-z+]{1,15}:\/\/|^[\w.+-]+@[a-z][a-z\d.-]*\.[a-z]{2,10}$|^[\w./@-]+\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|sh|sql|md|txt|json|ya?ml|toml|ini|conf|env|xml|html|css|log|pem|key|crt|p12|jks|gpg|enc|com|org|net|io|dev|internal|local)(?:[:#(]L?\d[\d:,)-]*)?$|^\d{4}-\d\d-\d\d|^(?:[\w/@-]+[@=]=?)?[v^~]?\d+\.\d+[\w.-]*$/.test(
+    value.slice(0, 300),
+  );
+}
+
+function isSayable(word: string): boolean {
+  return /[aeiouy]/.test(word) && !/[^aeiouy]{4}|[qjxz].?[qjxz]/i.test(word);
 }
