@@ -6,6 +6,7 @@ import { repoWithout } from '#capsule/repo';
 import { ownerOf, workWithReport } from '#capsule/schema';
 import { isSessionTracked } from '#checkout/tracked';
 import { allowedWork } from '#session/facts';
+import type { Gap } from '#session/gap';
 import type { Instance } from '#session/instance';
 import { currentWork } from '#session/journal/current-work';
 import { type Journal, openJournal } from '#session/journal/journal';
@@ -27,6 +28,7 @@ export interface SettledWork {
   /** When each file was edited, which a journal knows and a capsule does not. */
   edits: Edit[];
   omitted: Omitted;
+  gap?: Gap;
 }
 
 /** A checkpoint as it may be shown today: vetted, corrected, and without the paths that were excluded since. */
@@ -54,12 +56,13 @@ export async function settleWork(project: Project, source: Source, taskId?: stri
     : initialSessionState();
   const state = instanceState(session, owner?.agentId);
   const { edits } = state;
+  const { gap } = session;
 
   if (capsule && !source.session && state.checkpoint?.capsule_id !== capsule.capsule_id) {
     const pins = state.checkpoint
       ? session.pins
       : capsule.work.pins.filter(({ scope }) => scope === 'session');
-    return { checkpoint, work: { ...workWithReport(capsule), pins }, edits, omitted: capsule.omitted };
+    return { checkpoint, work: { ...workWithReport(capsule), pins }, edits, gap, omitted: capsule.omitted };
   }
   const work = allowedWork(currentWork(state, session.pins), privacy);
   const forTask = source.session ? taskId : capsule?.task?.id;
@@ -69,5 +72,5 @@ export async function settleWork(project: Project, source: Source, taskId?: stri
     const saved = capsule?.work.commands.find(({ at, kind }) => at === check.at && kind === 'check');
     check.edited_since = Math.max(check.edited_since ?? 0, saved?.edited_since ?? 0);
   }
-  return { checkpoint, work, edits, omitted: state.omitted };
+  return { checkpoint, work, edits, gap, omitted: state.omitted };
 }

@@ -54,7 +54,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
   ]);
   const madeFor = audience === 'same agent' ? undefined : source.checkpoint?.capsule.task;
   const task = viewing.task ?? (madeFor ? taskById(ledger, madeFor.id) : boundTask(project, ledger, reader));
-  const { checkpoint, work, edits, omitted } = await settleWork(project, source, task?.id);
+  const { checkpoint, work, edits, omitted, gap } = await settleWork(project, source, task?.id);
   const whole = {
     ...work,
     pins: [...ledger.pins, ...work.pins],
@@ -66,7 +66,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
     saved &&
     attributeDrift(project, checkpoint.capsule, await computeDrift(project, saved, live), reader?.sessionId);
   return {
-    ...{ audience, reader, checkpoint, omitted, ledger, task, live, saved, drift },
+    ...{ audience, reader, checkpoint, omitted, gap, ledger, task, live, saved, drift },
     work: audience === 'git' ? workForGit(whole, { withUserWords }) : whole,
     isFromAnotherWorktree: (checkpoint?.capsule.worktree ?? project.worktree) !== project.worktree,
   };

@@ -8,6 +8,7 @@ export const LAYOUT = {
   shared: 'shared',
   settings: 'settings',
   seen: 'seen',
+  servers: 'servers',
   events: 'events.jsonl',
   ledger: 'ledger.json',
   pruning: 'pruning.json',
@@ -24,6 +25,8 @@ export interface SessionFiles {
   wiring: string;
   /** What the adapter remembers between events. */
   notes: string;
+  /** Whether the MCP server is expected to record the session's tool calls, and which process does. */
+  server: string;
   heartbeat: string;
   capsules: string;
   attachments: string;
@@ -48,6 +51,7 @@ export function sessionFilesByHash(store: Store, sessionHash: string): SessionFi
     state: `${directory}/state.json`,
     wiring: `${directory}/wiring.jsonl`,
     notes: `${directory}/notes.jsonl`,
+    server: `${directory}/server.jsonl`,
     heartbeat: `${LAYOUT.heartbeats}/${sessionHash}.jsonl`,
     capsules: `${directory}/capsules`,
     attachments: `${directory}/attachments`,

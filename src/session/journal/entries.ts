@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { byType } from '#base/store/by-type';
 import { Count, Timestamp, Ulid } from '#base/store/fields';
 import { EvidenceSchema } from '../evidence/schema.ts';
+import { GapSchema } from '../gap.ts';
 import { CarriedReportSchema, OmittedSchema, UsageSchema, WorkSchema } from '../work.ts';
 
 export const REASONS = [
@@ -61,6 +62,7 @@ export const EntrySchema = byType([
   }),
   /** A correction gave a report to a checkpoint that had none. */
   entry('report', { written: CarriedReportSchema }),
+  entry('gap', { cause: GapSchema.entries.cause }),
   entry('capture_failed', { problem: v.string() }),
   entry('briefed', { problem: v.optional(v.string()) }),
   entry('inherited', { capsule_id: Ulid, work: WorkSchema, omitted: OmittedSchema, own: v.boolean() }),

@@ -94,6 +94,9 @@ function applyBookkeeping(session: SessionState, instance: InstanceState, entry:
     case 'report':
       addReport(instance, entry.written);
       break;
+    case 'gap':
+      session.gap = { at: entry.at, cause: entry.cause };
+      break;
     case 'pin':
       session.pins.push({ id: entry.id, at: entry.at, text: entry.text, scope: 'session' });
       break;

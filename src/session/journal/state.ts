@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { Count, Timestamp, Ulid } from '#base/store/fields';
+import { GapSchema } from '../gap.ts';
 import { OmittedSchema, PinSchema, UsageSchema, WorkSchema } from '../work.ts';
 import { REASONS } from './entries.ts';
 import { INITIAL_LIFECYCLE, LifecycleSchema } from './phase.ts';
@@ -42,6 +43,8 @@ export const SessionStateSchema = v.object({
     }),
   ),
   pins: v.array(PinSchema),
+  /** The latest time that tool calls may have gone unrecorded. */
+  gap: v.optional(GapSchema),
   main: InstanceStateSchema,
   /** Least recently active first. */
   subagents: v.array(InstanceStateSchema),

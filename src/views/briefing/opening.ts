@@ -1,10 +1,17 @@
 import { ago } from '#base/text/format';
 import { oneLine } from '#base/text/quote';
 import type { WorkView } from '#recovery/view';
+import { GAP_CAUSES } from '#session/gap';
 import { describeCheckpoint } from '../describe-checkpoint.ts';
 
-/** Says what a briefing is, and where it comes from. */
-export function openingOf({ audience, checkpoint, task, problem, isFromAnotherWorktree }: WorkView): string {
+/** Says what a briefing is, where it comes from, and what it may lack. */
+export function openingOf(view: WorkView): string {
+  const { gap } = view;
+  if (!gap) return originOf(view);
+  return `${originOf(view)} The record has a gap, so edits, commands and checks may be missing: harn's MCP server, which records tool calls, ${GAP_CAUSES[gap.cause]} (noticed ${ago(gap.at)}).`;
+}
+
+function originOf({ audience, checkpoint, task, problem, isFromAnotherWorktree }: WorkView): string {
   if (audience === 'same agent') {
     const saved =
       checkpoint && `checkpoint ${checkpoint.capsule.generation}, ${ago(checkpoint.capsule.created_at)}`;
