@@ -34,6 +34,13 @@ export function worktreesOfStore(root: string): string[] {
   return [...linkedWorktrees(root), ...registeredWorktrees(root, path.join(root, 'worktrees'))];
 }
 
+/** Where a recorded worktree is now. Work in one that was moved or removed falls to the main checkout. */
+export function currentWorktree({ root, worktree }: Location, recorded: string): string {
+  if (recorded === worktree) return worktree;
+  const location = locate(recorded);
+  return location.root === root ? location.worktree : root;
+}
+
 /** A path as records hold it: relative to the worktree with `/`, or absolute if it lies outside. */
 export function projectPath(worktree: string, file: string): string {
   // The host may know the worktree through a symlink.

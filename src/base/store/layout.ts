@@ -14,6 +14,7 @@ export const LAYOUT = {
   pruning: 'pruning.json',
   retired: 'retired.jsonl',
   imports: 'imports.json',
+  clock: 'clock',
   log: 'logs/harn.log',
   previousLog: 'logs/harn.1.log',
 } as const;
@@ -27,13 +28,15 @@ export interface SessionFiles {
   notes: string;
   /** Whether the MCP server is expected to record the session's tool calls, and which process does. */
   server: string;
+  /** Where its turns stand in the project's order of work. */
+  turns: string;
   heartbeat: string;
   capsules: string;
   attachments: string;
   capsule(generation: number): string;
   attachment(generation: number, name?: AttachmentName): string;
   /** An empty file whose existence is the fact, so that journal hooks need not fold to know it. */
-  marker(name: 'briefing-owed' | 'pressure' | 'greeted', instanceId: string): string;
+  marker(name: 'briefing-owed' | 'pressure' | 'greeted' | 'left-stream', subject: string): string;
 }
 
 type AttachmentName = 'manifest.json' | 'summary.json' | 'diff.json' | 'corrections.jsonl';
@@ -52,13 +55,14 @@ export function sessionFilesByHash(store: Store, sessionHash: string): SessionFi
     wiring: `${directory}/wiring.jsonl`,
     notes: `${directory}/notes.jsonl`,
     server: `${directory}/server.jsonl`,
+    turns: `${directory}/turns.jsonl`,
     heartbeat: `${LAYOUT.heartbeats}/${sessionHash}.jsonl`,
     capsules: `${directory}/capsules`,
     attachments: `${directory}/attachments`,
     capsule: (generation) => `${directory}/capsules/${padded(generation)}.json`,
     attachment: (generation, name) =>
       `${directory}/attachments/${padded(generation)}${name ? `/${name}` : ''}`,
-    marker: (name, instanceId) => `${directory}/${name}-${store.hash(instanceId)}`,
+    marker: (name, subject) => `${directory}/${name}-${store.hash(subject)}`,
   };
 }
 

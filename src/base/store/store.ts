@@ -115,11 +115,10 @@ export class Store {
     return succeeds(['EEXIST'], () => fs.mkdirSync(this.path(name), 0o700));
   }
 
-  /** Sets a file's time to now, creating it if need be. */
-  touch(name: string): void {
-    const time = new Date();
+  /** Sets a file's time, creating it if need be. */
+  touch(name: string, time = new Date()): void {
     if (!this.stat(name)) this.claim(name);
-    else unless(MISSING, () => fs.lutimesSync(this.path(name), time, time));
+    unless(MISSING, () => fs.lutimesSync(this.path(name), time, time));
   }
 
   /** Removes a file or a tree. Of several processes racing for a file exactly one gets `true`. */

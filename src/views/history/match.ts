@@ -1,20 +1,10 @@
 import { GAP } from '#base/text/clip';
+import { foldText } from '#base/text/fold';
 
 /** In UTF-16 units. A text no longer than `WHOLE` is shown uncut. */
 const WHOLE = 400;
 const MARGIN = 110;
 const MAX_WINDOWS = 3;
-
-/** Text as it is compared: without letter case, accents, or the width and composition that keyboards differ in. */
-export function foldText(text: string): string {
-  return text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .toLowerCase()
-    .toUpperCase()
-    .replace(/[‘’]/g, "'")
-    .normalize('NFC');
-}
 
 /** The parts of `text` around the folded `terms`, every one of which it holds. */
 export function excerpt(text: string, terms: string[]): string {

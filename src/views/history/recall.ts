@@ -1,9 +1,10 @@
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { foldText } from '#base/text/fold';
 import { isTracked } from '#checkout/tracked';
 import type { ResolvedInstance, SessionChoice } from '#session/resolve';
 import { isLedgerTracked } from '#tasks/ledger/ledger';
-import { excerpt, foldText } from './match.ts';
+import { excerpt } from './match.ts';
 import { projectRecords } from './project-records.ts';
 import { type PastRecord, sessionRecords } from './records.ts';
 import { allSessions, chosenSessions } from './sessions.ts';

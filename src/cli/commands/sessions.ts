@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { count } from '#base/text/format';
+import { wrap } from '#base/text/layout';
+import { listSessions } from '#handover/sessions';
+import { rankWork } from '#recovery/work/rank';
+import { sessionLines, workJson } from '#views/terminal/sessions';
+import { currentProject, type JsonOption, withExample } from '../options.ts';
+import { print, printJson } from '../output.ts';
+
+export function registerSessions(program: Command): void {
+  const sessions = program
+    .command('sessions')
+    .description("list this project's work, across hosts and worktrees")
+    .option('--all', 'list every session, not only the latest')
+    .option('--json', 'print JSON')
+    .action(async (flags: JsonOption & { all?: boolean }) => {
+      const project = await currentProject();
+      const { pieces, omitted } = await listSessions(project, flags);
+      if (flags.json) return printJson(pieces.map(workJson));
+      if (pieces.length === 0)
+        return print(wrap('No work is recorded here yet. `harn doctor` checks that the hooks run.'));
+      const meant = rankWork(pieces).find(({ isHere }) => isHere);
+      print(
+        ...sessionLines(pieces, project.worktree, meant),
+        '',
+        ...(omitted > 0 ? [`${count(omitted, 'older session')} not shown: add --all.`] : []),
+        wrap(
+          `\`harn resume WORDS\` or \`harn resume ID\` picks one up.${meant ? ' * is the default here.' : ''}`,
+        ),
+      );
+    });
+  withExample(sessions, 'harn sessions', 'harn sessions --all --json');
+}

@@ -1,0 +1,135 @@
+import { currentWorktree } from '#base/project/locate';
+import type { Project } from '#base/project/project';
+import { sessionFiles } from '#base/store/layout';
+import { latestCapsule, type StoredCapsule } from '#capsule/read';
+import { workedAt, workWithReport } from '#capsule/schema';
+import { readStream } from '#capsule/stream-index';
+import { type EarlierStream, earlierStreams } from '#checkout/lineage';
+import { isSessionTracked } from '#checkout/tracked';
+import { allowedWork } from '#session/facts';
+import { isAtWork, readHeartbeat } from '#session/heartbeat';
+import { currentWork } from '#session/journal/current-work';
+import { openJournal } from '#session/journal/journal';
+import { hasUnsavedWork } from '#session/journal/state';
+import { lastTurn } from '#session/turns';
+import type { Work } from '#session/work';
+import { settleAll } from '../settle.ts';
+import { summarize, type WorkSummary } from './summary.ts';
+
+/** Work that harn has a record of. */
+export interface PieceOfWork extends WorkSummary {
+  /** Whose store holds it: this project's, or that of the folder above, if its host was started there. */
+  project: Project;
+  /** The latest, as stored. */
+  checkpoint: StoredCapsule | undefined;
+  /** Its journal holds more than the checkpoint does. */
+  isUnsaved: boolean;
+  fromRepository: boolean;
+}
+
+/** Describes pieces of work as seen from one stream. */
+export class Viewpoint {
+  readonly earlier: EarlierStream[];
+  private readonly resumed = new Map<string, Set<string>>();
+
+  constructor(
+    readonly project: Project,
+    readonly stream: string,
+    { follow = true } = {},
+  ) {
+    this.earlier = follow ? earlierStreams(project, stream) : [];
+  }
+
+  /** All that a session has done. Undefined if that is nothing. */
+  async ofSession(sessionId: string): Promise<PieceOfWork | undefined> {
+    const { store, privacy } = this.project;
+    const beat = readHeartbeat(store, sessionId);
+    const checkpoint = latestCapsule(store, { sessionId, adapterId: null }).stored;
+    // A session that has ended left all its work in a checkpoint.
+    if (checkpoint && !beat) return this.ofCheckpoint(checkpoint, { isLatest: true });
+    const { main, identity } = openJournal(store, sessionId).state;
+    const isUnsaved = hasUnsavedWork(main);
+    if (!isUnsaved || (await isSessionTracked(this.project, sessionId)))
+      return checkpoint && this.ofCheckpoint(checkpoint, { isLatest: true });
+    const work = allowedWork(currentWork(main, []), privacy);
+    return this.describe(work, true, {
+      ...{ sessionId, checkpoint, isUnsaved, fromRepository: false },
+      adapterId: identity?.adapter ?? beat?.adapter ?? null,
+      stream: beat?.stream ?? checkpoint?.capsule.stream ?? (beat ? this.stream : undefined),
+      worktree: beat?.worktree ?? identity?.worktree,
+      workedAt: lastWorked(work) ?? new Date(0).toISOString(),
+    });
+  }
+
+  /** The work as one checkpoint holds it. */
+  async ofCheckpoint(checkpoint: StoredCapsule, { isLatest = false } = {}): Promise<PieceOfWork> {
+    const [{ capsule, fromRepository } = checkpoint] = await settleAll(this.project, [checkpoint]);
+    const work = workWithReport(capsule);
+    // A session may be closed days after its last turn.
+    const [earliest = capsule.created_at] = [workedAt(capsule), lastWorked(work) ?? []].flat().sort();
+    return this.describe(work, isLatest && !fromRepository, {
+      ...{ checkpoint, fromRepository, isUnsaved: false, workedAt: earliest },
+      sessionId: capsule.session.session_id,
+      adapterId: capsule.session.adapter,
+      stream: capsule.stream,
+      worktree: fromRepository ? undefined : (capsule.worktree ?? undefined),
+    });
+  }
+
+  private describe(work: Work, isLatest: boolean, known: Known): PieceOfWork {
+    const { project } = this;
+    const { store } = project;
+    const files = sessionFiles(store, known.sessionId);
+    const piece = {
+      ...known,
+      ...summarize(work),
+      project,
+      worktree: known.worktree && currentWorktree(project, known.worktree),
+      order: (isLatest && lastTurn(store, files)?.order) || Date.parse(known.workedAt),
+      isLive: !known.fromRepository && isAtWork(project, readHeartbeat(store, known.sessionId)),
+      isContinued: !known.isUnsaved && this.wasResumed(known.checkpoint),
+      isHere: false,
+    };
+    const cameFromHere = store.stat(files.marker('left-stream', this.stream)) !== undefined;
+    return { ...piece, isHere: piece.stream === this.stream || cameFromHere || this.wasFollowed(piece) };
+  }
+
+  /** A new branch carries on what was left open on the one before, and a renamed one all that was done on it. */
+  private wasFollowed(piece: PieceOfWork): boolean {
+    const isOpen = piece.ending !== 'finished' || piece.isLive || hasUncommittedEdits(piece);
+    return this.earlier.some(
+      ({ stream, until, isRenamed }) =>
+        stream === piece.stream &&
+        Date.parse(piece.workedAt) <= until &&
+        (isRenamed || (isOpen && piece.worktree === this.project.worktree)),
+    );
+  }
+
+  private wasResumed(checkpoint: StoredCapsule | undefined): boolean {
+    if (!checkpoint) return false;
+    const { stream, capsule_id } = checkpoint.capsule;
+    const resumed = this.resumed.get(stream) ?? readStream(this.project.store, stream).resumed;
+    this.resumed.set(stream, resumed);
+    return resumed.has(capsule_id);
+  }
+}
+
+type Known = Pick<
+  PieceOfWork,
+  | 'sessionId'
+  | 'adapterId'
+  | 'stream'
+  | 'worktree'
+  | 'workedAt'
+  | 'checkpoint'
+  | 'isUnsaved'
+  | 'fromRepository'
+>;
+
+function lastWorked({ last_active_at, earlier_reports }: Work): string | undefined {
+  return [last_active_at ?? [], earlier_reports.map(({ at }) => at)].flat().sort().at(-1);
+}
+
+function hasUncommittedEdits({ checkpoint, files }: PieceOfWork): boolean {
+  return checkpoint?.capsule.repo.changed_files.some((file) => files.includes(file)) ?? false;
+}
