@@ -1,5 +1,6 @@
 import type { WiredEvent } from './events.ts';
 import type { Environment, Fields } from './payload.ts';
+import type { ServedRoute } from './served.ts';
 
 /** How `init`, `uninstall`, `doctor` and `demo` deal with a host. */
 export interface HostSetup {
@@ -14,6 +15,8 @@ export interface HostSetup {
   notice?: string;
   skills: SkillConvention;
   mcp: McpConvention;
+  /** For a host that can call a tool of a running MCP server as a hook. */
+  served?: ServedRoute;
   /** Project settings, relative to the checkout, whose status line ranks between the hook file's and the user's. */
   sharedStatusLineFile?: string;
   /** What in the host's own settings keeps wired hooks from running, or shows that nothing does. Only reads. */

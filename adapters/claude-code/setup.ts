@@ -3,6 +3,7 @@ import type { HostSetup } from '../host-setup.ts';
 import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
 import { demoHost } from './demo.ts';
 import { claudeHome } from './home.ts';
+import { served } from './served.ts';
 
 export const setup: HostSetup = {
   programs: ['claude'],
@@ -25,6 +26,7 @@ export const setup: HostSetup = {
     table: 'mcpServers',
     notice: 'Claude Code may ask you to approve the "harn" MCP server; /mcp shows whether it is connected.',
   },
+  served,
   sharedStatusLineFile: '.claude/settings.json',
   inspect({ files }) {
     const deciding = files.find(({ settings }) => typeof settings.disableAllHooks === 'boolean');

@@ -3,6 +3,7 @@ import type { HostSetup } from '../host-setup.ts';
 import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
 import { inspect } from './health.ts';
 import { codexHome } from './home.ts';
+import { served } from './served.ts';
 
 export const setup: HostSetup = {
   programs: ['codex'],
@@ -23,8 +24,9 @@ export const setup: HostSetup = {
     format: 'toml',
     table: 'mcp_servers',
     // A server gets only a few variables, and those that are named here.
-    entry: { env_vars: ['HARN_STREAM'] },
+    entry: { env_vars: ['HARN_STREAM', 'HARN_DISABLE', 'HARN_LOG'] },
   },
+  served,
   inspect,
   probePayload: namedEventProbe,
 };

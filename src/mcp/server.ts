@@ -2,16 +2,21 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { fields } from '#adapters/payload';
+import { HOOK_TOOL } from '#adapters/served';
 import { errorMessage } from '#base/errors';
 import { redactSecrets } from '#base/privacy/secrets';
 import { printable } from '#base/text/quote';
 import { version } from '../../package.json';
 import { openCall, type ServerOptions } from './call.ts';
 import { createTool, listTool, loadTool } from './checkpoint-tools.ts';
+import { HookTool } from './hook-tool.ts';
 import { pinTool, recallTool } from './memory-tools.ts';
 import { SessionInput, type Tool } from './tool.ts';
 
 const TOOLS: readonly Tool[] = [createTool, listTool, loadTool, pinTool, recallTool];
+
+/** Has the loader read every bundle now, since an upgrade may replace or remove them while this runs. */
+export const outlivesUpgrades = true;
 
 /** Serves the tools on stdio until the host closes it. */
 export async function serve(options: ServerOptions): Promise<void> {
@@ -24,7 +29,23 @@ export async function serve(options: ServerOptions): Promise<void> {
       answer(tool, input, _meta, options),
     );
   }
-  await server.connect(new StdioServerTransport());
+  const hookTool = new HookTool();
+  await hookTool.start(options);
+  // At its usual limit the transport would close for good on one large tool result.
+  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: Infinity });
+  await server.connect(transport);
+  // The SDK lists every tool that it can call, so the hook tool is answered before it.
+  const passOn = transport.onmessage;
+  transport.onmessage = (message) => {
+    if (!('id' in message && 'method' in message) || message.method !== 'tools/call')
+      return passOn?.(message);
+    const { name, arguments: input, _meta } = fields(message.params);
+    if (name !== HOOK_TOOL) return passOn?.(message);
+    void hookTool.call(fields(input), fields(_meta)).then((text) => {
+      const result: CallToolResult = { content: text === undefined ? [] : [{ type: 'text', text }] };
+      return transport.send({ jsonrpc: '2.0', id: message.id, result });
+    });
+  };
 }
 
 async function answer(

@@ -8,6 +8,8 @@ export interface HookArguments {
   scope: Scope;
   /** The hook's parent process, if it is the host. */
   hostPid: number | undefined;
+  /** Tool calls are wired to the MCP server, somewhere other than the host's usual hook file. */
+  expectsServer: boolean;
 }
 
 /** Flags that it does not know are ignored, so that an entry installed by any release runs. */
@@ -23,6 +25,7 @@ export function parseArguments(argv: string[]): HookArguments {
   return {
     adapter,
     scope: argv.includes('--global') ? 'user' : 'project',
+    expectsServer: argv.includes('--served'),
     hostPid: isHost ? Number(pid) : undefined,
   };
 }

@@ -39,7 +39,7 @@ export async function runSafely(name: string, run: (log: RunLog) => Promise<void
   const log = new RunLog();
   log.context.hook = name;
   const finish = async (): Promise<void> => {
-    await flush(log).catch(() => undefined);
+    await flushLog(log);
     // Node cannot exit while a read is blocked. The installed command turns this quiet signal into exit 0.
     if (log.isStdinStuck) process.kill(process.pid, 'SIGINT');
     process.exit(0);
@@ -51,6 +51,11 @@ export async function runSafely(name: string, run: (log: RunLog) => Promise<void
   void loadHash();
   await run(log).catch((error: unknown) => log.fail(error));
   await finish();
+}
+
+/** A log that cannot be written has nowhere to say so. */
+export function flushLog(log: RunLog): Promise<void> {
+  return flush(log).catch(() => undefined);
 }
 
 async function flush({ store, context, lines }: RunLog): Promise<void> {

@@ -15,7 +15,7 @@ import type { HookArguments } from './arguments.ts';
 import type { RunLog } from './boundary.ts';
 import type { HookContext, Reaction, Reactions } from './context.ts';
 import { openHookProject } from './hook-project.ts';
-import { limitsOf, subprocessMs } from './limits.ts';
+import { type Limits, limitsOf, subprocessMs } from './limits.ts';
 import { handlesSession } from './ownership.ts';
 import { checkpointUnderPressure, crossesPressure, withTranscriptCounters } from './usage.ts';
 
@@ -25,6 +25,10 @@ interface HookCall extends HookArguments {
   env: Environment;
   /** By `process.uptime()`. Deadlines count from here. */
   startedAt: number;
+  /** By default the hook's own. */
+  limits?: Limits;
+  /** Keeps track of the MCP server, just before the event is recorded. */
+  watch?(context: HookContext): Promise<void>;
 }
 
 const NotesSchema = v.object({ notes: v.record(v.string(), v.unknown()) });
@@ -44,7 +48,7 @@ export async function handleCall(
   if (!parsed || !adapter.events.some((wired) => wired.name === parsed.name && wired.hook === hook))
     return void log.explain('skipped: not an event of this host that this hook handles');
 
-  const timeLeft = (): number => subprocessMs(limitsOf(hook), call.startedAt);
+  const timeLeft = (): number => subprocessMs(call.limits ?? limitsOf(hook), call.startedAt);
   const project = await openHookProject(parsed, scope, timeLeft, log);
   if (!project) return undefined;
   const { store } = project;
@@ -60,6 +64,7 @@ export async function handleCall(
   const instance = { sessionId, agentId, adapterId: adapter.id };
   const context = { adapter, event, project, instance, files, attempt, explain };
   const wasStalled = (await attempt(() => beat(context, call.hostPid))) ?? false;
+  await attempt(() => call.watch?.(context));
   const inferred = (await attempt(() => inferEvents(context, payload))) ?? [];
   let output: string | undefined;
   for (const each of [...inferred, event]) {

@@ -11,6 +11,8 @@ export interface Limits {
 const USUAL: Limits = { timeoutSeconds: 15, stdinMs: 3000, subprocessUntilMs: 8000 };
 /** One host allows no more than 3 s here. */
 const AT_SESSION_END: Limits = { timeoutSeconds: 3, stdinMs: 2000, subprocessUntilMs: 2200 };
+/** Through the MCP server. One that hangs costs every tool call this timeout, so it is short. */
+export const SERVED_LIMITS: Limits = { timeoutSeconds: 5, stdinMs: 0, subprocessUntilMs: 4000 };
 const MAX_SUBPROCESS_MS = 4000;
 const MIN_SUBPROCESS_MS = 100;
 

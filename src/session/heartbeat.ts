@@ -74,7 +74,7 @@ export function isAtWork(project: Project, heartbeat: Heartbeat | undefined): bo
 }
 
 /** Undefined if the host's process id was never learnt. */
-export function isHostRunning({ host_pid }: Heartbeat): boolean | undefined {
+export function isHostRunning({ host_pid }: Pick<Heartbeat, 'host_pid'>): boolean | undefined {
   if (!host_pid) return undefined;
   try {
     return process.kill(host_pid, 0) && !isZombie(host_pid);
