@@ -39,10 +39,21 @@ export interface HostEvent {
   detail: EventDetail;
 }
 
-export type StatusUpdate = Pick<HostEvent, 'sessionId' | 'cwd' | 'projectDirectory' | 'model' | 'usage'>;
+export interface StatusUpdate
+  extends Pick<HostEvent, 'sessionId' | 'cwd' | 'projectDirectory' | 'model' | 'usage'> {
+  /** The account's usage limits, each named by its period, such as `5h`. */
+  limits?: { period: string; usedPercent: number }[];
+}
 
 export type EventDetail =
-  | { type: 'session_start'; source: 'new' | 'clear' | 'resume' | 'compact' | 'fork' }
+  | {
+      type: 'session_start';
+      source: 'new' | 'clear' | 'resume' | 'compact' | 'fork';
+      /** The session that a fork was made from, if that is known. */
+      parentId?: string;
+      /** How long ago the conversation that it continues had its last reply. */
+      idleSeconds?: number;
+    }
   | { type: 'session_end' }
   /**
    * `text` is what the user typed: empty when the host or another agent sent the message. One that has the id of a
@@ -65,7 +76,8 @@ export type EventDetail =
   | { type: 'reply'; text?: string; scheduled?: string[] }
   /** A model request went through, which also ends any earlier failure. */
   | { type: 'model_response' }
-  | { type: 'failure'; cause: string; modelUnavailable: boolean }
+  /** `resets` says when a usage limit ends, in the host's words. */
+  | { type: 'failure'; cause: string; modelUnavailable: boolean; resets?: string }
   | { type: 'compacting' }
   | { type: 'compacted'; summary?: string }
   | { type: 'usage' };

@@ -40,7 +40,11 @@ function hasCopilotShape({ timestamp, transcript_path }: Fields): boolean {
 function parseDetail(payload: Fields): EventDetail | undefined {
   switch (payload.hook_event_name) {
     case 'SessionStart':
-      return { type: 'session_start', source: startSource(payload.source) };
+      return {
+        type: 'session_start',
+        source: startSource(payload.source),
+        idleSeconds: amount(payload.seconds_since_last_response),
+      };
     case 'UserPromptSubmit':
       return { type: 'prompt', text: typedByUser(text(payload.prompt) ?? '') };
     case 'PostToolUse':
@@ -64,7 +68,8 @@ function parseDetail(payload: Fields): EventDetail | undefined {
       return { type: 'reply', text: text(payload.last_assistant_message) };
     case 'StopFailure': {
       const cause = identifier(payload.error) ?? 'unknown';
-      return { type: 'failure', cause, modelUnavailable: MODEL_UNAVAILABLE.includes(cause) };
+      const resets = /\bresets? (?:at )?([^·\n]{1,60})/.exec(text(payload.last_assistant_message) ?? '')?.[1];
+      return { type: 'failure', cause, modelUnavailable: MODEL_UNAVAILABLE.includes(cause), resets };
     }
     case 'SessionEnd':
       return { type: 'session_end' };

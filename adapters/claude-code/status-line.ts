@@ -2,6 +2,8 @@ import type { StatusUpdate, UsageSample } from '../events.ts';
 import { amount, type Fields, fields, identifier, text } from '../payload.ts';
 import { totalTokens } from './transcript.ts';
 
+const LIMIT_PERIODS = { five_hour: '5h', seven_day: '7d' };
+
 export function parseStatus(payload: Fields): StatusUpdate | undefined {
   const sessionId = identifier(payload.session_id);
   if (!sessionId) return undefined;
@@ -12,6 +14,10 @@ export function parseStatus(payload: Fields): StatusUpdate | undefined {
     projectDirectory: text(workspace.project_dir),
     model: identifier(fields(payload.model).id),
     usage: parseUsage(fields(payload.context_window)),
+    limits: Object.entries(LIMIT_PERIODS).flatMap(([key, period]) => {
+      const usedPercent = amount(fields(fields(payload.rate_limits)[key]).used_percentage);
+      return usedPercent === undefined ? [] : { period, usedPercent };
+    }),
   };
 }
 

@@ -62,7 +62,9 @@ function modelRequest(payload: Fields): EventDetail | undefined {
   if (payload.status !== 'failed') return undefined;
   const message = text(payload.error) ?? text(fields(payload.error).message) ?? '';
   const cause = FAILURE_CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? 'request_failed';
-  return { type: 'failure', cause, modelUnavailable: cause !== 'context_window' };
+  const resets =
+    cause === 'usage_limit' ? /try again (?:at |(?=in ))(.{1,60})/i.exec(message)?.[1] : undefined;
+  return { type: 'failure', cause, modelUnavailable: cause !== 'context_window', resets };
 }
 
 function parseUsage(payload: Fields): UsageSample | undefined {

@@ -21,23 +21,28 @@ type Sample = Pick<Usage, 'used_tokens' | 'window_tokens' | 'used_percent'>;
 export async function runStatusLine(scope: Scope): Promise<void> {
   if (isDisabled()) return;
   await runSafely('statusline', async (log) => {
-    const line = { usage: '', state: 'no session in the input' };
+    const line = { usage: '', limits: '', state: 'no session in the input' };
     try {
       await update(line, scope, log);
     } finally {
-      writeSync(1, `harn: ${[line.usage, line.state].filter(Boolean).join(' · ')}\n`);
+      writeSync(1, `harn: ${[line.usage, line.limits, line.state].filter(Boolean).join(' · ')}\n`);
     }
   });
 }
 
 /** Fills in `line` as it learns more, so that a failure still leaves something true to print. */
-async function update(line: { usage: string; state: string }, scope: Scope, log: RunLog): Promise<void> {
+async function update(
+  line: Record<'usage' | 'limits' | 'state', string>,
+  scope: Scope,
+  log: RunLog,
+): Promise<void> {
   const limits = limitsOf('statusline');
   const adapter = ADAPTERS.find(({ parseStatus }) => parseStatus);
   const status = adapter?.parseStatus?.(await readPayload(limits.stdinMs));
   if (!adapter || !status) throw new HarnError('bad_payload', 'the status line was given no session');
   const { usage } = status;
   line.usage = describeUsage({ used_tokens: usage?.usedTokens, used_percent: usage?.usedPercent });
+  line.limits = describeLimits(status);
   line.state = 'not recording';
   const project = await openHookProject(status, scope, () => subprocessMs(limits), log);
   if (!project) return;
@@ -84,4 +89,9 @@ function describeUsage({ used_tokens, used_percent }: Sample): string {
     used_tokens && `${used_tokens < 1000 ? used_tokens : `${Math.round(used_tokens / 1000)}k`} tokens`;
   if (used_percent === undefined) return tokens ? `context ${tokens}` : '';
   return `context ${Math.round(used_percent)}%${tokens ? ` (${tokens})` : ''}`;
+}
+
+function describeLimits({ limits = [] }: StatusUpdate): string {
+  const shares = limits.map(({ period, usedPercent }) => `${Math.round(usedPercent)}% of ${period}`);
+  return shares.length > 0 ? `limit ${shares.join(', ')}` : '';
 }

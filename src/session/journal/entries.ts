@@ -40,7 +40,7 @@ export const EntrySchema = byType([
   entry('checklist', { items: v.array(ChecklistChange) }),
   entry('checklist_item', { item: ChecklistChange }),
   entry('model_response', {}),
-  entry('failure', { cause: v.string(), model_unavailable: v.boolean() }),
+  entry('failure', { cause: v.string(), model_unavailable: v.boolean(), resets: v.optional(v.string()) }),
   entry('identity', {
     session_id: v.string(),
     adapter: v.nullable(v.string()),

@@ -19,7 +19,7 @@ export function applyEntry(session: SessionState, entry: Entry): void {
   instance.lifecycle = nextLifecycle(instance.lifecycle, entry);
   applyBookkeeping(session, instance, entry);
   if (applyWork(session, instance, entry)) markChanged(instance, entry);
-  if (entry.type === 'edit' && instance !== session.main) {
+  if (entry.type === 'edit' && instance !== session.main && !instance.worktree) {
     applyWork(session, session.main, { ...entry, tool: session.main.last_tool ?? entry.tool });
     markChanged(session.main, entry);
   }
@@ -59,7 +59,8 @@ function applyWork(session: SessionState, instance: InstanceState, entry: Entry)
     case 'failure': {
       // A retry that fails the same way adds nothing to save.
       const isNew = instance.failure?.cause !== entry.cause;
-      instance.failure = { cause: entry.cause, model_unavailable: entry.model_unavailable };
+      const { cause, model_unavailable, resets } = entry;
+      instance.failure = { cause, model_unavailable, ...(resets && { resets }) };
       return isNew;
     }
     case 'inherited':
@@ -73,7 +74,9 @@ function applyBookkeeping(session: SessionState, instance: InstanceState, entry:
   switch (entry.type) {
     case 'identity': {
       const { session_id, adapter, worktree, model = session.identity?.model } = entry;
-      session.identity = { session_id, adapter, worktree, ...(model && { model }) };
+      if (instance === session.main || !session.identity)
+        session.identity = { session_id, adapter, worktree, ...(model && { model }) };
+      else if (worktree !== session.identity.worktree) instance.worktree = worktree;
       break;
     }
     case 'usage':

@@ -10,9 +10,13 @@ const EditSchema = v.object({ path: v.string(), at: Timestamp, mtime: v.nullable
 const InstanceStateSchema = v.object({
   /** Null for the main agent. */
   agent: v.nullable(v.string()),
+  /** A subagent's worktree, if that is not its parent's. */
+  worktree: v.optional(v.string()),
   ...v.omit(WorkSchema, ['objective', 'current_request', 'pins', 'touched_files', 'failure']).entries,
   edits: v.array(EditSchema),
-  failure: v.nullable(v.object({ cause: v.string(), model_unavailable: v.boolean() })),
+  failure: v.nullable(
+    v.object({ cause: v.string(), model_unavailable: v.boolean(), resets: v.optional(v.string()) }),
+  ),
   omitted: OmittedSchema,
   turns: Count,
   prompt_bytes: Count,

@@ -55,7 +55,14 @@ function otherEntries(project: Project, detail: Exclude<EventDetail, { type: 'to
     case 'checklist_item':
       return [{ type: 'checklist_item', item: recordedItem(project, detail.item) }];
     case 'failure':
-      return [{ type: 'failure', cause: redact(detail.cause), model_unavailable: detail.modelUnavailable }];
+      return [
+        {
+          type: 'failure',
+          cause: redact(detail.cause),
+          model_unavailable: detail.modelUnavailable,
+          resets: detail.resets && redact(detail.resets).replace(/[\s.]+$/, ''),
+        },
+      ];
     case 'model_response':
     case 'compacting':
     case 'compacted':
