@@ -24,6 +24,7 @@ export async function correctCheckpoint(
   project: Project,
   reference: string,
   given: Partial<Report>,
+  author = typist(),
 ): Promise<Corrected> {
   const { store, privacy } = project;
   const fields = REPORT_FIELDS.filter((field) => given[field]);
@@ -49,7 +50,7 @@ export async function correctCheckpoint(
   const corrected = makeReport((field) => report[field] ?? before[field]);
   assertReportFits({ ...capsule, report: corrected });
 
-  const correction: Correction = { capsule_id, at: now(), author: typist(), report };
+  const correction: Correction = { capsule_id, at: now(), author, report };
   appendRecords(store, files.attachment(capsule.generation, 'corrections.jsonl'), [correction]);
   if (!writtenReport(capsule)) await carryReport(store, { ...capsule, report: corrected });
   appendEvent(store, {

@@ -59,13 +59,23 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
   countShortfall(omitted, fileLists(changedFiles), files);
   countShortfall(omitted, task ?? NO_TASK_LISTS, kept.task, 'task_');
   countOmitted(omitted, 'earlier_reports', reportEntries(work.earlier_reports) - reportEntries(kept.reports));
-  return {
+  const fitted = {
     ...full,
-    ...(task && { task: { ...task, ...kept.task } }),
+    ...(task && { task: { ...task, ...kept.task, finished: [] } }),
     work: { ...bare, ...lists, earlier_reports: kept.reports, turn_summary: kept.reply },
     repo: { ...full.repo, ...files },
     omitted,
   };
+  return withFinishedItems(fitted, task?.finished ?? []);
+}
+
+/** No briefing needs them, so they get only the room that is left. */
+function withFinishedItems(capsule: Capsule, finished: TaskLists['progress']): Capsule {
+  if (!capsule.task || finished.length === 0) return capsule;
+  const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes(capsule);
+  const kept = fitItems(finished, entryBytes)(room).value;
+  countOmitted(capsule.omitted, 'task_finished', finished.length - kept.length);
+  return { ...capsule, task: { ...capsule.task, finished: kept } };
 }
 
 /** Gives the work without all that can be shed, and the room that is left for that. */
@@ -78,7 +88,12 @@ export function assertReportFits(full: Capsule): { bare: Work; room: number } {
     turn_summary: null,
     ...{ requests: [], pins: [], touched_files: [], checklist: [], commands: [], earlier_reports: [] },
   } satisfies Required<Work>;
-  const skeleton = { ...full, task: task && { ...task, ...NO_TASK_LISTS }, work: bare, omitted: {} };
+  const skeleton = {
+    ...full,
+    task: task && { ...task, ...NO_TASK_LISTS, finished: [] },
+    work: bare,
+    omitted: {},
+  };
   const room = MAX_CAPSULE_BYTES - OMITTED_BYTES - jsonBytes(skeleton);
   if (room < 0) throw reportTooLarge(full, room);
   return { bare, room };

@@ -45,6 +45,11 @@ export function fileLists(files: ChangedFile[]): FileLists {
   };
 }
 
+/** Null where the checkout is not known. */
+export function uncommittedCount({ repo, omitted }: Capsule): number | null {
+  return repo.dirty === null ? null : repo.changed_files.length + (omitted.changed_files ?? 0);
+}
+
 export function repoWithout(repo: Repo, excludes: (file: string) => boolean): Repo {
   const lists = (Object.keys(fileLists([])) as (keyof FileLists)[]).map((list) => [
     list,

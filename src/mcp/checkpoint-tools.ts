@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { errorMessage } from '#base/errors';
+import { errorMessage, HarnError } from '#base/errors';
 import { projectPath } from '#base/project/locate';
 import { quoteName } from '#base/text/quote';
+import { correctCheckpoint } from '#capsule/correct';
 import { listCheckpoints } from '#capsule/list';
 import { createTypedCheckpoint } from '#capsule/typed';
 import { currentStream } from '#checkout/stream';
@@ -9,10 +10,10 @@ import { pickUp } from '#handover/pick-up';
 import { pickUpText } from '#handover/pick-up-views';
 import { settleAll } from '#recovery/settle';
 import { findReader } from '#session/resolve';
-import { makeReport } from '#session/work';
+import { makeReport, REPORT_FIELDS } from '#session/work';
 import { describeCheckpoint } from '#views/describe-checkpoint';
 import { TOOL_NAMES } from './names.ts';
-import { loadShared } from './shared-only.ts';
+import { findReadable, loadShared, readableCheckpoints, rememberWritten } from './shared-only.ts';
 import { defineTool, ONLY_SHARED, requirePrivate, SessionInput } from './tool.ts';
 
 const DEFAULT_LIST_LIMIT = 10;
@@ -20,6 +21,14 @@ const DEFAULT_LIST_LIMIT = 10;
 const entries = (description: string) => z.array(z.string()).optional().describe(description);
 const StreamInput = z.string().min(1).optional().describe('The line of work. By default the branch.');
 const TaskInput = z.string().optional().describe('A harn task, such as CTX-0001. By default the bound one.');
+const REPORT_INPUTS = {
+  done: entries('What is finished.'),
+  remaining: entries('What is still to do.'),
+  blockers: entries('What stops the work.'),
+  risks: entries('What could go wrong.'),
+  next: entries('The next steps, in order.'),
+  notes: entries('Reasoning and findings that the next agent would have to work out again.'),
+};
 
 export const createTool = defineTool({
   name: TOOL_NAMES.create,
@@ -28,12 +37,7 @@ export const createTool = defineTool({
   readOnly: false,
   inputSchema: z.strictObject({
     message: z.string().optional().describe('One line: what this checkpoint is.'),
-    done: entries('What is finished.'),
-    remaining: entries('What is still to do.'),
-    blockers: entries('What stops the work.'),
-    risks: entries('What could go wrong.'),
-    next: entries('The next steps, in order.'),
-    notes: entries('Reasoning and findings that the next agent would have to work out again.'),
+    ...REPORT_INPUTS,
     task: TaskInput,
     stream: StreamInput,
     session: SessionInput,
@@ -41,10 +45,10 @@ export const createTool = defineTool({
   async run(call, input) {
     const { project } = call;
     const { message, task, stream } = input;
-    if (task !== undefined) requirePrivate(call, 'Tasks are');
     const report = makeReport((field) => input[field]);
     const request = { author: 'agent', message, report, task, stream } as const;
     const { capsule, sharedPath } = await createTypedCheckpoint(project, call.caller(), request);
+    rememberWritten(capsule);
     const shared =
       sharedPath && `A copy that the user may commit: ${projectPath(project.worktree, sharedPath)}`;
     return [`Saved checkpoint ${capsule.generation}: ${capsule.capsule_id}`, shared]
@@ -66,14 +70,18 @@ export const listTool = defineTool({
     limit: z.int().min(1).max(100).optional().describe(`How many. By default ${DEFAULT_LIST_LIMIT}.`),
   }),
   async run({ project, includePrivate }, { stream, limit = DEFAULT_LIST_LIMIT }) {
-    const filters = { stream: stream && (await currentStream(project, stream)), sharedOnly: !includePrivate };
-    const found = listCheckpoints(project, { ...filters, limit: limit + 1 });
+    const inStream = stream && (await currentStream(project, stream));
+    const found = includePrivate
+      ? listCheckpoints(project, { stream: inStream, limit: limit + 1 })
+      : readableCheckpoints(project, inStream);
     const lines = (await settleAll(project, found.slice(0, limit))).map((stored) => {
       const { capsule_id, stream } = stored.capsule;
       return `- ${capsule_id} ${describeCheckpoint(stored)} on ${quoteName(stream)}`;
     });
     return [
-      ...(lines.length > 0 ? lines : [`No checkpoints. ${TOOL_NAMES.create} makes one.`]),
+      ...(lines.length > 0
+        ? lines
+        : [`No ${includePrivate ? '' : 'shared '}checkpoints. ${TOOL_NAMES.create} makes one.`]),
       ...(found.length > limit ? ['There are older ones: raise `limit`.'] : []),
       ...(includePrivate ? [] : [ONLY_SHARED]),
     ].join('\n');
@@ -107,6 +115,25 @@ export const loadTool = defineTool({
       : await loadShared(call.project, reader, request);
     await loaded.takeOver().catch((error: unknown) => notes.push(notInherited(error)));
     return [loaded.text, ...[...loaded.warnings, ...notes].map((note) => `warning: ${note}`)].join('\n\n');
+  },
+});
+
+export const correctTool = defineTool({
+  name: TOOL_NAMES.correct,
+  description:
+    "Correct a checkpoint's report. Each list that you give replaces the old one, and [] empties it.",
+  readOnly: false,
+  inputSchema: z.strictObject({
+    id: z.string().describe("The checkpoint's id or a prefix of it."),
+    ...REPORT_INPUTS,
+    session: SessionInput,
+  }),
+  async run({ project, includePrivate }, { id, session: _, ...report }) {
+    if (Object.keys(report).length === 0)
+      throw new HarnError('empty_correction', `Nothing to correct. Give one of ${REPORT_FIELDS.join(', ')}.`);
+    const reference = includePrivate ? id : findReadable(project, id).capsule.capsule_id;
+    const { correction, fields } = await correctCheckpoint(project, reference, report, 'agent');
+    return `Corrected ${correction.capsule_id}: ${fields.join(', ')}.`;
   },
 });
 

@@ -8,12 +8,9 @@ import { redactSecrets } from '#base/privacy/secrets';
 import { printable } from '#base/text/quote';
 import { version } from '../../package.json';
 import { openCall, type ServerOptions } from './call.ts';
-import { createTool, listTool, loadTool } from './checkpoint-tools.ts';
 import { HookTool } from './hook-tool.ts';
-import { pinTool, recallTool } from './memory-tools.ts';
 import { SessionInput, type Tool } from './tool.ts';
-
-const TOOLS: readonly Tool[] = [createTool, listTool, loadTool, pinTool, recallTool];
+import { TOOLS } from './tools.ts';
 
 /** Has the loader read every bundle now, since an upgrade may replace or remove them while this runs. */
 export const outlivesUpgrades = true;

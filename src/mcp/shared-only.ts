@@ -1,13 +1,21 @@
-import { HarnError } from '#base/errors';
+import { HarnError, isHarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { sessionFiles } from '#base/store/layout';
 import { quoteName } from '#base/text/quote';
+import { correctedReports, withCorrections } from '#capsule/corrections';
+import { findCapsule, vetted } from '#capsule/find';
 import { listCheckpoints } from '#capsule/list';
 import type { StoredCapsule } from '#capsule/read';
+import type { Capsule } from '#capsule/schema';
 import { currentStream } from '#checkout/stream';
 import { inheritCheckpoint } from '#handover/inherit';
 import { viewWork } from '#recovery/view';
 import type { Instance } from '#session/instance';
-import { emptyLedger } from '#tasks/ledger/state';
+import { currentWork } from '#session/journal/current-work';
+import { initialSessionState } from '#session/journal/state';
+import { trustedLedger } from '#tasks/ledger/ledger';
+import { emptyLedger, type LedgerState } from '#tasks/ledger/state';
+import { itemDisplayId, taskById, taskDisplayId } from '#tasks/references';
 import { renderBriefing } from '#views/briefing/briefing';
 import { TOOL_NAMES } from './names.ts';
 import { ONLY_SHARED } from './tool.ts';
@@ -17,44 +25,110 @@ interface Wanted {
   stream?: string;
 }
 
-/** Resumes a shared copy without the ledger, whose pins, tasks and events are private. */
-export async function loadShared(
-  project: Project,
-  reader: Instance | undefined,
-  wanted: Wanted,
-): Promise<{ text: string; warnings: string[]; takeOver(): Promise<void> }> {
-  const checkpoint = await findShared(project, wanted);
-  const view = await viewWork(
-    project,
-    { checkpoint },
-    { audience: 'next agent', reader, ledger: emptyLedger() },
+const MAX_WRITTEN = 100;
+
+/** The latest checkpoints made through this server, with only what the agent wrote in them, which is no secret from it. */
+const written: StoredCapsule[] = [];
+
+export function rememberWritten({ task: _, ...capsule }: Capsule): void {
+  const work = currentWork(initialSessionState().main, []);
+  written.unshift({ capsule: { ...capsule, work }, path: '', files: undefined, fromRepository: false });
+  written.splice(MAX_WRITTEN);
+}
+
+/** What a server without --include-private may read, newest first. */
+export function readableCheckpoints(project: Project, stream?: string): StoredCapsule[] {
+  const shared = listCheckpoints(project, { sharedOnly: true, stream });
+  const sharedIds = new Set(shared.map(({ capsule }) => capsule.capsule_id));
+  const own = written.filter(
+    ({ capsule }) =>
+      !sharedIds.has(capsule.capsule_id) &&
+      (!stream || capsule.stream === stream) &&
+      isStillStored(project, capsule),
   );
-  const text = renderBriefing(view, project.settings.briefing.max_bytes);
-  return {
-    text,
-    warnings: [],
-    takeOver: async () => reader && inheritCheckpoint(project, checkpoint, reader),
-  };
+  return [...own, ...shared].sort((a, b) => b.capsule.created_at.localeCompare(a.capsule.created_at));
 }
 
 /** The answer is the same whether or not a private checkpoint has the id. */
-async function findShared(project: Project, { id, stream }: Wanted): Promise<StoredCapsule> {
-  const prefix = id?.trim().toUpperCase() ?? '';
-  const inStream = prefix ? undefined : await currentStream(project, stream);
-  const [found, ...others] = listCheckpoints(project, { sharedOnly: true, stream: inStream }).filter(
-    ({ capsule }) => capsule.capsule_id.startsWith(prefix),
+export function findReadable(project: Project, id: string): StoredCapsule {
+  const prefix = id.trim().toUpperCase();
+  const [found, ...others] = readableCheckpoints(project).filter(
+    ({ capsule }) => prefix !== '' && capsule.capsule_id.startsWith(prefix),
   );
-  if (!found) {
-    const which = inStream ? `is in the stream ${quoteName(inStream)}` : `has the id ${quoteName(prefix)}`;
-    throw new HarnError(
-      'unknown_checkpoint',
-      `No shared checkpoint ${which}. ${ONLY_SHARED} ${TOOL_NAMES.list} shows them.`,
-    );
-  }
-  if (prefix && others.length > 0)
-    throw new HarnError(
-      'ambiguous_checkpoint',
-      `${others.length + 1} shared checkpoints start with ${prefix}. Give more of the id.`,
-    );
-  return found;
+  if (others.length === 0) return found ?? noneThat(`has the id ${quoteName(prefix)}`);
+  throw new HarnError(
+    'ambiguous_checkpoint',
+    `${others.length + 1} checkpoints start with ${prefix}. Give more of the id.`,
+  );
+}
+
+/** Resumes a checkpoint without the ledger's pins and events, or any of its text that the checkpoint lacks. */
+export async function loadShared(
+  project: Project,
+  reader: Instance | undefined,
+  { id, stream }: Wanted,
+): Promise<{ text: string; warnings: string[]; takeOver(): Promise<void> }> {
+  const found = id?.trim()
+    ? findReadable(project, id)
+    : latestIn(project, await currentStream(project, stream));
+  const checkpoint = await withLocalCorrections(project, found);
+  const ledger = ledgerAsShared(await trustedLedger(project), checkpoint.capsule);
+  // A checkpoint that is this store's own would bring its session's whole journal with it.
+  const source = { checkpoint: { ...checkpoint, fromRepository: true } };
+  const view = await viewWork(project, source, { audience: 'next agent', reader, ledger });
+  return {
+    text: renderBriefing({ ...view, checkpoint }, project.settings.briefing.max_bytes),
+    warnings: [],
+    takeOver: async () => reader && inheritCheckpoint(project, source.checkpoint, reader),
+  };
+}
+
+function latestIn(project: Project, stream: string): StoredCapsule {
+  return readableCheckpoints(project, stream)[0] ?? noneThat(`is in the stream ${quoteName(stream)}`);
+}
+
+function noneThat(which: string): never {
+  throw new HarnError(
+    'unknown_checkpoint',
+    `No shared checkpoint ${which}. ${ONLY_SHARED} ${TOOL_NAMES.list} shows them.`,
+  );
+}
+
+/** `forget` and `gc` may have removed it since. */
+function isStillStored({ store }: Project, { session, generation }: Capsule): boolean {
+  return store.stat(sessionFiles(store, session.session_id).capsule(generation)) !== undefined;
+}
+
+/** A copy keeps the report as it was first written, but the corrections are here if the original is. */
+async function withLocalCorrections(project: Project, copy: StoredCapsule): Promise<StoredCapsule> {
+  const { store } = project;
+  const { capsule } = copy;
+  const original = await findCapsule(project, capsule.capsule_id).then(
+    (stored) => vetted(project, stored),
+    (error: unknown) => (isHarnError(error) ? undefined : Promise.reject(error)),
+  );
+  if (!original || original.fromRepository) return copy;
+  const { report } = withCorrections(store, { ...original, capsule }).capsule;
+  const work = { ...capsule.work, earlier_reports: correctedReports(store, capsule.work.earlier_reports) };
+  return { ...copy, capsule: { ...capsule, report, work } };
+}
+
+/** The checkpoint's task as it stands now, with only those entries that the checkpoint itself tells of. */
+function ledgerAsShared(ledger: LedgerState, { task: saved }: Capsule): LedgerState {
+  const task = taskById(ledger, saved?.id);
+  if (!task || !saved) return emptyLedger();
+  const itemIds = [...saved.progress, ...(saved.finished ?? [])].map(({ display_id }) => display_id);
+  const blocking = ledger.tasks.flatMap((other) => {
+    const told = saved.blocked_by.find(({ display_id }) => display_id === taskDisplayId(other));
+    return told ? { ...other, title: told.title } : [];
+  });
+  return {
+    ...emptyLedger(),
+    tasks: [{ ...task, title: saved.title }, ...blocking],
+    links: ledger.links,
+    items: ledger.items.filter((item) => itemIds.includes(itemDisplayId(item))),
+    decisions: ledger.decisions.filter(({ text, why }) =>
+      saved.decisions.some((told) => told.text === text && told.why === why),
+    ),
+  };
 }

@@ -22,7 +22,7 @@ export const SessionInput = z
   .describe('Leave this out. Give your session id only if an error says that several sessions are live.');
 
 export const ONLY_SHARED =
-  'This server was started without --include-private, so it reads only shared checkpoints.';
+  'This server was started without --include-private, so it reads only shared checkpoints and the reports that were written through it.';
 
 export function requirePrivate({ includePrivate }: Call, what: string): void {
   if (includePrivate) return;

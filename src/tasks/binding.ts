@@ -56,7 +56,10 @@ export function bindTask(
   });
 }
 
-/** Binds the session alone, so that others here keep their task. Reading up on a finished task does not reopen it. */
+/**
+ * Binds an agent's session alone, so that others here keep their task. A person's choice holds for the worktree, and so
+ * for the agent that they start next. Reading up on a finished task does not reopen it.
+ */
 export function carryOnTask(
   project: Project,
   ledger: LedgerState,
@@ -67,7 +70,7 @@ export function carryOnTask(
   const own = project.store.hash(heir.sessionId);
   const hasOwn = isOperator(project, heir) || ledger.bindings.some(({ holder }) => holder === own);
   if (!hasOwn || boundTask(project, ledger, heir) !== task)
-    bindTask(project, task, heir, { worktree: false });
+    bindTask(project, task, heir, { worktree: isOperator(project, heir) });
 }
 
 function isOperator(project: Project, instance: Instance | undefined): boolean {

@@ -18,7 +18,10 @@ export function openItemsOf(ledger: LedgerState, task: Task | undefined): Progre
 }
 
 /** The task's decisions and the whole project's, oldest first. */
-export function decisionsFor({ decisions }: LedgerState, task: Task | undefined): Decision[] {
+export function decisionsFor(
+  { decisions }: Pick<LedgerState, 'decisions'>,
+  task: Task | undefined,
+): Decision[] {
   return decisions.filter(({ task_id }) => task_id === undefined || task_id === task?.id);
 }
 

@@ -1,7 +1,7 @@
 import { capitalize } from '#base/text/format';
 import { decisionsFor, itemsOf, type LinkedTask, linkedTasks } from './details.ts';
 import type { Decision, LedgerState, ProgressItem, Task } from './ledger/state.ts';
-import { itemDisplayId, taskDisplayId } from './references.ts';
+import { decisionDisplayId, itemDisplayId, taskDisplayId } from './references.ts';
 
 /** Tasks as every command's JSON gives them. */
 export interface TaskJson {
@@ -9,6 +9,7 @@ export interface TaskJson {
   displayId: string;
   title: string;
   status: Capitalize<Task['status']>;
+  dropped?: true;
   createdAt: string;
   updatedAt: string;
 }
@@ -25,6 +26,7 @@ export interface ItemJson {
 
 export interface DecisionJson {
   id: string;
+  displayId: string;
   taskId: string | null;
   text: string;
   why: string | null;
@@ -49,8 +51,16 @@ export function taskDetailsJson(ledger: LedgerState, task: Task): TaskDetailsJso
 }
 
 export function taskJson(task: Task): TaskJson {
-  const { id, title, status, created_at: createdAt, updated_at: updatedAt } = task;
-  return { id, displayId: taskDisplayId(task), title, status: capitalize(status), createdAt, updatedAt };
+  const { id, title, status, dropped, created_at: createdAt, updated_at: updatedAt } = task;
+  return {
+    id,
+    displayId: taskDisplayId(task),
+    title,
+    status: capitalize(status),
+    dropped,
+    createdAt,
+    updatedAt,
+  };
 }
 
 export function linkedTaskJson({ relation, task }: LinkedTask): LinkedTaskJson {
@@ -69,6 +79,13 @@ export function itemJson(item: ProgressItem): ItemJson {
   };
 }
 
-export function decisionJson({ id, task_id, text, why, at }: Decision): DecisionJson {
-  return { id, taskId: task_id ?? null, text, why: why ?? null, createdAt: at };
+export function decisionJson({ id, number, task_id, text, why, at }: Decision): DecisionJson {
+  return {
+    id,
+    displayId: decisionDisplayId({ number }),
+    taskId: task_id ?? null,
+    text,
+    why: why ?? null,
+    createdAt: at,
+  };
 }

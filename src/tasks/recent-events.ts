@@ -1,10 +1,10 @@
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import { quoteInline } from '#base/text/quote';
-import type { ProjectEvent } from './ledger/events.ts';
+import { type EventName, eventName, type ProjectEvent } from './ledger/events.ts';
 import { eventsNewestFirst, isLedgerTracked } from './ledger/ledger.ts';
 import type { LedgerState } from './ledger/state.ts';
-import { itemDisplayId, taskById, taskDisplayId } from './references.ts';
+import { decisionDisplayId, itemDisplayId, taskById, taskDisplayId } from './references.ts';
 
 export const DEFAULT_MAX_EVENTS = 10;
 const MAX_QUOTED_BYTES = 100;
@@ -18,7 +18,7 @@ interface EventFilters {
 }
 
 export interface RecentEvent {
-  eventType: ProjectEvent['type'];
+  eventType: EventName;
   at: string;
   taskId: string | null;
   /** One line, with its text quoted. */
@@ -38,7 +38,9 @@ export async function recentEvents(
   for (const event of eventsNewestFirst(project.store, taskId)) {
     if (found.length >= limit) break;
     if (!event || Date.parse(event.at) < since || isLostClaim(ledger, event)) continue;
-    const { type: eventType, at, task_id, ...data } = { task_id: undefined, ...event };
+    const eventType = eventName(event);
+    if (!eventType) continue;
+    const { type: _, at, task_id, ...data } = { task_id: undefined, ...event };
     if (taskId && task_id !== taskId && !('other_id' in event && event.other_id === taskId)) continue;
     found.push({ eventType, at, taskId: task_id ?? null, summary: summarize(ledger, event), data });
   }
@@ -63,8 +65,10 @@ function summarize(ledger: LedgerState, event: ProjectEvent): string {
       return `${event.id}, ${event.done} done, ${event.remaining} remaining`;
     case 'checkpoint.corrected':
       return `${event.id}: ${event.fields.join(', ')}`;
-    case 'task.created':
-      return `${taskName(event.task_id)} ${quoted(event.title)}`;
+    case 'task.created': {
+      const was = event.renamed_from === undefined ? '' : `, was ${quoted(event.renamed_from)}`;
+      return `${taskName(event.task_id)} ${quoted(event.title)}${was}`;
+    }
     case 'task.started':
     case 'task.completed':
       return taskName(event.task_id);
@@ -78,8 +82,13 @@ function summarize(ledger: LedgerState, event: ProjectEvent): string {
       if (!item) return event.id;
       return `${itemDisplayId(item)} ${item.type}${item.status === 'removed' ? '' : ` ${quoted(item.text)}`}`;
     }
-    case 'decision.added':
-      return quoted(event.text);
+    case 'decision.added': {
+      // An agent that reads the events must not take a withdrawn decision for one that stands.
+      const withdrawn = ledger.withdrawn_decisions.find(({ id }) => id === (event.withdraws ?? event.id));
+      if (!withdrawn) return quoted(event.text);
+      if (!event.withdraws) return `${decisionDisplayId(withdrawn)}, since withdrawn`;
+      return decisionDisplayId(withdrawn) + (event.why ? ` (why: ${quoted(event.why)})` : '');
+    }
     case 'pin.added':
     case 'pin.removed':
       return event.id;

@@ -1,12 +1,20 @@
 import * as v from 'valibot';
 import { Ulid } from '#base/store/fields';
 import { urgentFirst } from '#base/text/fit';
-import { blockingTasks, decisionsFor, openItemsOf } from './details.ts';
+import { blockingTasks, decisionsFor, itemsOf } from './details.ts';
 import { ITEM_TYPES } from './ledger/events.ts';
 import { type LedgerState, TASK_STATUSES, type Task } from './ledger/state.ts';
 import { itemDisplayId, taskDisplayId } from './references.ts';
 
 const TaskDisplayId = v.pipe(v.string(), v.regex(/^CTX-\d{4,16}$/));
+
+const ItemsSchema = v.array(
+  v.object({
+    display_id: v.pipe(v.string(), v.regex(/^PX-\d{4,16}$/)),
+    type: v.picklist(ITEM_TYPES),
+    text: v.string(),
+  }),
+);
 
 /** A task as it stood at one moment, in the shape that capsules and briefings take. */
 export const TaskSnapshotSchema = v.object({
@@ -15,13 +23,9 @@ export const TaskSnapshotSchema = v.object({
   title: v.string(),
   status: v.picklist(TASK_STATUSES),
   /** The open items. */
-  progress: v.array(
-    v.object({
-      display_id: v.pipe(v.string(), v.regex(/^PX-\d{4,16}$/)),
-      type: v.picklist(ITEM_TYPES),
-      text: v.string(),
-    }),
-  ),
+  progress: ItemsSchema,
+  /** The items that are done. Absent from capsules of release 0.1.0. */
+  finished: v.optional(ItemsSchema),
   decisions: v.array(v.object({ text: v.string(), why: v.optional(v.string()) })),
   /** The unfinished tasks that block it. */
   blocked_by: v.array(v.object({ display_id: TaskDisplayId, title: v.string() })),
@@ -32,16 +36,17 @@ export type TaskLists = Pick<TaskSnapshot, 'progress' | 'decisions' | 'blocked_b
 export type TaskEntry = TaskLists[keyof TaskLists][number];
 
 export function snapshotTask(ledger: LedgerState, task: Task): TaskSnapshot {
+  const itemsThatAre = (status: 'open' | 'done'): TaskSnapshot['progress'] =>
+    itemsOf(ledger, task)
+      .filter((item) => item.status === status)
+      .map((item) => ({ display_id: itemDisplayId(item), type: item.type, text: item.text }));
   return {
     id: task.id,
     display_id: taskDisplayId(task),
     title: task.title,
     status: task.status,
-    progress: openItemsOf(ledger, task).map((item) => ({
-      display_id: itemDisplayId(item),
-      type: item.type,
-      text: item.text,
-    })),
+    progress: itemsThatAre('open'),
+    finished: itemsThatAre('done'),
     decisions: decisionsFor(ledger, task).map(({ text, why }) => ({ text, ...(why && { why }) })),
     blocked_by: blockingTasks(ledger, task).map((other) => ({
       display_id: taskDisplayId(other),

@@ -7,7 +7,7 @@ import { bindTask } from './binding.ts';
 import { entryText, MAX_TITLE_BYTES } from './entry-text.ts';
 import type { LinkKind } from './ledger/events.ts';
 import { type Ledger, projectIdentity } from './ledger/ledger.ts';
-import { isSameLink, type LedgerState, type Link, type Task } from './ledger/state.ts';
+import { isSameLink, type LedgerState, type Link, type Task, taskStanding } from './ledger/state.ts';
 import { appendNumbered } from './numbering.ts';
 import { taskDisplayId } from './references.ts';
 
@@ -28,15 +28,29 @@ export function createTask(project: Project, ledger: Ledger, given: string): Tas
 /** Binds it to the session and the worktree. A finished task is reopened. */
 export function startTask(project: Project, task: Task, instance: Instance): Task {
   bindTask(project, task, instance, { worktree: true });
-  return { ...task, status: 'active', updated_at: now() };
+  return { ...task, status: 'active', dropped: undefined, updated_at: now() };
 }
 
-/** Also unbinds it everywhere. Finishing it again changes nothing. */
-export function completeTask(ledger: Ledger, task: Task): Task {
-  if (task.status === 'done') return task;
+/** Also unbinds it everywhere. Closing it again in the same way changes nothing. */
+export function closeTask(ledger: Ledger, task: Task, how: 'done' | 'dropped'): Task {
+  if (taskStanding(task) === how) return task;
   const at = now();
-  ledger.append({ type: 'task.completed', at, task_id: task.id });
-  return { ...task, status: 'done', updated_at: at };
+  const dropped = how === 'dropped' || undefined;
+  ledger.append({ type: 'task.completed', at, task_id: task.id, dropped });
+  return { ...task, status: 'done', dropped, updated_at: at };
+}
+
+/** The event keeps the old title. */
+export function renameTask(project: Project, ledger: Ledger, task: Task, given: string): Task {
+  const title = entryText(project, 'title', given, MAX_TITLE_BYTES);
+  if (title === task.title) return task;
+  const about = { at: now(), task_id: task.id };
+  const type = task.status === 'done' ? 'task.completed' : 'task.started';
+  ledger.append(
+    { type: 'task.created', ...about, number: task.number, title, renamed_from: task.title },
+    ...(task.status === 'open' ? [] : [{ type, ...about, restated: true } as const]),
+  );
+  return { ...task, title, updated_at: about.at };
 }
 
 /** Linking again changes nothing. */

@@ -20,7 +20,7 @@ async function connect(box, flags, { env = {}, cwd = '.', entry } = {}) {
 
 const lastSession = (box) => box.capsules().at(-1).session;
 
-test('the five tools create, list, load, pin and recall', async () => {
+test('the tools create, list, load, pin and recall', async () => {
   const box = scratch();
   const first = agent(box);
   first.prompt('Add retries with full jitter');
@@ -33,6 +33,8 @@ test('the five tools create, list, load, pin and recall', async () => {
     'load_checkpoint',
     'pin',
     'recall',
+    'correct_checkpoint',
+    'task',
   ]);
   expect(await call('list_checkpoints')).toContain('No checkpoints.');
   expect(await call('pin', { text: 'Never edit vendor/' })).toBe('Pinned for this session.');
@@ -178,4 +180,67 @@ test('recall searches for the caller that the server found, not for the environm
   const call = await connect(box, ['--include-private'], { env: { CLAUDE_CODE_SESSION_ID: 'cleared' } });
   expect(await call('recall', { query: 'work' })).toContain('> Work of fresh');
   expect(await call('recall', { query: 'work', session: 'operator' })).toMatch(/^No match.*`all_sessions`/);
+});
+
+test('the task tool does what the commands do, and refuses an input that it would drop', async () => {
+  const box = scratch();
+  const call = await connect(box, ['--include-private']);
+  for (const [action, input, answer] of [
+    ['add_item', { text: 'x' }, /^error: No task is started/],
+    ['create', { text: 'Retries' }, /Created CTX-0001/],
+    ['create', { text: 'Timeouts' }, /Created CTX-0002/],
+    ['link', { task: 2, other: 'ctx-1' }, /CTX-0002 blocks CTX-0001/],
+    ['start', { task: 1 }, /blocked by CTX-0002/],
+    ['drop', { task: 2 }, /Dropped CTX-0002/],
+    ['rename', { text: 'Backoff' }, /Renamed/],
+    ['add_item', { text: 'Helper' }, /todo PX-0001/],
+    ['add_item', { text: 'No key', type: 'blocker' }, /blocker PX-0002/],
+    ['finish_items', { ids: [1, 'PX-0002'] }, /Finished PX-0001, PX-0002/],
+    ['reopen_items', { ids: [2] }, /Reopened/],
+    ['add_decision', { text: 'Jitter', why: 'Bunching' }, /DX-0001 for CTX-0001/],
+    ['add_decision', { text: 'Polling', project: true }, /whole project/],
+    ['withdraw_decisions', { ids: [2] }, /Withdrew DX-0002/],
+    ['done', { text: 'lost' }, /^error: done does not take `text`/],
+    ['list', {}, /"Backoff", 1 open, started here\n.*\(dropped\)/],
+    ['show', {}, /todo \(done\): Helper\n.*blocker \(open\): No key\n.*Jitter \(why: Bunching\)$/],
+  ])
+    expect(await call('task', { action, ...input }), action).toMatch(answer);
+  const { capsule_id } = box.json(['checkpoint', '--blocker', 'Old', '--next', 'Stays']);
+  expect(await call('correct_checkpoint', { id: capsule_id, blockers: [] })).toContain('blockers');
+  expect(box.json(['resume']).latestCheckpoint).toMatchObject({ blockers: [], next: ['Stays'] });
+});
+
+test('without --include-private the agent gets back what it wrote, and its own shared work as it stands', async () => {
+  const box = scratch();
+  const session = agent(box);
+  session.prompt('PRIVATE prompt');
+  for (const line of [
+    'task create Retries',
+    'task start 1',
+    'progress add todo Helper',
+    'progress add todo Flags',
+  ])
+    session.harn(line.split(' '));
+  const shared = box.json(['checkpoint', '--blocker', 'Stale', '--sensitivity', 'project']).capsule_id;
+  session.harn(['progress', 'add', 'note', 'PRIVATE item']);
+  const call = await connect(box, []);
+  await call('task', { action: 'finish_items', ids: [1] });
+  await call('correct_checkpoint', { id: shared, blockers: [], next: ['Ship'] });
+  const loaded = await call('load_checkpoint');
+  expect(loaded).toMatch(/Task CTX-0001: "Retries"\n.*Flags.*next: Ship/s);
+  expect(loaded).not.toMatch(/Stale|Helper|PRIVATE/);
+
+  await call('create_checkpoint', { message: 'Mine', next: ['Wire it'] });
+  await call('create_checkpoint', { next: ['Test it'] });
+  const answers = [
+    await call('list_checkpoints'),
+    await call('load_checkpoint'),
+    await call('task', { action: 'show' }),
+  ];
+  expect(answers).toEqual([
+    expect.stringContaining('"Mine"'),
+    expect.stringContaining('next: Test it'),
+    expect.stringMatching(/^error: .*--include-private/),
+  ]);
+  expect(answers.join()).not.toContain('PRIVATE');
 });

@@ -3,8 +3,10 @@ import { ADAPTER_IDS } from '#adapters/index';
 import { HarnError } from '#base/errors';
 import { SENSITIVITIES } from '#base/settings/settings';
 import { byteLength } from '#base/text/clip';
+import { count } from '#base/text/format';
 import type { Checkpoint } from '#capsule/create';
 import { diffCaveat, MAX_DIFF_BYTES } from '#capsule/diff';
+import { uncommittedCount } from '#capsule/repo';
 import { createTypedCheckpoint, type TypedCheckpoint } from '#capsule/typed';
 import type { Reason } from '#session/journal/entries';
 import { resolveInstance, type SessionChoice } from '#session/resolve';
@@ -80,6 +82,7 @@ function refuseMistyped(checkpoint: Command, word: string | undefined): void {
 function printSaved({ capsule, path, sharedPath, captured }: Checkpoint, flags: JsonOption): void {
   const { capsule_id, generation, task } = capsule;
   const diff_bytes = captured?.diff && byteLength(captured.diff.text);
+  const file_count = uncommittedCount(capsule);
   const json = {
     capsule_id,
     generation,
@@ -88,10 +91,12 @@ function printSaved({ capsule, path, sharedPath, captured }: Checkpoint, flags: 
     shared_path: sharedPath,
     task_id: task?.id,
     diff_bytes,
+    file_count,
   };
   printResult(flags, json, () => [
     `Saved checkpoint ${generation}${task ? ` for ${task.display_id}` : ''}: ${capsule_id}`,
     shownPath(path),
+    ...(task && file_count !== null ? [`${count(file_count, 'uncommitted file')}.`] : []),
     ...(diff_bytes === undefined
       ? []
       : [`Stored the diff: ${diff_bytes} of at most ${MAX_DIFF_BYTES} bytes.`]),

@@ -3,6 +3,7 @@ import type { Project } from '#base/project/project';
 import { byteLength } from '#base/text/clip';
 import { count } from '#base/text/format';
 import { readCorrections } from '#capsule/corrections';
+import { readDiff } from '#capsule/diff';
 import { findCapsule, findLatestCapsule, vetted } from '#capsule/find';
 import type { StoredCapsule } from '#capsule/read';
 import { viewOwnWork, viewWork } from '#recovery/view';
@@ -20,7 +21,7 @@ export function registerShow(checkpoint: Command): void {
     .description('show a checkpoint, with its corrections and stored diff')
     .argument('[id]', "its id or a unique prefix (default: the session's latest)")
     .option('--briefing', 'show what would be injected now, with its size')
-    .option('--json', 'print the capsule as stored')
+    .option('--json', 'print the capsule as stored, and its diff')
     .action(async (id: string | undefined, flags: ShowFlags) => {
       const project = await currentProject();
       if (flags.briefing) return showBriefing(project, id, flags);
@@ -29,8 +30,10 @@ export function registerShow(checkpoint: Command): void {
         id === undefined ? latestOfSession(project, flags) : await findCapsule(project, id),
       );
       const corrections = readCorrections(project.store, stored);
-      printResult(flags, stored.capsule, (capsule) => [
-        ...capsuleLines(capsule),
+      const diff = flags.json ? readDiff(project.store, stored) : undefined;
+      if (typeof diff === 'string') warn(`the stored diff cannot be read (${diff}).`);
+      printResult(flags, { ...stored.capsule, ...(typeof diff === 'object' && { diff }) }, () => [
+        ...capsuleLines(stored.capsule),
         ...corrections.records.flatMap(correctionLines),
         ...summaryLines(project, stored),
         ...diffLines(project, stored),

@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
+import { wrap } from '#base/text/layout';
+import { oneLine } from '#base/text/quote';
 import { decisionsFor } from '#tasks/details';
-import { addDecision } from '#tasks/entries';
+import { addDecision, withdrawDecisions } from '#tasks/entries';
 import { decisionJson } from '#tasks/json';
-import { taskDisplayId } from '#tasks/references';
+import { decisionDisplayId, taskDisplayId } from '#tasks/references';
 import { decisionLines } from '#views/terminal/tasks';
-import { withExample } from '../options.ts';
+import { type JsonOption, withExample } from '../options.ts';
 import { printResult } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
 
@@ -21,7 +23,14 @@ export function registerDecisions(program: Command): void {
   withTaskOptions(withExample(decision.command('list'), 'harn decision list --all'))
     .description("list a task's decisions and the project's; with no task bound, all")
     .addOption(new Option('--all', "every task's, though one is bound").conflicts('task'))
+    .option('--withdrawn', 'those that were withdrawn, in place of those that stand')
     .action(list);
+  withExample(decision.command('withdraw'), 'harn decision withdraw DX-0001 --why "The server has no jitter"')
+    .description('take decisions back')
+    .argument('<ref...>', 'DX-0001 in any case, its number or its ULID')
+    .option('--why <text>', 'the reason')
+    .option('--json', 'print JSON')
+    .action(withdraw);
   withExample(decision, EXAMPLE);
 }
 
@@ -34,16 +43,25 @@ async function add(words: string[], flags: TaskFlags & { why?: string; project?:
   ]);
 }
 
-async function list(flags: TaskFlags & { all?: boolean }): Promise<void> {
+async function withdraw(references: string[], flags: JsonOption & { why?: string }): Promise<void> {
+  const { project, ledger } = await openTasks();
+  const decisions = withdrawDecisions(project, ledger, references, flags.why);
+  printResult(flags, decisions.map(decisionJson), () =>
+    decisions.map((decision) => wrap(`Withdrew ${decisionDisplayId(decision)}: ${oneLine(decision.text)}`)),
+  );
+}
+
+async function list(flags: TaskFlags & { all?: boolean; withdrawn?: boolean }): Promise<void> {
   const scope = await openTasks();
   const { state } = scope.ledger;
   const task = flags.all ? undefined : viewedTask(scope, flags);
-  const decisions = task ? decisionsFor(state, task) : state.decisions;
+  const all = flags.withdrawn ? state.withdrawn_decisions : state.decisions;
+  const decisions = task ? decisionsFor({ decisions: all }, task) : all;
   printResult(flags, decisions.map(decisionJson), () =>
     decisions.length > 0
       ? decisionLines(state, decisions)
       : [
-          `No decisions${task ? ` for ${taskDisplayId(task)}` : ''}.`,
+          `No ${flags.withdrawn ? 'withdrawn ' : ''}decisions${task ? ` for ${taskDisplayId(task)}` : ''}.`,
           'Record one with: harn decision add "TEXT" --why "TEXT"',
         ],
   );

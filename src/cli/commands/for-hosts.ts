@@ -11,7 +11,7 @@ const GLOBAL_HELP = 'record only inside Git repositories';
 export function registerForHosts(program: Command): void {
   const mcp = program
     .command('mcp')
-    .description('serve checkpoints, pins and recall to an agent, as MCP on stdio')
+    .description('serve checkpoints, tasks, pins and recall to an agent, as MCP on stdio')
     .option('--include-private', 'let the tools read more than shared checkpoints')
     .addOption(choice('--adapter <id>', 'the host that calls the tools', ADAPTER_IDS))
     .option('--directory <path>', 'the project (default: the working directory)')

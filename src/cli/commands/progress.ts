@@ -3,12 +3,12 @@ import { wrap } from '#base/text/layout';
 import { oneLine } from '#base/text/quote';
 import { requireTask } from '#tasks/binding';
 import { itemsOf } from '#tasks/details';
-import { addItem, closeItems } from '#tasks/entries';
+import { addItem, setItemStatus } from '#tasks/entries';
 import { itemJson } from '#tasks/json';
 import { ITEM_TYPES, type ItemType } from '#tasks/ledger/events';
-import type { Task } from '#tasks/ledger/state';
+import { type ProgressItem, type Task, taskStanding } from '#tasks/ledger/state';
 import { itemDisplayId, taskDisplayId } from '#tasks/references';
-import { itemLines, NO_TASKS, taskName } from '#views/terminal/tasks';
+import { ITEM_VERBS, itemLines, NO_TASKS, taskName } from '#views/terminal/tasks';
 import { type JsonOption, oneOf, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 import { openTasks, type TaskFlags, targetTask, viewedTask, withTaskOptions } from '../task-options.ts';
@@ -31,12 +31,13 @@ export function registerProgress(program: Command): void {
   for (const [name, status, description] of [
     ['done', 'done', 'mark items as finished'],
     ['remove', 'removed', 'remove items'],
+    ['reopen', 'open', 'reopen items that were finished or removed'],
   ] as const) {
     withExample(progress.command(name), `harn progress ${name} PX-0001`)
       .description(description)
       .argument('<ref...>', 'PX-0001 in any case, its number or its ULID')
       .option('--json', 'print JSON')
-      .action((references: string[], flags: JsonOption) => close(references, status, flags));
+      .action((references: string[], flags: JsonOption) => setStatus(references, status, flags));
   }
   withExample(progress, EXAMPLE, 'harn progress done 1');
 }
@@ -49,7 +50,7 @@ async function add(type: ItemType, words: string[], flags: TaskFlags): Promise<v
     `Added ${type} ${displayId} to ${taskDisplayId(task)}.`,
   ]);
   if (task.status === 'done')
-    warn(`${taskDisplayId(task)} is done. \`harn task start ${task.number}\` reopens it.`);
+    warn(`${taskDisplayId(task)} is ${taskStanding(task)}. \`harn task start ${task.number}\` reopens it.`);
 }
 
 async function list(flags: ListFlags): Promise<void> {
@@ -81,11 +82,13 @@ function noItemLines(task: Task | undefined, flags: ListFlags): string[] {
   ];
 }
 
-async function close(references: string[], status: 'done' | 'removed', flags: JsonOption): Promise<void> {
-  const items = closeItems((await openTasks()).ledger, references, status);
+async function setStatus(
+  references: string[],
+  status: ProgressItem['status'],
+  flags: JsonOption,
+): Promise<void> {
+  const items = setItemStatus((await openTasks()).ledger, references, status);
   printResult(flags, items.map(itemJson), () =>
-    items.map((item) =>
-      wrap(`${status === 'done' ? 'Finished' : 'Removed'} ${itemDisplayId(item)}: ${oneLine(item.text)}`),
-    ),
+    items.map((item) => wrap(`${ITEM_VERBS[status]} ${itemDisplayId(item)}: ${oneLine(item.text)}`)),
   );
 }

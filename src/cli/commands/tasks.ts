@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { count } from '#base/text/format';
 import { wrap } from '#base/text/layout';
-import { quoteName } from '#base/text/quote';
+import { quoteInline, quoteName } from '#base/text/quote';
 import { listCheckpoints } from '#capsule/list';
 import { settleAll } from '#recovery/settle';
 import { hostName } from '#session/instance';
@@ -10,9 +10,9 @@ import { requireTask } from '#tasks/binding';
 import { blockingTasks, openItemsOf } from '#tasks/details';
 import { taskDetailsJson, taskJson } from '#tasks/json';
 import { LINK_KINDS, type LinkKind } from '#tasks/ledger/events';
-import { TASK_STATUSES } from '#tasks/ledger/state';
+import { TASK_STATUSES, taskStanding } from '#tasks/ledger/state';
 import { findTask, taskDisplayId } from '#tasks/references';
-import { completeTask, createTask, linkTasks, startTask, unlinkTasks } from '#tasks/tasks';
+import { closeTask, createTask, linkTasks, renameTask, startTask, unlinkTasks } from '#tasks/tasks';
 import { NO_TASKS, taskLines, taskListLines, taskName } from '#views/terminal/tasks';
 import { choice, type JsonOption, oneOf, sessionOption, withExample } from '../options.ts';
 import { printResult, warn } from '../output.ts';
@@ -36,7 +36,7 @@ export function registerTasks(program: Command): void {
     .action(create);
   subcommand('list', 'list the tasks', '--status active')
     .addOption(sessionOption())
-    .addOption(choice('--status <status>', 'only these', TASK_STATUSES))
+    .addOption(choice('--status <status>', 'only these', [...TASK_STATUSES, 'dropped']))
     .action(list);
   subcommand('show', 'show a task with its items, decisions and links', 'CTX-0001')
     .addOption(sessionOption())
@@ -47,6 +47,11 @@ export function registerTasks(program: Command): void {
     .argument('<ref>', REFERENCE)
     .action(start);
   subcommand('done', 'finish a task', 'ctx-1').argument('<ref>', REFERENCE).action(done);
+  subcommand('drop', 'give a task up; `start` reopens it', '2').argument('<ref>', REFERENCE).action(drop);
+  subcommand('rename', 'give a task another title', '1 "Retry idempotent requests"')
+    .argument('<ref>', REFERENCE)
+    .argument('<title...>', 'the new title')
+    .action(rename);
   subcommand('link', 'say that a task blocks another, or is related to it', 'CTX-0001 blocks CTX-0002')
     .argument('<ref>', REFERENCE)
     .addArgument(
@@ -73,7 +78,7 @@ async function list(flags: TaskFlags & { status?: string }): Promise<void> {
   const scope = await openTasks();
   const { state } = scope.ledger;
   const bound = viewedTask(scope, flags);
-  const tasks = state.tasks.filter(({ status }) => (flags.status ?? status) === status);
+  const tasks = state.tasks.filter((task) => !flags.status || flags.status === taskStanding(task));
   const none =
     state.tasks.length > 0 ? `No task is ${flags.status}. \`harn task list\` shows them all.` : NO_TASKS;
   printResult(
@@ -119,13 +124,32 @@ async function start(reference: string, flags: TaskFlags): Promise<void> {
 async function done(reference: string, flags: JsonOption): Promise<void> {
   const { ledger } = await openTasks();
   const task = findTask(ledger.state, reference);
-  const verb = task.status === 'done' ? 'Already finished' : 'Finished';
-  printResult(flags, taskJson(completeTask(ledger, task)), () => [wrap(`${verb} ${taskName(task)}`)]);
+  const verb = taskStanding(task) === 'done' ? 'Already finished' : 'Finished';
+  printResult(flags, taskJson(closeTask(ledger, task, 'done')), () => [wrap(`${verb} ${taskName(task)}`)]);
   const open = openItemsOf(ledger.state, task).filter(({ type }) => type === 'todo' || type === 'blocker');
   if (open.length > 0)
     warn(
       `it still has ${count(open.length, 'open to-do or blocker', 'open to-dos or blockers')}. See \`harn progress list --task ${taskDisplayId(task)}\`.`,
     );
+}
+
+async function drop(reference: string, flags: JsonOption): Promise<void> {
+  const { ledger } = await openTasks();
+  const task = closeTask(ledger, findTask(ledger.state, reference), 'dropped');
+  printResult(flags, taskJson(task), ({ displayId }) => [
+    wrap(`Dropped ${taskName(task)}`),
+    `To reopen it: harn task start ${displayId}`,
+  ]);
+}
+
+async function rename(reference: string, words: string[], flags: JsonOption): Promise<void> {
+  const { project, ledger } = await openTasks();
+  const before = { ...findTask(ledger.state, reference) };
+  const task = renameTask(project, ledger, before, words.join(' '));
+  printResult(flags, { ...taskJson(task), previousTitle: before.title }, () => [
+    wrap(`Renamed ${taskName(task)}`),
+    wrap(`It was ${quoteInline(before.title)}.`),
+  ]);
 }
 
 async function link(

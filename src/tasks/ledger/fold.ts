@@ -1,10 +1,11 @@
-import type { ProjectEvent, ProjectEventOf } from './events.ts';
+import { eventName, type ProjectEvent, type ProjectEventOf } from './events.ts';
 import { isSameLink, type LedgerState } from './state.ts';
 
 const MAX_BINDINGS = 1000;
 
 export function applyEvent(state: LedgerState, event: ProjectEvent): void {
   if (event.type === 'checkpoint.created' || event.type === 'checkpoint.corrected') return;
+  if (!eventName(event)) return;
   const { at } = event;
   const task = 'task_id' in event ? state.tasks.findLast(({ id }) => id === event.task_id) : undefined;
   if (task) task.updated_at = at;
@@ -18,16 +19,18 @@ export function applyEvent(state: LedgerState, event: ProjectEvent): void {
     case 'task.created': {
       const { task_id: id, number, title } = event;
       state.project_id ??= event.project_id;
-      claim(state.tasks, { id, number, title, status: 'open', created_at: at, updated_at: at });
+      if (task && event.renamed_from !== undefined) task.title = title;
+      else claim(state.tasks, { id, number, title, status: 'open', created_at: at, updated_at: at });
       break;
     }
     case 'task.started':
       if (!task) break;
       task.status = 'active';
+      task.dropped = undefined;
       bind(state, event);
       break;
     case 'task.completed':
-      if (task) task.status = 'done';
+      if (task) Object.assign(task, { status: 'done', dropped: event.dropped });
       state.bindings = state.bindings.filter(({ task_id }) => task_id !== event.task_id);
       break;
     case 'task.linked':
@@ -39,7 +42,9 @@ export function applyEvent(state: LedgerState, event: ProjectEvent): void {
     }
     case 'progress.added': {
       const { id, number, task_id, item_type: type, text } = event;
-      claim(state.items, { id, number, task_id, type, text, status: 'open', at });
+      const reopened = event.reopened && state.items.findLast((item) => item.id === id);
+      if (reopened) reopened.status = 'open';
+      else claim(state.items, { id, number, task_id, type, text, status: 'open', at });
       break;
     }
     case 'progress.completed':
@@ -49,12 +54,20 @@ export function applyEvent(state: LedgerState, event: ProjectEvent): void {
         item.status = event.type === 'progress.completed' ? 'done' : 'removed';
       break;
     }
-    case 'decision.added': {
-      const { type: _, ...decision } = event;
-      state.decisions.push(decision);
+    case 'decision.added':
+      decide(state, event);
       break;
-    }
   }
+}
+
+function decide(
+  { decisions, withdrawn_decisions }: LedgerState,
+  event: ProjectEventOf<'decision.added'>,
+): void {
+  const { type: _, withdraws, ...decision } = event;
+  const place = decisions.findIndex(({ id }) => id === withdraws);
+  if (!withdraws) decisions.push({ ...decision, number: decisions.length + withdrawn_decisions.length + 1 });
+  else if (place >= 0) withdrawn_decisions.push(...decisions.splice(place, 1));
 }
 
 /**

@@ -18,7 +18,7 @@ export function openLedger(store: Store): Ledger {
   return new FoldedLog(store, {
     log: LAYOUT.events,
     cache: LAYOUT.ledger,
-    version: 2,
+    version: 3,
     entrySchema: ProjectEventSchema,
     stateSchema: LedgerStateSchema,
     initial: emptyLedger,

@@ -11,6 +11,8 @@ const TaskSchema = v.object({
   number: Count,
   title: v.string(),
   status: v.picklist(TASK_STATUSES),
+  /** Closed without being finished. Its status is `done`. */
+  dropped: v.optional(v.literal(true)),
   created_at: Timestamp,
   updated_at: Timestamp,
 });
@@ -28,6 +30,8 @@ const ItemSchema = v.object({
 
 const DecisionSchema = v.object({
   id: Ulid,
+  /** Its place among the decisions in the log. */
+  number: Count,
   task_id: v.optional(Ulid),
   text: v.string(),
   why: v.optional(v.string()),
@@ -43,6 +47,7 @@ export const LedgerStateSchema = v.object({
   tasks: v.array(TaskSchema),
   items: v.array(ItemSchema),
   decisions: v.array(DecisionSchema),
+  withdrawn_decisions: v.array(DecisionSchema),
   links: v.array(LinkSchema),
   /** `holder` is the hash of a session id or of a worktree's path. */
   bindings: v.array(v.object({ holder: v.string(), task_id: Ulid })),
@@ -56,7 +61,7 @@ export type Decision = v.InferOutput<typeof DecisionSchema>;
 export type Link = v.InferOutput<typeof LinkSchema>;
 
 export function emptyLedger(): LedgerState {
-  return { pins: [], tasks: [], items: [], decisions: [], links: [], bindings: [] };
+  return { pins: [], tasks: [], items: [], decisions: [], withdrawn_decisions: [], links: [], bindings: [] };
 }
 
 /** `related` has no direction. */
@@ -66,4 +71,9 @@ export function isSameLink(a: Link, b: Link): boolean {
     a.kind === b.kind &&
     (joins(b.task_id, b.other_id) || (a.kind === 'related' && joins(b.other_id, b.task_id)))
   );
+}
+
+/** The status as people are told it. */
+export function taskStanding({ status, dropped }: Task): Task['status'] | 'dropped' {
+  return dropped ? 'dropped' : status;
 }

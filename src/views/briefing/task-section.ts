@@ -3,6 +3,7 @@ import type { Fitter } from '#base/text/fit';
 import { quoteData, quoteInline } from '#base/text/quote';
 import type { WorkView } from '#recovery/view';
 import { decisionsFor } from '#tasks/details';
+import { taskStanding } from '#tasks/ledger/state';
 import {
   rankTaskEntries,
   snapshotTask,
@@ -26,7 +27,11 @@ interface TaskFacts extends TaskLists {
 export function taskFacts({ ledger, task, checkpoint, audience }: WorkView): TaskFacts {
   if (task) {
     const snapshot = snapshotTask(ledger, task);
-    return { ...snapshot, heading: heading(snapshot, task.status === 'done' ? ' (done)' : ''), omitted: 0 };
+    return {
+      ...snapshot,
+      heading: heading(snapshot, task.status === 'done' ? ` (${taskStanding(task)})` : ''),
+      omitted: 0,
+    };
   }
   if (audience === 'same agent' || !checkpoint?.capsule.task)
     return { heading: '', progress: [], decisions: decisionsFor(ledger, task), blocked_by: [], omitted: 0 };

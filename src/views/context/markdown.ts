@@ -14,7 +14,7 @@ export function contextAsMarkdown(context: TaskContext, compact: boolean): strin
     `- Project id: ${codeSpan(context.projectId)}`,
     ...checkoutLines(context),
     task
-      ? `- Task: ${task.displayId} (${task.status}): ${text(task.title)}`
+      ? `- Task: ${task.displayId} (${task.dropped ? 'Dropped' : task.status}): ${text(task.title)}`
       : '- Task: none. `harn task start REF` binds one.',
     ...section(
       'Open items',
@@ -29,8 +29,8 @@ export function contextAsMarkdown(context: TaskContext, compact: boolean): strin
     ...section(
       'Related tasks',
       relatedTasks?.map(
-        ({ relation, displayId, status, title }) =>
-          `${relation.replace('_', ' ')} ${displayId} (${status}): ${text(title)}`,
+        ({ relation, displayId, status, dropped, title }) =>
+          `${relation.replace('_', ' ')} ${displayId} (${dropped ? 'Dropped' : status}): ${text(title)}`,
       ),
     ),
     ...section('Latest report', latestReport === undefined ? undefined : reportItems(latestReport)),

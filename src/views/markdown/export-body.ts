@@ -11,7 +11,7 @@ import type { WorkView } from '#recovery/view';
 import { hostName } from '#session/instance';
 import { currentReport, REPORT_FIELDS, type Work } from '#session/work';
 import { decisionsFor } from '#tasks/details';
-import type { LedgerState, Task } from '#tasks/ledger/state';
+import { type LedgerState, type Task, taskStanding } from '#tasks/ledger/state';
 import { snapshotTask } from '#tasks/snapshot';
 import { describeFileDrift, historyLines } from '../briefing/checkout-sections.ts';
 import { firstFiles, staleBecause } from '../staleness.ts';
@@ -81,7 +81,7 @@ function streamLine(stream: string, latest: StoredCapsule | undefined, task: Tas
 function taskSections(ledger: LedgerState, task: Task | undefined): Section[] {
   const decisions: Section = ['Decisions', capped(decisionsFor(ledger, task).toReversed().map(decisionLine))];
   if (!task) return [decisions];
-  const { display_id, title, status, progress, blocked_by } = snapshotTask(ledger, task);
+  const { display_id, title, progress, blocked_by } = snapshotTask(ledger, task);
   const blockersFirst = progress.toSorted(
     (a, b) => Number(b.type === 'blocker') - Number(a.type === 'blocker'),
   );
@@ -89,7 +89,7 @@ function taskSections(ledger: LedgerState, task: Task | undefined): Section[] {
     ...blocked_by.map((other) => `Blocked by ${other.display_id}: ${other.title}`),
     ...blockersFirst.map((item) => `${item.display_id} ${item.type}: ${item.text}`),
   ];
-  return [['Task', [`${display_id} (${status}): ${title}`, ...capped(open)]], decisions];
+  return [['Task', [`${display_id} (${taskStanding(task)}): ${title}`, ...capped(open)]], decisions];
 }
 
 function workSections(work: Work): Section[] {

@@ -5,6 +5,7 @@ import { table, wrap } from '#base/text/layout';
 import { oneLine } from '#base/text/quote';
 import { readCorrections } from '#capsule/corrections';
 import type { StoredCapsule } from '#capsule/read';
+import { uncommittedCount } from '#capsule/repo';
 
 const MAX_MESSAGE_BYTES = 300;
 
@@ -27,8 +28,7 @@ interface CheckpointRow {
 }
 
 export function checkpointRow(store: Store, stored: StoredCapsule): CheckpointRow {
-  const { capsule_id, generation, created_at, message, task, repo, omitted, reason, stream, session } =
-    stored.capsule;
+  const { capsule_id, generation, created_at, message, task, repo, reason, stream, session } = stored.capsule;
   const corrected = readCorrections(store, stored).records.length > 0;
   return {
     capsule_id,
@@ -37,7 +37,7 @@ export function checkpointRow(store: Store, stored: StoredCapsule): CheckpointRo
     message: message ?? null,
     task: task ? { id: task.id, display_id: task.display_id, title: task.title } : null,
     done_count: stored.capsule.report.done.length,
-    file_count: repo.dirty === null ? null : repo.changed_files.length + (omitted.changed_files ?? 0),
+    file_count: uncommittedCount(stored.capsule),
     commit: repo.head && shortCommit(repo.head),
     reason,
     stream,

@@ -3,11 +3,20 @@ import { BLOCK_INDENT, block, hanging, table, wrap, wrappedTable } from '#base/t
 import { oneLine } from '#base/text/quote';
 import type { StoredCapsule } from '#capsule/read';
 import { decisionsFor, itemsOf, linkedTasks, openItemsOf } from '#tasks/details';
-import type { Decision, LedgerState, ProgressItem, Task } from '#tasks/ledger/state';
-import { itemDisplayId, taskById, taskDisplayId } from '#tasks/references';
+import {
+  type Decision,
+  type LedgerState,
+  type ProgressItem,
+  type Task,
+  taskStanding,
+} from '#tasks/ledger/state';
+import { decisionDisplayId, itemDisplayId, taskById, taskDisplayId } from '#tasks/references';
 import { describeCheckpoint } from '../describe-checkpoint.ts';
 
 export const NO_TASKS = 'No tasks. Create one with: harn task create "TITLE"';
+
+/** What was done to an item that now has this status. */
+export const ITEM_VERBS = { open: 'Reopened', done: 'Finished', removed: 'Removed' } as const;
 
 export function taskName(task: Task): string {
   return `${taskDisplayId(task)}: ${oneLine(task.title)}`;
@@ -16,7 +25,7 @@ export function taskName(task: Task): string {
 export function taskListLines(ledger: LedgerState, tasks: Task[], bound: Task | undefined): string[] {
   const rows = tasks.map((task) => [
     taskDisplayId(task) + (task === bound ? ' *' : ''),
-    task.status,
+    taskStanding(task),
     String(openItemsOf(ledger, task).length),
     ago(task.updated_at),
     task.title,
@@ -34,14 +43,14 @@ export function taskLines(
   const links = linkedTasks(ledger, task).map(({ relation, task: other }) => [
     relation.replace('_', ' '),
     taskDisplayId(other),
-    other.status,
+    taskStanding(other),
     other.title,
   ]);
   return [
     wrap(taskName(task)),
     ...table([
       ['Id', task.id],
-      ['Status', task.status + (isBound ? ', bound here' : '')],
+      ['Status', taskStanding(task) + (isBound ? ', bound here' : '')],
       ['Created', ago(task.created_at)],
       ['Updated', ago(task.updated_at)],
     ]),
@@ -66,10 +75,10 @@ export function itemLines(items: ProgressItem[], margin = 0): string[] {
 }
 
 export function decisionLines(ledger: LedgerState, decisions: Decision[], margin = 0): string[] {
-  const rows = decisions.map(({ task_id, at, text, why }) => {
+  const rows = decisions.map(({ number, task_id, at, text, why }) => {
     const task = taskById(ledger, task_id);
     const owner = task ? taskDisplayId(task) : task_id ? 'lost task' : 'project';
-    return [owner, ago(at), why ? `${text}\nWhy: ${why}` : text];
+    return [decisionDisplayId({ number }), owner, ago(at), why ? `${text}\nWhy: ${why}` : text];
   });
   return wrappedTable(rows, margin);
 }
