@@ -27,17 +27,21 @@ export async function checkpointFromHook(
   }
 }
 
-/** For a session that has stopped: checkpoints only if there is work to recover that no capsule holds. */
+/** For a session that has stopped, or is idle while somebody asks for its work: checkpoints only if there is work to recover that no capsule holds. */
 export async function checkpointUnsavedWork(
   project: Project,
   instance: Instance,
-  request: Pick<CheckpointRequest, 'late' | 'stream'> = {},
+  request: Pick<CheckpointRequest, 'late' | 'stream'> & { isIdle?: boolean } = {},
 ): Promise<Checkpoint | undefined> {
   const journal = openJournal(project.store, instance.sessionId);
   const state = instanceState(journal.state, instance.agentId);
   if (!hasUnsavedWork(state)) return undefined;
   // The hook for the failure may have been killed; whoever comes next still names the true reason.
-  const reason: Reason = state.failure?.model_unavailable ? 'stop_failure' : 'session_end';
+  const reason: Reason = state.failure?.model_unavailable
+    ? 'stop_failure'
+    : request.isIdle
+      ? 'manual'
+      : 'session_end';
   return checkpointFromHook(project, instance, { ...request, reason, journal });
 }
 

@@ -3,13 +3,14 @@ import type { Sensitivity } from '#base/settings/settings';
 import { sessionFiles } from '#base/store/layout';
 import type { Instance } from '#session/instance';
 import { stamped } from '#session/journal/append';
+import { forgetOpenedBefore } from '#session/opened';
 import { appendEvent } from '#tasks/ledger/ledger';
 import type { CapturedDiff } from './capture-diff.ts';
 import { composeCapsule, type Statement } from './compose.ts';
 import { fitCapsule } from './fit.ts';
 import { type Facts, gatherFacts, type Sources } from './gather.ts';
 import type { StoredCapsule } from './read.ts';
-import { type Capsule, isOfSubagent, writtenReport } from './schema.ts';
+import { type Capsule, isOfSubagent, workedAt, writtenReport } from './schema.ts';
 import { shareCapsule } from './shared.ts';
 import { addToStream } from './stream-index.ts';
 import { writeCapsule } from './write.ts';
@@ -52,6 +53,7 @@ export async function saveCheckpoint(
   const { capsule } = stored;
   noteInJournal(facts, capsule);
   announce(project, capsule);
+  if (instance.adapterId) forgetOpenedBefore(project, workedAt(capsule));
   await facts.journal.saveIfBehind();
   const isShared =
     (request.sensitivity ?? settings.checkpoints.sensitivity) === 'project' && !isOfSubagent(capsule);

@@ -1,14 +1,19 @@
 import type { Command, CommanderError } from 'commander';
 import { HarnError } from '#base/errors';
+import { commandsMeant } from './commands-meant.ts';
 
 /** Makes each usage error of a command, and of those below it, say what that command expects. */
 export function explainUsageErrors(command: Command, parents: string[] = []): void {
   const words = [...parents, command.name()];
   command.configureOutput({ outputError: () => undefined }).exitOverride((error) => {
     if (/^commander\.(?:help|version)/.test(error.code)) throw error;
+    const meant = commandsMeant(command, error).map((line) => `  ${line}`);
     const cause = error.message.replace(/^error: /, '');
     const name = words.join(' ');
-    const expected = expectation(command, name, error);
+    const expected = [
+      ...expectation(command, name, error),
+      ...(meant.length > 0 ? ['You may have meant:', ...meant] : []),
+    ];
     throw new HarnError('usage', [cause, ...expected, `See \`${name} --help\`.`].join('\n'));
   });
   for (const subcommand of command.commands) explainUsageErrors(subcommand, words);

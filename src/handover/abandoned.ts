@@ -32,7 +32,11 @@ export async function checkpointAbandonedSessions(
     await checkpointUnsavedWork(
       project,
       { sessionId: beat.session_id, adapterId: beat.adapter },
-      { late: true, stream: beat.stream },
+      {
+        late: true,
+        stream: beat.stream,
+        isIdle: isAtWork(project, beat) || (!beat.stalled && isHostRunning(beat)),
+      },
     );
     if (!isLive(project, beat)) removeHeartbeat(project.store, beat.session_id);
   }

@@ -1,11 +1,13 @@
 import type { Project } from '#base/project/project';
+import { withCorrections } from '#capsule/corrections';
 import { findCapsule } from '#capsule/find';
 import { type CheckpointFilters, localCheckpoints } from '#capsule/list';
 import type { OnUnreadable, StoredCapsule } from '#capsule/read';
-import { isOfSubagent, workedAt } from '#capsule/schema';
+import { isOfSubagent, workedAt, workWithReport } from '#capsule/schema';
 import { recentCheckpoints } from '#capsule/stream-index';
 import { currentStream } from '#checkout/stream';
 import { settleAll } from '#recovery/settle';
+import { summarize } from '#recovery/work/summary';
 import type { Instance } from '#session/instance';
 import { boundTask } from '#tasks/binding';
 import type { LedgerState, Task } from '#tasks/ledger/state';
@@ -44,18 +46,33 @@ export async function chooseCheckpoint(
   const ofTask =
     task && latestOf(project, { taskId: task.id, stream: wanted.stream ? stream : undefined, onUnreadable });
   const recent = await recentCheckpoints(project, stream, { limit: MAX_OTHERS + 1, onUnreadable });
-  const found = [...(ofTask ? [ofTask] : []), ...recent.filter((other) => other.path !== ofTask?.path)];
-  const [checkpoint, ...others] = found.slice(0, MAX_OTHERS + 1);
+  // Work that was done with no task may be the bound one's. Another task's never is.
+  const suits = ({ capsule }: StoredCapsule): boolean =>
+    !task || capsule.task?.id === task.id || (!wanted.task && !capsule.task);
+  const checkpoint = ofTask ?? recent.find(suits);
+  const others = recent.filter((other) => other.path !== checkpoint?.path).slice(0, MAX_OTHERS);
   return { task, checkpoint, others: await settleAll(project, others) };
 }
 
-/** A checkpoint made after its session stopped may hold older work than the ones before it. */
+/**
+ * A checkpoint made after its session stopped may hold older work than the ones before it. A session that only asked
+ * a question was bound to the task as well, and counts only if no other was.
+ */
 function latestOf({ store }: Project, filters: CheckpointFilters): StoredCapsule | undefined {
   let latest: StoredCapsule | undefined;
+  let trivial: StoredCapsule | undefined;
   for (const stored of localCheckpoints(store, filters)) {
-    if (isOfSubagent(stored.capsule)) continue;
-    if (!latest || workedAt(stored.capsule) > workedAt(latest.capsule)) latest = stored;
-    if (!stored.capsule.late) break;
+    const { capsule } = stored;
+    if (isOfSubagent(capsule)) continue;
+    if (
+      capsule.author === 'hook' &&
+      summarize(workWithReport(withCorrections(store, stored).capsule)).isTrivial
+    ) {
+      trivial ??= stored;
+      continue;
+    }
+    if (!latest || workedAt(capsule) > workedAt(latest.capsule)) latest = stored;
+    if (!capsule.late) break;
   }
-  return latest;
+  return latest ?? trivial;
 }

@@ -4,7 +4,6 @@ import { quoteData } from '#base/text/quote';
 import { readCorrections } from '#capsule/corrections';
 import { diffCaveat } from '#capsule/diff';
 import type { StoredCapsule } from '#capsule/read';
-import { workWithReport } from '#capsule/schema';
 import { readHeartbeat } from '#session/heartbeat';
 import { currentReport } from '#session/work';
 import { boundTask } from '#tasks/binding';
@@ -59,7 +58,7 @@ export function pickUpJson(project: Project, picked: PickUp): Record<string, unk
       : null,
     ...(heir && heir !== reader && { newSession: { id: heir.sessionId, state: 'Active', taskId: task?.id } }),
     currentTask: task ? taskJson(task) : null,
-    latestCheckpoint: checkpoint ? checkpointJson(project, checkpoint, request.detail) : null,
+    latestCheckpoint: checkpoint ? checkpointJson(project, checkpoint, picked) : null,
     progress: items.map(itemJson),
     decisions: decisionsFor(ledger, task).map(decisionJson),
     recentEvents: picked.events,
@@ -72,9 +71,9 @@ export function pickUpJson(project: Project, picked: PickUp): Record<string, unk
   };
 }
 
-function checkpointJson({ store }: Project, stored: StoredCapsule, detail: string | undefined): object {
+function checkpointJson({ store }: Project, stored: StoredCapsule, { request, work }: PickUp): object {
   const { capsule } = stored;
-  const standing = currentReport(workWithReport(capsule).earlier_reports);
+  const standing = currentReport(work.earlier_reports);
   return {
     id: capsule.capsule_id,
     generation: capsule.generation,
@@ -95,6 +94,6 @@ function checkpointJson({ store }: Project, stored: StoredCapsule, detail: strin
     head: capsule.repo.head,
     dirty: capsule.repo.dirty,
     fromRepository: stored.fromRepository,
-    ...(detail === 'full' && { capsule }),
+    ...(request.detail === 'full' && { capsule }),
   };
 }

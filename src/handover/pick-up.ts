@@ -5,9 +5,13 @@ import { type Diff, readDiff } from '#capsule/diff';
 import { openSession } from '#capsule/session';
 import { takeSnapshot } from '#checkout/snapshot';
 import type { AttributedDrift } from '#recovery/attribution';
+import { standingReport } from '#recovery/reports';
 import { viewWork, type WorkView } from '#recovery/view';
 import type { Instance } from '#session/instance';
+import { appendToJournal } from '#session/journal/append';
+import { rememberOpened } from '#session/opened';
 import type { ResolvedInstance } from '#session/resolve';
+import { currentReport } from '#session/work';
 import { bindTask, carryOnTask, requireTask } from '#tasks/binding';
 import { trustedLedger } from '#tasks/ledger/ledger';
 import type { Task } from '#tasks/ledger/state';
@@ -71,6 +75,11 @@ export async function pickUp(
   const viewing = { reader, task: chosen.task, live, ledger };
   const view = await viewWork(project, chosen, { ...viewing, audience: 'next agent' });
   const { task, checkpoint } = view;
+  // The task's latest session may have worked without resuming it, and so without its report.
+  const lacksReport =
+    task && checkpoint && request.id === undefined && !currentReport(view.work.earlier_reports);
+  const report = lacksReport ? await standingReport(project, { taskId: task.id }) : undefined;
+  if (report) view.work.earlier_reports = [report, ...view.work.earlier_reports];
   const opened = request.startSession ? sessionFor(requireTask(task)) : undefined;
   const heir = opened ?? reader;
 
@@ -91,7 +100,9 @@ export async function pickUp(
     async takeOver() {
       if (!heir) return;
       if (opened) await openSession(project, opened);
+      if (opened) rememberOpened(project, opened.sessionId);
       if (checkpoint) await inheritWork(project, checkpoint, heir);
+      if (report) await appendToJournal(project.store, heir, [{ type: 'report', written: report }]);
       if (opened && task) bindTask(project, task, opened, { worktree: true });
       else carryOnTask(project, ledger, task, heir);
     },

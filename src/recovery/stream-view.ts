@@ -7,7 +7,7 @@ import { currentStream } from '#checkout/stream';
 import { type Instance, instancesInEnvironment } from '#session/instance';
 import { openJournal } from '#session/journal/journal';
 import { hasUnsavedWork } from '#session/journal/state';
-import { liveSessions } from '#session/resolve';
+import { findReader, liveSessions, resolveInstance } from '#session/resolve';
 import { boundTask } from '#tasks/binding';
 import { trustedLedger } from '#tasks/ledger/ledger';
 import { type Viewing, viewWork, type WorkView } from './view.ts';
@@ -36,7 +36,7 @@ export async function viewStream(project: Project, viewing: Viewing): Promise<St
 
   const [reader] = instancesInEnvironment();
   const source = { checkpoint, session: sessionAhead(project, stream, checkpoint) };
-  const task = boundTask(project, ledger, reader);
+  const task = boundTask(project, ledger, findReader(() => resolveInstance(project, {})).reader);
   const view = await viewWork(project, source, { ...viewing, reader, live, ledger, task });
   return { ...view, stream, warnings, drift: live.backend === 'none' ? undefined : view.drift };
 }

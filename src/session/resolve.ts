@@ -7,6 +7,7 @@ import { quoteName } from '#base/text/quote';
 import { type Heartbeat, isLive, listHeartbeats, readHeartbeat } from './heartbeat.ts';
 import { hostName, type Instance, instancesInEnvironment } from './instance.ts';
 import { openJournal } from './journal/journal.ts';
+import { openedSession } from './opened.ts';
 
 /** The `--session`, `--instance` and `--adapter` flags. */
 export interface SessionChoice {
@@ -16,7 +17,7 @@ export interface SessionChoice {
 }
 
 export interface ResolvedInstance extends Instance {
-  source: 'flag' | 'environment' | 'heartbeat' | 'operator';
+  source: 'flag' | 'environment' | 'heartbeat' | 'opened' | 'operator';
 }
 
 const OPERATOR = 'operator';
@@ -28,11 +29,12 @@ export function resolveInstance(project: Project, choice: SessionChoice): Resolv
   if (choice.instance === undefined) return session;
   if (choice.instance === session.sessionId) return { ...session, agentId: undefined };
   const known = openJournal(project.store, session.sessionId).state.subagents.map(({ agent }) => agent ?? '');
-  if (choice.instance !== session.agentId && !known.includes(choice.instance)) {
+  // With --adapter, a caller introduces a session or an instance that no hook has told of.
+  if (!choice.adapter && choice.instance !== session.agentId && !known.includes(choice.instance)) {
     const instances = [session.sessionId, ...known].map(quoteName).join(', ');
     throw new HarnError(
       'unknown_instance',
-      `No instance ${quoteName(choice.instance)} in this session. It has: ${instances}.`,
+      `No instance ${quoteName(choice.instance)} in this session. It has: ${instances}. To start one, run \`harn checkpoint create\` with --adapter.`,
     );
   }
   return { ...session, agentId: choice.instance };
@@ -99,14 +101,13 @@ function defaultSession(project: Project, adapter: string | undefined): Resolved
     .filter(({ adapterId }) => !adapter || adapterId === adapter)
     .sort((a, b) => heardAt(b) - heardAt(a));
   if (inShell) return { ...inShell, source: 'environment' };
+  const opened = !adapter && openedSession(project, liveSessions(project)[0]?.heardAt ?? 0);
+  if (opened) return { sessionId: opened, adapterId: null, source: 'opened' };
   const only = onlyLiveSession(project, adapter, 'Choose one with --session');
-  if (only.source === 'operator' && adapter) {
-    throw new HarnError(
-      'unknown_session',
-      `No ${adapter} session is live in this worktree. Name one with --session.`,
-    );
-  }
-  return only;
+  // A host whose hooks are not wired has no heartbeat, so its checkpoints go to one session in each worktree.
+  return only.source === 'operator' && adapter
+    ? { ...only, sessionId: `${only.sessionId}-${adapter}`, adapterId: adapter }
+    : only;
 }
 
 /** With none live it is the operator. `advice` says how to choose among several. */

@@ -66,7 +66,9 @@ test("the task's latest checkpoint wins over the stream's, and a damaged one is 
   expect(chosen('--stream', 'side')).toEqual(['one', 'one, late']);
   expect(chosen('--task', '1', '--stream', 'main')).toEqual(['one', 'one, early']);
   expect(chosen()).toEqual(['one', 'one, late']);
-  expect(box.harn(['resume', '--task', '3'])).toMatch(/made for another task, CTX-0002.*Task CTX-0003/s);
+  expect(box.harn(['resume', '--task', '3'])).toMatch(
+    /no checkpoint to resume for this task.*Task CTX-0003/s,
+  );
 
   box.write(path, 'garbage');
   const { stdout, stderr } = box.tryHarn(['resume', '--task', '1']);

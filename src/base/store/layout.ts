@@ -79,3 +79,8 @@ export function seenFile(adapterId: string, eventName: string): string {
 export function expectedSessionFile(store: Store, adapterId: string | null, worktree: string): string {
   return `handoff-${store.hash(`${adapterId} ${worktree}`)}`;
 }
+
+/** Names the session that `resume --start-session` last opened in a worktree. */
+export function openedSessionFile(store: Store, worktree: string): string {
+  return `opened-${store.hash(worktree)}.jsonl`;
+}

@@ -55,7 +55,12 @@ function reportHeir(
   if (!heir) warn(`no session inherited this work. ${ambiguity}`);
   else if (flags.startSession) {
     if (!flags.json)
-      print('', `Opened a session for this task. Use it with:`, `  --session ${heir.sessionId}`);
+      print(
+        '',
+        'Opened a session for this task. Commands here act on it until an agent',
+        'works here. After that, name it with:',
+        `  --session ${heir.sessionId}`,
+      );
   } else if (reader?.source === 'heartbeat' && checkpoint?.capsule.session.session_id !== heir.sessionId) {
     warn(
       `session ${quoteName(heir.sessionId)} (${hostName(heir.adapterId)}) inherited this work, as the only one live here. --session names another.`,

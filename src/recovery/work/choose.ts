@@ -23,6 +23,7 @@ export async function chooseSession(
 ): Promise<ChosenSession> {
   const caller = purpose === 'write' ? resolve() : findReader(resolve).reader;
   if (caller && (choice.session !== undefined || isAgent(caller) || caller.agentId)) return caller;
+  if (caller?.source === 'opened') return caller;
   const ranked = rankWork(await workHere(project)).filter(
     ({ fromRepository, adapterId, project: owner }) =>
       !fromRepository && owner === project && (!choice.adapter || adapterId === choice.adapter),
