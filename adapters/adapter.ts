@@ -21,7 +21,11 @@ export interface Adapter {
   label: string;
   events: readonly WiredEvent[];
   /** The file that wires the hooks. With `sharedByWorktrees`, linked worktrees use the main checkout's. */
-  hookFile: Places & { sharedByWorktrees: boolean };
+  hookFile: Places & {
+    sharedByWorktrees: boolean;
+    /** Where `--team` writes, if the project's file is one that nobody commits. */
+    team?: string;
+  };
   /** For a host that does not tell hooks its process id: the name that their parent must have to be the host. */
   processName?: string;
   /** Gives undefined for a payload that is malformed, of no use, or another host's. Never throws. */

@@ -13,6 +13,9 @@ export interface HostSetup {
   otherHookFiles?: readonly string[];
   /** What the user must do or know before the hooks run. */
   notice?: string;
+  /** The same for entries that `--team` wrote, and for entries that `init` has changed. */
+  teamNotice?: string;
+  changeNotice?: string;
   skills: SkillConvention;
   mcp: McpConvention;
   /** For a host that can call a tool of a running MCP server as a hook. */
@@ -38,11 +41,15 @@ export interface WantedHook extends WiredEvent {
   timeoutSeconds: number;
   /** Given the installed command, it stays the same for as long as that can run. */
   command(installed: string | undefined): string;
+  /** Set if the host is to call the MCP server's hook tool instead. */
+  served?: { server: string; input: Fields; timeoutSeconds: number };
 }
 
 export interface InstalledHook {
   event: string;
+  /** For a served hook, the hook's name and flags. */
   command: string;
+  isServed?: boolean;
   /** The positions of its entry in the event's list, and of its handler in the entry. */
   position: [number, number];
 }

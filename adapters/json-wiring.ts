@@ -2,7 +2,8 @@ import type { JSONPath } from 'jsonc-parser';
 import { JsonText } from '#base/edits/json-edit';
 import { isOurCommand } from '#base/edits/our-command';
 import type { HostSetup, InstalledHook, WantedHook, Wiring } from './host-setup.ts';
-import { type Fields, fields, list } from './payload.ts';
+import { type Fields, fields, list, text as nonEmpty } from './payload.ts';
+import { HOOK_KEY, HOOK_TOOL } from './served.ts';
 
 interface PlacedHook extends InstalledHook {
   /** What to remove or replace: the whole entry, or only our handler if the user put others beside it. */
@@ -22,16 +23,18 @@ export function jsonWiring(makeEntry: MakeEntry, requiredKeys: Fields = {}): Wir
       for (const [key, value] of Object.entries(requiredKeys)) {
         if (json.get([key]) === undefined) json.set([key], value);
       }
-      const isWanted = (hook: PlacedHook, all: PlacedHook[]): boolean =>
-        wanted.some(({ name }) => name === hook.event) &&
-        all.find(({ event }) => event === hook.event) === hook;
-      removeHooks(json, (hook, all) => !isWanted(hook, all));
+      // An event may have several entries, which are matched in order.
+      const wantedFor = (event: string): WantedHook[] => wanted.filter(({ name }) => name === event);
+      const among = (all: PlacedHook[], name: string): PlacedHook[] =>
+        all.filter(({ event }) => event === name);
+      removeHooks(json, (hook, all) => among(all, hook.event).indexOf(hook) >= wantedFor(hook.event).length);
       for (const hook of wanted) {
-        const installed = placedHooks(json).find(({ event }) => event === hook.name);
+        const installed = among(placedHooks(json), hook.name)[wantedFor(hook.name).indexOf(hook)];
         const command = hook.command(installed?.command);
         const end = ['hooks', hook.name, list(json.get(['hooks', hook.name])).length];
-        if (installed && !installed.isWholeEntry) json.set([...installed.path, 'command'], command);
-        else json.set(installed?.path ?? end, makeEntry(hook, command));
+        if (!installed || installed.isWholeEntry) json.set(installed?.path ?? end, makeEntry(hook, command));
+        else if (installed.isServed || hook.served) json.set(installed.path, handlerOf(hook, command));
+        else json.set([...installed.path, 'command'], command);
       }
       return json.text;
     },
@@ -47,8 +50,14 @@ export function jsonWiring(makeEntry: MakeEntry, requiredKeys: Fields = {}): Wir
   };
 }
 
-export function groupedEntry({ matcher, timeoutSeconds: timeout }: WantedHook, command: string): object {
-  return { ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] };
+export function groupedEntry(hook: WantedHook, command: string): object {
+  return { ...(hook.matcher && { matcher: hook.matcher }), hooks: [handlerOf(hook, command)] };
+}
+
+function handlerOf({ served, async, timeoutSeconds }: WantedHook, command: string): object {
+  if (!served) return { type: 'command', command, timeout: timeoutSeconds, ...(async && { async }) };
+  const { server, input, timeoutSeconds: timeout } = served;
+  return { type: 'mcp_tool', server, tool: HOOK_TOOL, input, timeout };
 }
 
 /** For hosts whose payloads name their event in `hook_event_name`. */
@@ -63,11 +72,12 @@ function placedHooks(json: JsonText): PlacedHook[] {
       const handlers = Array.isArray(fields(entry).hooks) ? list(fields(entry).hooks) : [entry];
       const isWholeEntry = handlers.length === 1;
       return handlers.flatMap((handler, place): PlacedHook[] => {
-        const { command } = fields(handler);
+        const { command, input } = fields(handler);
         const path = ['hooks', event, index, ...(isWholeEntry ? [] : ['hooks', place])];
-        return isOurCommand(command)
-          ? [{ event, command, position: [index, place], path, isWholeEntry }]
-          : [];
+        const placed = { event, position: [index, place] as [number, number], path, isWholeEntry };
+        const servedHook = nonEmpty(fields(input)[HOOK_KEY]);
+        if (servedHook) return [{ ...placed, command: servedHook, isServed: true }];
+        return isOurCommand(command) ? [{ ...placed, command }] : [];
       });
     }),
   );

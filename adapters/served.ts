@@ -1,5 +1,6 @@
 import type { Environment, Fields } from './payload.ts';
 
+export const SERVER_NAME = 'harn';
 /** The MCP tool that hosts call as a hook. It is not listed, so the model never sees it. */
 export const HOOK_TOOL = 'hook';
 /** The key of that tool's input which holds the hook's name and flags, and by which our entries are known. */

@@ -27,9 +27,9 @@ const COMPACT = { minify: true, lineLimit: 500, legalComments: 'none' };
 const pending = new Map();
 
 const starters = new Map([['harn.cjs', addBundle(path.join(root, 'src/cli/main.ts'))]]);
-for (const file of readdirSync(path.join(root, 'hooks'))) {
-  starters.set(`hooks/${file.replace(/\.ts$/, '.cjs')}`, addBundle(path.join(root, 'hooks', file)));
-}
+const hooks = readdirSync(path.join(root, 'hooks')).map((file) => path.basename(file, '.ts'));
+for (const hook of hooks)
+  starters.set(`hooks/${hook}.cjs`, addBundle(path.join(root, 'hooks', `${hook}.ts`)));
 const files = new Map();
 // A Map's iterator also visits the bundles that are added while it runs.
 for (const [name, result] of pending)
@@ -105,10 +105,13 @@ function asAscii(code) {
 
 async function starter(file, name) {
   const distFromHere = file.includes('/') ? "require('node:path').dirname(__dirname)" : '__dirname';
+  // `harn hook NAME` runs at every event, so it skips the CLI.
+  const isHook = `process.argv[2] === 'hook' && ${JSON.stringify(hooks)}.includes(process.argv[3])`;
+  const bundle = file === 'harn.cjs' ? `${isHook} ? 'hooks-' + process.argv[3] : '${name}'` : `'${name}'`;
   const { outputFiles } = await build({
     ...COMMON,
     stdin: {
-      contents: `import { loadBundle } from './src/runner/load-bundle.ts'; loadBundle(${distFromHere}, '${name}');`,
+      contents: `import { loadBundle } from './src/runner/load-bundle.ts'; loadBundle(${distFromHere}, ${bundle});`,
       resolveDir: root,
     },
     plugins: [leanBuiltins],

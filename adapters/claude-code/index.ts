@@ -28,6 +28,7 @@ export const claudeCode: Omit<Adapter, 'id'> = {
     project: '.claude/settings.local.json',
     user: (home, env) => path.join(claudeHome(home, env), 'settings.json'),
     sharedByWorktrees: true,
+    team: '.claude/settings.json',
   },
   parse,
   reply: (eventName, reply) =>

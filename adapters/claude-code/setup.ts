@@ -9,6 +9,8 @@ export const setup: HostSetup = {
   programs: ['claude'],
   wiring: jsonWiring(groupedEntry),
   otherHookFiles: ['.claude/settings.json'],
+  teamNotice:
+    'Claude Code reads .claude/settings.json only when it is started at the top of the checkout. To record sessions started in a subdirectory too, add `harn init --global`.',
   skills: {
     folder: {
       project: '.claude/skills',

@@ -11,6 +11,8 @@ export const setup: HostSetup = {
   worktreeFolder: '.codex',
   notice:
     'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks.',
+  changeNotice:
+    'Codex skips a hook that has changed until you approve it again: start `codex`, or open /hooks.',
   skills: {
     folder: { project: '.agents/skills', user: (home) => path.join(home, '.agents', 'skills') },
     prefix: '$',

@@ -24,6 +24,11 @@ export function isHandoffDocument(file: string): boolean {
   return lower.startsWith(`${HANDOFF_DIRECTORY}/`) && lower.endsWith('.md');
 }
 
+/** The skills that `init` installs, in any host's folder. */
+export function isOwnSkill(file: string): boolean {
+  return /(?:^|\/)skills\/harn-checkpoint(?:-from)?\//.test(file);
+}
+
 /** Hooks ask this of every changed file, and nearly all are dismissed by one search. */
 export function holdsExportBlock(content: Buffer): boolean {
   if (!/harn:begin/i.test(content.toString('latin1'))) return false;

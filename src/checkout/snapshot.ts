@@ -7,7 +7,7 @@ import { STORE_NAME } from '#base/store/store';
 import { type Fingerprint, fingerprintFile } from './fingerprint.ts';
 import { git } from './git.ts';
 import { hasJujutsu, isConflictArtifact } from './jujutsu.ts';
-import { isHandoffDocument } from './own-files.ts';
+import { isHandoffDocument, isOwnSkill } from './own-files.ts';
 import { parseStatus, STATUS_ARGUMENTS, type StatusEntry } from './status.ts';
 
 const ChangedFileSchema = v.object({
@@ -103,7 +103,7 @@ async function describeFiles(
       path: redact(entry.path),
       ...(from !== undefined && isRecorded(project, from) && { from: redact(from) }),
       ...fingerprint,
-      ...(isHandoffDocument(entry.path) && { own: true }),
+      ...((isHandoffDocument(entry.path) || isOwnSkill(entry.path)) && { own: true }),
     });
   }
   return files;

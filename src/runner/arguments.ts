@@ -1,11 +1,12 @@
 import type { Adapter } from '#adapters/adapter';
-import type { Scope } from '#adapters/hook-file';
+import type { Scope, Source } from '#adapters/hook-file';
 import { findAdapter } from '#adapters/index';
 import { HarnError } from '#base/errors';
 
 export interface HookArguments {
   adapter: Adapter;
   scope: Scope;
+  source: Source;
   /** The hook's parent process, if it is the host. */
   hostPid: number | undefined;
   /** Tool calls are wired to the MCP server, somewhere other than the host's usual hook file. */
@@ -22,9 +23,11 @@ export function parseArguments(argv: string[]): HookArguments {
   const { processName } = adapter;
   const isHost =
     processName !== undefined && program.slice(program.lastIndexOf('/') + 1).startsWith(processName);
+  const scope = argv.includes('--global') ? 'user' : 'project';
   return {
     adapter,
-    scope: argv.includes('--global') ? 'user' : 'project',
+    scope,
+    source: argv.includes('--team') ? 'team' : scope,
     expectsServer: argv.includes('--served'),
     hostPid: isHost ? Number(pid) : undefined,
   };

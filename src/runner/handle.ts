@@ -57,7 +57,7 @@ export async function handleCall(
   const { attempt, explain } = log;
   Object.assign(log.context, { event: name, session: store.hash(sessionId) });
   await attempt(() => store.touch(seenFile(adapter.id, name)));
-  if ((await attempt(() => handlesSession(project, files, adapter, scope, hook))) === false)
+  if ((await attempt(() => handlesSession(project, files, adapter, call.source, hook))) === false)
     return void explain('skipped: wired twice, and the other entry handles this session');
 
   const event = (await attempt(() => withTranscriptCounters(project, adapter, parsed))) ?? parsed;

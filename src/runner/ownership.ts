@@ -1,26 +1,26 @@
 import * as v from 'valibot';
 import type { Adapter } from '#adapters/adapter';
 import type { HookName } from '#adapters/events';
-import { hookSettingsFile, type Scope } from '#adapters/hook-file';
+import { hookSettingsFile, SOURCES, type Source } from '#adapters/hook-file';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
 import type { SessionFiles } from '#base/store/layout';
 import { appendRecords, readLines } from '#base/store/records';
 
-const ClaimSchema = v.object({ scope: v.picklist(['project', 'user']) });
+const ClaimSchema = v.object({ scope: v.picklist(SOURCES) });
 
 /**
- * Wired both for the project and for the user, each event runs two hooks. The first scope to write its claim
+ * Wired in two of a host's files, each event runs two hooks. The first file to write its claim
  * handles the whole session, for as long as it stays wired. Settings alone cannot decide: a host may skip either.
  */
 export function handlesSession(
   project: Project,
   files: SessionFiles,
   adapter: Adapter,
-  scope: Scope,
+  scope: Source,
   hook: HookName,
 ): boolean {
-  const firstClaim = (): Scope | undefined =>
+  const firstClaim = (): Source | undefined =>
     readLines(project.store, files.wiring, ClaimSchema).records[0]?.scope;
   let owner = firstClaim();
   if (!owner) {
@@ -28,7 +28,7 @@ export function handlesSession(
     owner = firstClaim() ?? scope;
   }
   if (owner === scope) return true;
-  return !readRegularFile(hookSettingsFile(adapter, owner, project), { followLinks: true })?.includes(
-    `${hook}.cjs`,
-  );
+  const entries = readRegularFile(hookSettingsFile(adapter, owner, project), { followLinks: true });
+  // A pinned command names the hook's script. A portable or served entry names the hook.
+  return ![`${hook}.cjs`, `${hook} --adapter`].some((mark) => entries?.includes(mark));
 }

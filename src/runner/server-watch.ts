@@ -7,12 +7,12 @@ import type { HookContext } from './context.ts';
 /** Notices an MCP server that is missing a session's tool calls. Wirings without one load none of that code. */
 export async function watchServer(
   context: HookContext,
-  { scope, expectsServer }: HookArguments,
+  { source, expectsServer }: HookArguments,
 ): Promise<void> {
   const { project, files, adapter, event } = context;
   const isWired = (): boolean =>
     expectsServer ||
-    (readRegularFile(hookSettingsFile(adapter, scope, project), { followLinks: true })?.includes(HOOK_KEY) ??
+    (readRegularFile(hookSettingsFile(adapter, source, project), { followLinks: true })?.includes(HOOK_KEY) ??
       false);
   if (project.store.stat(files.server) || (event.detail.type === 'prompt' && isWired()))
     await (await import('./server-contact.ts')).checkServer(context, isWired);

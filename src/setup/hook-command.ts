@@ -1,11 +1,13 @@
 import path from 'node:path';
-import type { HookName } from '#adapters/events';
-import type { Scope } from '#adapters/hook-file';
+import type { HookName, WiredEvent } from '#adapters/events';
+import type { Source } from '#adapters/hook-file';
+import type { WantedHook } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
+import { HOOK_KEY, SERVER_NAME } from '#adapters/served';
 import { pinnedNode } from '#base/edits/our-command';
 import { isInsideProject, type Location } from '#base/project/locate';
 import { shellQuote } from '#base/text/quote';
-import { limitsOf } from '#runner/limits';
+import { limitsOf, SERVED_LIMITS } from '#runner/limits';
 import { findOnPath, hookScript, isExecutable } from './installation.ts';
 
 /** Each spares work at start-up, and has been in every Node since 10. */
@@ -25,30 +27,74 @@ export function nodeCommand(node: string, script: string, args: string): string 
   ].join('; ');
 }
 
+/**
+ * A script for `/bin/sh -c` that runs `harn` from PATH with its own arguments, or else does nothing. First it drops
+ * from PATH each folder inside the checkout, so that no harn, node or git comes from there. It has no `${`, and no
+ * unquoted variable of the environment: hosts fill those in themselves.
+ */
+export const PORTABLE_SCRIPT = [
+  'unset NODE_OPTIONS NODE_EXTRA_CA_CERTS',
+  'harn_path="$PATH"; safe=/dev/null; top=.; IFS=:; set -f',
+  'last() { [ "$1" -ef / ] || [ ! -d "$1" ]; }',
+  'until [ -e $top/.git ] || last $top; do top=$top/..; done; last $top && top=.',
+  'for dir in $harn_path; do up=$dir',
+  'until last "$up" || [ "$up" -ef $top ]; do up=$up/..; done',
+  '[ "$up" -ef / ] && safe=$safe:$dir; done',
+  'PATH=$safe; ! command -v harn >/dev/null || exec harn "$@"',
+].join('; ');
+
+/** An older harn on PATH may not know the command, and must not say so at every event. */
+export function portableCommand(args: string): string {
+  return `/bin/sh -c ${shellQuote(PORTABLE_SCRIPT)} harn ${args} 2>/dev/null`;
+}
+
+/** Where a host's entries stand, and how they reach harn. */
+export interface WiringForm {
+  source: Source;
+  /** They find harn on PATH. */
+  isPortable: boolean;
+  /** The frequent events go to the MCP server. */
+  isServed: boolean;
+}
+
 /** The text of a host's hook file, with our hooks in it and up to date. */
 export function withHooks(
   text: string | undefined,
   file: string,
   host: Host,
-  scope: Scope,
+  { source, isPortable, isServed }: WiringForm,
   location: Location,
 ): string {
   const wanted = host.events.map((event) => ({
     ...event,
     timeoutSeconds: limitsOf(event.hook).timeoutSeconds,
     command: (installed: string | undefined) =>
-      hookCommand(host, event.hook, scope, nodeToPin(location, installed, hookScript(event.hook))),
+      isPortable
+        ? `${portableCommand(`hook ${event.hook} ${hookFlags(host, event.hook, source)}`)} || true`
+        : hookCommand(host, event.hook, source, nodeToPin(location, installed, hookScript(event.hook))),
+    served: isServed ? servedHook(host, event, source) : undefined,
   }));
   return host.wiring.install(text, file, wanted);
 }
 
-export function hookCommand(host: Host, hook: HookName, scope: Scope, node: string): string {
+export function hookCommand(host: Host, hook: HookName, source: Source, node: string): string {
+  return `${nodeCommand(node, hookScript(hook), hookFlags(host, hook, source))} || true`;
+}
+
+function servedHook(host: Host, { name, hook }: WiredEvent, source: Source): WantedHook['served'] {
+  const passed = host.served?.fieldsByEvent[name]?.map((field) => [field, `\${${field}}`]);
+  if (!passed) return undefined;
+  const input = { [HOOK_KEY]: `${hook} ${hookFlags(host, hook, source)}`, ...Object.fromEntries(passed) };
+  return { server: SERVER_NAME, input, timeoutSeconds: SERVED_LIMITS.timeoutSeconds };
+}
+
+function hookFlags(host: Host, hook: HookName, source: Source): string {
   const args = [`--adapter ${host.id}`];
-  if (scope === 'user') args.push('--global');
+  if (source !== 'project') args.push(source === 'user' ? '--global' : '--team');
   // Knowing the host's process tells a killed session from a quiet one. Where there is a /proc, `ps` is slow.
   if (hook === 'session-start' && host.processName)
     args.push('--parent "$PPID $({ cat /proc/$PPID/comm || ps -o comm= -p $PPID; } 2>/dev/null)"');
-  return `${nodeCommand(node, hookScript(hook), args.join(' '))} || true`;
+  return args.join(' ');
 }
 
 /** The Node of an installed command, for as long as that command can run, so that its entry does not change. */

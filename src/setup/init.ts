@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { ADAPTERS, type Host, loadHosts } from '#adapters/index';
+import { isPortable } from '#base/edits/our-command';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { homeDirectory } from '#base/settings/home';
 import { type Mode, SETTINGS_FILE, type Sensitivity } from '#base/settings/settings';
-import { planHookRemoval, planHooks } from './hooks.ts';
+import { quoteName } from '#base/text/quote';
+import { planExclusions, trackedWithMachinePaths } from './git-exclude.ts';
+import { planHookRemoval, planHooks, wantedForm } from './hooks.ts';
 import { HOW_TO_NAME_A_HOST, installedHosts } from './hosts.ts';
-import { findOnPath } from './installation.ts';
-import { planMcpServer } from './mcp-server.ts';
+import { isHarnOnPath } from './installation.ts';
+import { planMcpServer, planMcpServerRemoval } from './mcp-server.ts';
 import { emptySetup, type Setup, type Target } from './setup.ts';
 import { planSkills } from './skills.ts';
 import { planStatusLine, planStatusLineRemoval } from './status-line.ts';
@@ -17,29 +20,65 @@ export interface InitOptions extends Target {
   mode?: Mode;
   checkpointOnStop?: boolean;
   sensitivity?: Sensitivity;
+  /** Write only what can be committed. */
+  team?: boolean;
   /** Left out, these two are only brought up to date where they are installed. */
   statusLine?: boolean;
+  /** False removes the server. */
   mcp?: boolean;
   /** False leaves the skills alone. */
   skills?: boolean;
 }
 
 export async function planInit(project: Project, options: InitOptions): Promise<Setup> {
-  if (options.mode === 'off') return planHooksOff(project, options);
-  const setup = emptySetup();
-  const { scope } = options;
+  if (options.team && options.scope === 'user')
+    throw new HarnError(
+      'usage',
+      '--team writes files to commit, and --global your own. Leave out one of the two.',
+    );
+  const fill = options.mode === 'off' ? planHooksOff : planWiring;
+  let setup = await fill(emptySetup(options.team), project, options);
+  if (options.scope === 'user') return setup;
+  // Git cannot be told to ignore a file that it tracks, so those are planned again without this machine's paths.
+  const tracked = await trackedWithMachinePaths(project, setup.plan);
+  if (tracked.size > 0) {
+    setup = await fill(emptySetup(options.team, tracked), project, options);
+    const names = [...tracked].map((file) => quoteName(path.relative(project.worktree, file))).join(', ');
+    setup.notices.push(`Git tracks ${names}, so the entries there find \`harn\` on PATH, as with --team.`);
+  }
+  planExclusions(setup.plan, project);
+  return setup;
+}
+
+async function planWiring(setup: Setup, project: Project, options: InitOptions): Promise<Setup> {
+  const { scope, mcp } = options;
   const hosts = await namedOrInstalledHosts(project, options);
   if (options.statusLine) requireStatusLine(hosts);
+  const isOnPath = isHarnOnPath(project);
+  let needsPath = false;
   for (const host of hosts) {
-    planHooks(setup, project, host, scope);
+    const form = wantedForm(setup, project, host, options);
+    // A teammate without the server would get an error at every tool call.
+    const mayServe = host.served !== undefined && !form.isPortable && (mcp ?? form.isServed);
+    if (mcp === false) await planMcpServerRemoval(setup, project, host, scope);
+    const server =
+      mcp === false
+        ? undefined
+        : await planMcpServer(setup, project, host, { ...options, everywhere: mayServe });
+    const canStart = server !== undefined && (isOnPath || !isPortable(server));
+    planHooks(setup, project, host, { ...form, isServed: mayServe && canStart });
     planStatusLine(setup, project, host, scope, options.statusLine ?? false);
-    await planMcpServer(setup, project, host, options);
     if (options.skills !== false) planSkills(setup, project, host, scope);
+    needsPath ||= form.isPortable || (server !== undefined && isPortable(server));
   }
   await planSettings(setup, project, options);
-  if (!findOnPath('harn')) {
+  if (options.team)
+    setup.notices.push('Commit these files. They do nothing for a teammate who has no `harn` on PATH.');
+  if (!isOnPath) {
     setup.warnings.push(
-      '`harn` is not on PATH. The hooks work without it, but agents are told to run `harn resume` and `harn recall`.',
+      needsPath
+        ? '`harn` is not on PATH, where entries that are meant for Git look for it. They do nothing until it is.'
+        : '`harn` is not on PATH. The hooks work without it, but agents are told to run `harn resume` and `harn recall`.',
     );
   }
   return setup;
@@ -61,17 +100,17 @@ function requireStatusLine(hosts: Host[]): void {
 }
 
 /** What runs only when it is asked to, the skills and the MCP server, stays. */
-async function planHooksOff(project: Project, options: InitOptions): Promise<Setup> {
+async function planHooksOff(setup: Setup, project: Project, options: InitOptions): Promise<Setup> {
   if (options.statusLine) {
     throw new HarnError(
       'usage',
       'The status line writes checkpoints, so --checkpoints off removes it. Leave out one of the two.',
     );
   }
-  const setup = emptySetup();
   for (const host of await loadHosts(options.adapterIds)) {
     planStatusLineRemoval(setup, project, host, options.scope);
     planHookRemoval(setup, project, host, options.scope);
+    if (options.mcp === false) await planMcpServerRemoval(setup, project, host, options.scope);
   }
   for (const host of options.mcp ? await namedOrInstalledHosts(project, options) : [])
     await planMcpServer(setup, project, host, options);

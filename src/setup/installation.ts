@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
+import { isInsideProject, type Location } from '#base/project/locate';
 
 /** The built files of this copy of harn. `__dirname` is `dist/bundles/`. */
 function distDirectory(): string {
@@ -15,8 +16,20 @@ export function hookScript(hook: string): string {
 }
 
 export function findOnPath(program: string): string | undefined {
-  const directories = (process.env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute);
-  return directories.map((directory) => path.join(directory, program)).find(isExecutable);
+  return pathDirectories()
+    .map((directory) => path.join(directory, program))
+    .find(isExecutable);
+}
+
+/** Whether a portable entry would find harn. It ignores the folders of PATH that are in the project. */
+export function isHarnOnPath(location: Location): boolean {
+  return pathDirectories().some(
+    (directory) => !isInsideProject(location, directory) && isExecutable(path.join(directory, 'harn')),
+  );
+}
+
+function pathDirectories(): string[] {
+  return (process.env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute);
 }
 
 export function isExecutable(file: string): boolean {

@@ -2,12 +2,14 @@ import type { Scope } from '#adapters/hook-file';
 import type { McpConvention } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
 import { type Fields, list } from '#adapters/payload';
-import { isOurCommand, mayHoldOurs } from '#base/edits/our-command';
+import { SERVER_NAME } from '#adapters/served';
+import { isOurCommand, isPortable, mayHoldOurs } from '#base/edits/our-command';
+import { readUserText } from '#base/edits/user-files';
 import type { Project } from '#base/project/project';
 import type { Sensitivity } from '#base/settings/settings';
-import { nodeCommand, nodeToPin } from './hook-command.ts';
+import { nodeCommand, nodeToPin, PORTABLE_SCRIPT } from './hook-command.ts';
 import { cliScript } from './installation.ts';
-import { everyPlaceFor, placeFor } from './places.ts';
+import { everyPlaceFor } from './places.ts';
 import { jsonServerEntry, type ServerEntry } from './server-entries.ts';
 import type { Setup } from './setup.ts';
 
@@ -15,23 +17,46 @@ interface McpOptions {
   scope: Scope;
   mcp?: boolean;
   sensitivity?: Sensitivity;
+  /** Also in the other worktrees, which share the hooks that call it. */
+  everywhere?: boolean;
 }
 
-const SERVER_NAME = 'harn';
 const PRIVATE_FLAG = '--include-private';
 const PRIVATE_WARNING = `the MCP server gets ${PRIVATE_FLAG}, because checkpoints here are private: an agent that calls its tools can read the prompts, commands and checkpoints of every session in the project, and so can that agent's model provider. With --sensitivity project it reads only shared checkpoints.`;
 
-/** Without `options.mcp`, it only brings an entry that is already ours up to date. */
+/** Without `options.mcp`, it only brings an entry that is already ours up to date. Gives the entry's script, if any. */
 export async function planMcpServer(
-  { plan, notices, warnings }: Setup,
+  setup: Setup,
   project: Project,
   host: Host,
   options: McpOptions,
-): Promise<void> {
+): Promise<string | undefined> {
+  const [here = '', ...others] = everyPlaceFor(host.mcp.file, options.scope, project);
+  const script = await planServerIn(here, setup, project, host, options);
+  if (!options.everywhere || setup.isShared(here)) return script;
+  // Git brings a tracked file to the other worktrees.
+  for (const file of others.filter((other) => !setup.isShared(other)))
+    await planServerIn(file, setup, project, host, options);
+  return script;
+}
+
+/** The script of our entry in the first of these files that has one. */
+export async function installedServer(files: string[], { mcp }: Host): Promise<string | undefined> {
+  const file = files.find(mayHoldOurs);
+  return file && ourScript((await serverEntry(mcp, file)).read(readUserText(file) ?? ''));
+}
+
+async function planServerIn(
+  file: string,
+  { plan, notices, warnings, isShared }: Setup,
+  project: Project,
+  host: Host,
+  options: McpOptions,
+): Promise<string | undefined> {
   const convention = host.mcp;
-  const file = placeFor(convention.file, options.scope, project);
-  if (!options.mcp && !mayHoldOurs(file)) return;
+  if (!options.mcp && !mayHoldOurs(file)) return undefined;
   const entry = await serverEntry(convention, file);
+  let script: string | undefined;
   plan.edit(file, `${host.label} MCP server: ${SERVER_NAME}`, (text) => {
     const existing = entry.read(text ?? '');
     const installed = ourScript(existing);
@@ -46,7 +71,8 @@ export async function planMcpServer(
     if (!existing && convention.notice) notices.push(convention.notice);
     const node = nodeToPin(project, installed, cliScript());
     // The shell's parent is the host, whose process outlasts its session ids.
-    const script = nodeCommand(node, cliScript(), '"$@" --host-pid "$PPID"');
+    const pinned = nodeCommand(node, cliScript(), '"$@" --host-pid "$PPID"');
+    script = isShared(file) || (installed && isPortable(installed)) ? PORTABLE_SCRIPT : pinned;
     const args = [
       ...['-c', script, 'harn', 'mcp', '--adapter', host.id],
       ...(convention.directoryToken ? ['--directory', convention.directoryToken] : []),
@@ -57,6 +83,7 @@ export async function planMcpServer(
     if (includePrivate && (options.mcp || edited !== text)) warnings.push(PRIVATE_WARNING);
     return edited;
   });
+  return script;
 }
 
 export async function planMcpServerRemoval(

@@ -1,6 +1,6 @@
 import type { Scope } from '#adapters/hook-file';
 import { Plan } from '#base/edits/plan';
-import { removeIfEmpty } from '#base/edits/user-files';
+import { removeIfEmpty, resolveLinks } from '#base/edits/user-files';
 
 /** Whose settings `init` or `uninstall` edits. */
 export interface Target {
@@ -17,10 +17,16 @@ export interface Setup {
   /** What the user must do or know next. */
   notices: string[];
   warnings: string[];
+  isTracked(file: string): boolean;
+  /** Tracked or written for a team, so that it must name nothing of this machine. */
+  isShared(file: string): boolean;
 }
 
-export function emptySetup(): Setup {
-  return { plan: new Plan(), vacated: [], notices: [], warnings: [] };
+/** `tracked` holds real paths. */
+export function emptySetup(isForTeam = false, tracked: ReadonlySet<string> = new Set()): Setup {
+  const isTracked = (file: string): boolean => tracked.size > 0 && tracked.has(resolveLinks(file));
+  const isShared = (file: string): boolean => isForTeam || isTracked(file);
+  return { plan: new Plan(), vacated: [], notices: [], warnings: [], isTracked, isShared };
 }
 
 export function applySetup({ plan, vacated }: Setup): void {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Scope } from '#adapters/hook-file';
 import type { SkillConvention } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
+import { holdsMachinePaths } from '#base/edits/our-command';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
 import type { Hash } from '#base/store/hash';
@@ -15,7 +16,12 @@ const SKILL_FILE = 'SKILL.md';
 /** A checksum of the rest of the file, so that a skill which somebody has edited counts as theirs. */
 const SEAL = /^# harn-checksum: (\w+)\n/m;
 
-export function planSkills({ plan, warnings }: Setup, project: Project, host: Host, scope: Scope): void {
+export function planSkills(
+  { plan, warnings, isShared }: Setup,
+  project: Project,
+  host: Host,
+  scope: Scope,
+): void {
   const convention = host.skills;
   const { hash } = project.store;
   for (const skill of SKILLS) {
@@ -26,7 +32,9 @@ export function planSkills({ plan, warnings }: Setup, project: Project, host: Ho
       warnings.push(`${file} is your own, or you edited it, so it was left as it is.`);
       continue;
     }
-    const wanted = sealed(skillText(skill, convention, nodeToPin(project, existing, cliScript())), hash);
+    const isForGit = isShared(file) || (existing !== undefined && !holdsMachinePaths(existing));
+    const node = isForGit ? undefined : nodeToPin(project, existing, cliScript());
+    const wanted = sealed(skillText(skill, convention, node), hash);
     const summary = `${host.label} skill: ${convention.prefix}${skill.name} ${skill.argumentHint}`;
     plan.edit(file, summary, (text) => (text && normalized(text) === wanted ? text : wanted));
     for (const [name, content] of Object.entries(convention.companions ?? {}))
@@ -55,7 +63,7 @@ export function planSkillRemoval(setup: Setup, project: Project, host: Host, sco
   }
 }
 
-function skillText(skill: Skill, { argumentToken }: SkillConvention, node: string): string {
+function skillText(skill: Skill, { argumentToken }: SkillConvention, node: string | undefined): string {
   return `---
 name: ${skill.name}
 description: ${skill.description}
@@ -64,7 +72,11 @@ disable-model-invocation: true
 ---
 
 ${skill.instructions(argumentToken ?? "(the user's argument)")}
+${node ? fallbackText(node) : ''}`;
+}
 
+function fallbackText(node: string): string {
+  return `
 If the shell does not find \`harn\`, run the same again with this line before it:
 
 \`\`\`sh

@@ -3,11 +3,11 @@ import { hookSettingsFile, type Scope } from '#adapters/hook-file';
 import type { Host } from '#adapters/index';
 import { type Fields, fields, text as nonEmpty, parseFields } from '#adapters/payload';
 import { JsonText } from '#base/edits/json-edit';
-import { isOurCommand } from '#base/edits/our-command';
+import { isOurCommand, isPortable } from '#base/edits/our-command';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
 import { codeSpan, shellQuote } from '#base/text/quote';
-import { nodeCommand, nodeToPin } from './hook-command.ts';
+import { nodeCommand, nodeToPin, portableCommand } from './hook-command.ts';
 import { hookScript } from './installation.ts';
 import type { Setup } from './setup.ts';
 
@@ -22,7 +22,7 @@ const EARLIER = /^harn_(replaced|shadowed)='((?:[^']|'\\'')*)'; /;
 
 /** Unless `isAskedFor`, it only brings a status line that is already ours up to date. */
 export function planStatusLine(
-  { plan, warnings }: Setup,
+  { plan, warnings, isTracked }: Setup,
   project: Project,
   host: Host,
   scope: Scope,
@@ -43,7 +43,9 @@ export function planStatusLine(
       ? { kind: 'shadowed', command: shadowedCommand }
       : undefined;
   const node = nodeToPin(project, nonEmpty(own?.command)?.replace(EARLIER, ''), hookScript('statusline'));
-  const command = statusCommand(node, scope, earlier);
+  // A status line is one person's, also with --team.
+  const isForGit = isTracked(file) || isPortable(nonEmpty(own?.command) ?? '');
+  const command = statusCommand(isForGit ? undefined : node, scope, earlier);
   const below = earlier ? `, below ${codeSpan(project.privacy.redact(earlier.command))}` : '';
   plan.edit(file, `${host.label} status line${below}`, (text) => {
     const json = new JsonText(text ?? '', file);
@@ -74,8 +76,10 @@ export function planStatusLineRemoval({ plan }: Setup, project: Project, host: H
 }
 
 /** The earlier line is run by the host's own shell, as it was before, so it works even when harn cannot start. */
-function statusCommand(node: string, scope: Scope, earlier: Earlier | undefined): string {
-  const ours = nodeCommand(node, hookScript('statusline'), scope === 'user' ? '--global' : '').trimEnd();
+function statusCommand(node: string | undefined, scope: Scope, earlier: Earlier | undefined): string {
+  const ours = node
+    ? nodeCommand(node, hookScript('statusline'), scope === 'user' ? '--global' : '').trimEnd()
+    : portableCommand('hook statusline');
   if (!earlier) return `${ours} || true`;
   const input = `printf '%s\\n' "$harn_input"`;
   return [

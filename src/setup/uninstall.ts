@@ -1,5 +1,6 @@
 import { loadHosts } from '#adapters/index';
 import type { Project } from '#base/project/project';
+import { planExclusions } from './git-exclude.ts';
 import { planHookRemoval } from './hooks.ts';
 import { planMcpServerRemoval } from './mcp-server.ts';
 import { emptySetup, type Setup, type Target } from './setup.ts';
@@ -15,6 +16,7 @@ export async function planUninstall(project: Project, { adapterIds, scope }: Tar
     await planMcpServerRemoval(setup, project, host, scope);
     planSkillRemoval(setup, project, host, scope);
   }
+  if (scope === 'project') planExclusions(setup.plan, project);
   if (project.store.exists())
     setup.notices.push('Recorded work stays in .harnery/. `harn forget --all` erases it.');
   return setup;

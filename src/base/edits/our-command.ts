@@ -1,10 +1,21 @@
 import { readRegularFile } from '../store/files.ts';
 
-/** Our commands are known by this variable, never by a word in a path. */
+/** Our commands are known by one of these variables, never by a word in a path. */
 const PINNED_NODE = /(?:^|; )harn_node='((?:[^']|'\\'')*)'; /;
+const FROM_PATH = /; harn_path="\$PATH"; /;
 
 export function isOurCommand(command: unknown): command is string {
-  return typeof command === 'string' && PINNED_NODE.test(command);
+  return typeof command === 'string' && (PINNED_NODE.test(command) || isPortable(command));
+}
+
+/** It finds harn on PATH, and so names nothing of this machine. */
+export function isPortable(command: string): boolean {
+  return FROM_PATH.test(command);
+}
+
+/** Whether a file's text, in any format, holds a command with this machine's paths. */
+export function holdsMachinePaths(text: string): boolean {
+  return text.includes('harn_node=');
 }
 
 export function pinnedNode(command: string): string | undefined {
@@ -13,5 +24,6 @@ export function pinnedNode(command: string): string | undefined {
 
 /** Spares a file that holds nothing of ours from being parsed, and so from being refused. It may be of any size. */
 export function mayHoldOurs(file: string): boolean {
-  return readRegularFile(file, { followLinks: true })?.includes('harn_node=') ?? false;
+  const bytes = readRegularFile(file, { followLinks: true });
+  return ['harn_node=', 'harn_path='].some((mark) => bytes?.includes(mark));
 }

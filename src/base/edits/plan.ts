@@ -26,6 +26,8 @@ const BOM = '\ufeff';
 export class Plan {
   private readonly files = new Map<string, PlannedFile>();
 
+  private readonly vouchedFor = new Set<string>();
+
   /** Empty folders to make, and ones to remove if they are still empty. */
   readonly folders: { folder: string; wanted: boolean }[] = [];
 
@@ -38,6 +40,16 @@ export class Plan {
     if (after !== undefined) requireFolderFor(realFile);
     if (after !== change.after) change.summary.push(summary);
     change.after = after;
+  }
+
+  /** For a file of Git's own, whose place no clone can have chosen. */
+  vouchFor(file: string): void {
+    this.vouchedFor.add(file);
+  }
+
+  /** Every file that was looked at, changed or not, by its real path: its text once the plan is applied. */
+  get outcomes(): Map<string, string | undefined> {
+    return new Map([...this.files].map(([realFile, { after }]) => [realFile, after]));
   }
 
   keepFolder(folder: string, wanted: boolean): void {
@@ -60,7 +72,9 @@ export class Plan {
       directories.some((directory) => file.startsWith(path.join(directory, path.sep)));
     return this.changes.filter(
       ({ file, realFile }) =>
-        isInside(file) && (!isInside(realFile) || realFile.split(path.sep).includes('.git')),
+        !this.vouchedFor.has(file) &&
+        isInside(file) &&
+        (!isInside(realFile) || realFile.split(path.sep).includes('.git')),
     );
   }
 

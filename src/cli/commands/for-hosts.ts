@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { ADAPTER_IDS } from '#adapters/index';
 import { HarnError } from '#base/errors';
+import { quoteName } from '#base/text/quote';
 import type { ServerOptions } from '#mcp/call';
 import { runStatusLine } from '#runner/status-line';
 import { choice, wholeNumber, withExample } from '../options.ts';
@@ -22,6 +23,20 @@ export function registerForHosts(program: Command): void {
       await (await import('../../mcp/server.ts')).serve(flags);
     });
   withExample(mcp, 'harn init --mcp', 'harn mcp --include-private');
+
+  // The starter hands a known name straight to its hook, without loading the CLI.
+  const hook = program
+    .command('hook <name>')
+    .description("run one hook on a host's payload, as the entries of `harn init --team` do")
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action((name: string) => {
+      throw new HarnError(
+        'usage',
+        `This harn has no hook named ${quoteName(name)}. Upgrade it, or run \`harn init --team\`.`,
+      );
+    });
+  withExample(hook, `harn hook stop --adapter ${ADAPTER_IDS[0]} < payload.json`);
 
   const statusline = program
     .command('statusline')

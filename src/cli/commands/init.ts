@@ -23,6 +23,7 @@ interface InitFlags extends SetupFlags {
   sensitivity?: Sensitivity;
   statusline?: boolean;
   mcp?: boolean;
+  team?: boolean;
   skills: boolean;
 }
 
@@ -35,13 +36,24 @@ export function registerInit(program: Command): void {
       choice('--sensitivity <level>', 'project also writes copies that you can commit', SENSITIVITIES),
     )
     .option('--statusline', 'show context usage and the phase in the status line')
-    .option('--mcp', "give agents harn's MCP tools")
+    .option('--mcp', "give agents harn's MCP tools, and record tool calls faster through that server")
+    .option('--no-mcp', 'remove the server, and record through commands again')
+    .option('--team', 'write entries that you can commit, which find harn on PATH')
     .option('--no-skills', 'do not install the two handoff skills')
     .action(async (flags: InitFlags) => {
       const project = await currentProject({ allowBrokenSettings: flags.checkpoints === 'off' });
       const { checkpoints: mode, checkpointStop: checkpointOnStop, statusline: statusLine } = flags;
-      const { sensitivity, mcp, skills } = flags;
-      const options = { ...target(flags), mode, checkpointOnStop, sensitivity, statusLine, mcp, skills };
+      const { sensitivity, mcp, skills, team } = flags;
+      const options = {
+        ...target(flags),
+        mode,
+        checkpointOnStop,
+        sensitivity,
+        statusLine,
+        mcp,
+        skills,
+        team,
+      };
       await carryOut(project, await planInit(project, options), flags);
       // Outside Git, the store is what marks the project's directory.
       if (!flags.dryRun && !flags.global && mode !== 'off') project.store.makeDirectory('.');
@@ -51,6 +63,7 @@ export function registerInit(program: Command): void {
     'harn init',
     `harn init --adapter ${ADAPTER_IDS[0]} --yes`,
     'harn init --mcp --statusline',
+    'harn init --team',
   );
 
   const uninstall = withSetupFlags(
@@ -85,5 +98,5 @@ async function carryOut(project: Project, setup: Setup, flags: SetupFlags): Prom
     applySetup(setup);
     print('', 'Done. Sessions that start from now on have the change.');
   }
-  for (const notice of notices) print('', wrap(notice));
+  for (const notice of new Set(notices)) print('', wrap(notice));
 }

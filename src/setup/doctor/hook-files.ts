@@ -4,13 +4,14 @@ import { hookSettingsFile, type Scope } from '#adapters/hook-file';
 import type { InstalledHook } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
 import type { Fields } from '#adapters/payload';
+import { isPortable } from '#base/edits/our-command';
 import { Plan } from '#base/edits/plan';
 import { readUserText } from '#base/edits/user-files';
 import { errorMessage, HarnError } from '#base/errors';
 import type { Location } from '#base/project/locate';
 import { quoteName } from '#base/text/quote';
-import { withHooks } from '../hook-command.ts';
-import { mayBeWired } from '../hooks.ts';
+import { type WiringForm, withHooks } from '../hook-command.ts';
+import { installedForm, mayBeWired } from '../hooks.ts';
 
 /** One of a host's settings files that exists. */
 export interface HookFile {
@@ -19,7 +20,7 @@ export interface HookFile {
   settings: Fields;
   hooks: InstalledHook[];
   /** Our entries as this harn would write them; undefined where there are none. */
-  wanted?: { hooks: InstalledHook[]; isSame: boolean };
+  wanted?: { hooks: InstalledHook[]; isSame: boolean; form: WiringForm };
   /** Why neither the host nor harn can load it. */
   unreadable?: string;
   mentionsHarn?: boolean;
@@ -37,9 +38,9 @@ export function readHookFiles(location: Location, host: Host): HookFile[] {
 }
 
 /** Brings our entries up to date where they stand. A file that a link sends out of the project is `init`'s to ask about. */
-export function rewire(location: Location, host: Host, { file, scope }: HookFile): string {
+export function rewire(location: Location, host: Host, { file, scope }: HookFile, form: WiringForm): string {
   const plan = new Plan();
-  plan.edit(file, 'rewire', (text) => withHooks(text, file, host, scope, location));
+  plan.edit(file, 'rewire', (text) => withHooks(text, file, host, form, location));
   if (scope === 'project' && plan.escaping([location.worktree, location.root]).length > 0) {
     throw new HarnError(
       'link_outside_project',
@@ -47,7 +48,7 @@ export function rewire(location: Location, host: Host, { file, scope }: HookFile
     );
   }
   plan.apply();
-  return `Rewired ${host.label} in ${quoteName(file)}. Sessions that start from now on have the change.`;
+  return `Rewired ${host.label} in ${quoteName(file)}. Sessions that start from now on have the change. ${host.changeNotice ?? ''}`.trim();
 }
 
 function readHookFile(location: Location, host: Host, file: string, place: Scope): HookFile[] {
@@ -59,9 +60,12 @@ function readHookFile(location: Location, host: Host, file: string, place: Scope
     const isAlsoProjects = file === hookSettingsFile(host, 'project', location);
     const scope =
       isAlsoProjects && !hooks.some(({ command }) => command.includes(' --global')) ? 'project' : place;
-    const wanted = host.wiring.read(withHooks(text, file, host, scope, location), file);
+    const isTeams =
+      scope === 'project' && !isAlsoProjects && hooks.some(({ command }) => isPortable(command));
+    const form = installedForm(isTeams ? 'team' : scope, hooks);
+    const wanted = host.wiring.read(withHooks(text, file, host, form, location), file);
     const isSame = isDeepStrictEqual(wanted.settings, settings);
-    return [{ file, scope, settings, hooks, wanted: { hooks: wanted.hooks, isSame } }];
+    return [{ file, scope, settings, hooks, wanted: { hooks: wanted.hooks, isSame, form } }];
   } catch (error) {
     const mentionsHarn = mayBeWired(file);
     return [{ file, scope: place, settings: {}, hooks: [], unreadable: errorMessage(error), mentionsHarn }];

@@ -41,7 +41,9 @@ export async function probeHooks(
     const env = { HOME: home, PATH: directories.filter(isSafe).join(path.delimiter) };
     const failures: ProbeFailure[] = [];
     for (const event of host.events) {
-      const command = hooks.find((hook) => hook.event === event.name)?.command;
+      const names = (command: string): boolean =>
+        [`${event.hook}.cjs`, `${event.hook} --`].some((mark) => command.includes(mark));
+      const command = hooks.find((hook) => hook.event === event.name && names(hook.command))?.command;
       const reason = command && (await probe(new Store(cwd, project.store.hash), env, host, event, command));
       if (reason) failures.push({ event: event.name, reason: clip(oneLine(reason), 300) });
     }

@@ -6,7 +6,7 @@ import type { Project } from '#base/project/project';
 import { count } from '#base/text/format';
 import { quoteName } from '#base/text/quote';
 import { worktreeFolders } from '../hooks.ts';
-import { findOnPath, isExecutable } from '../installation.ts';
+import { findOnPath, isExecutable, isHarnOnPath } from '../installation.ts';
 import { planMcpServer } from '../mcp-server.ts';
 import { emptySetup } from '../setup.ts';
 import { planStatusLine } from '../status-line.ts';
@@ -16,9 +16,11 @@ import { probeHooks } from './probe.ts';
 
 /** Whether a host's entries are there once, and as this harn would write them. */
 export function wiringChecks(project: Project, host: Host, wired: HookFile[]): Check[] {
+  // A team's file is not this user's to empty, and only one file's hooks handle a session.
+  const own = wired.filter(({ wanted }) => !wanted?.form.isPortable);
   return [
     ...wired.map((hookFile) => entriesCheck(project, host, hookFile)),
-    ...(wired.length > 1 ? [wiredTwice(host, wired)] : []),
+    ...(own.length > 1 ? [wiredTwice(host, own)] : []),
     ...(wired.some(({ scope }) => scope === 'project')
       ? worktreeChecks(project, host)
       : outsideGit(project, host)),
@@ -27,8 +29,18 @@ export function wiringChecks(project: Project, host: Host, wired: HookFile[]): C
 
 /** A hook file can come with a clone, so only a command that this harn would itself install is ever run. */
 export async function commandChecks(project: Project, host: Host, hookFile: HookFile): Promise<Check[]> {
-  const runnable = hookFile.hooks.filter((hook) => isCurrent(hookFile, hook));
+  const runnable = hookFile.hooks.filter((hook) => !hook.isServed && isCurrent(hookFile, hook));
   if (runnable.length === 0) return [];
+  if (hookFile.wanted?.form.isPortable && !isHarnOnPath(project)) {
+    const message = `The hooks in ${quoteName(hookFile.file)} do nothing: there is no harn on PATH outside this project.`;
+    return [
+      problem(
+        'command',
+        message,
+        'Install harn globally, in a folder on the PATH that the host starts with.',
+      ),
+    ];
+  }
   const failures = await probeHooks(project, host, runnable);
   const [first] = failures;
   if (first) {
@@ -63,7 +75,7 @@ export async function extrasChecks(project: Project, host: Host, { scope }: Hook
 function entriesCheck(project: Project, host: Host, hookFile: HookFile): Check {
   const { hooks, wanted, scope } = hookFile;
   const file = quoteName(hookFile.file);
-  const repair = (): string => rewire(project, host, hookFile);
+  const repair = wanted && ((): string => rewire(project, host, hookFile, wanted.form));
   if (wanted?.isSame)
     return ok('wiring', `Configured in ${file}${scope === 'user' ? ', for every repository' : ''}.`);
 
@@ -73,12 +85,16 @@ function entriesCheck(project: Project, host: Host, hookFile: HookFile): Check {
     return problem('node', message, `${RUN_FIX} It pins the Node that is running now.`, repair);
   }
   const events = hooks.map(({ event }) => event);
-  const repeated = events.filter((event, index) => events.indexOf(event) < index);
+  const wantedEvents = host.events.map(({ name }) => name);
+  const times = (names: string[], event: string): number => names.filter((name) => name === event).length;
+  const repeated = events.filter((event) => times(events, event) > Math.max(1, times(wantedEvents, event)));
   if (repeated.length > 0) {
     const message = `Wired twice in ${file}, so ${someOf([...new Set(repeated)])} would be recorded twice.`;
     return problem('wired_twice', message, RUN_FIX, repair);
   }
-  const missing = host.events.map(({ name }) => name).filter((name) => !events.includes(name));
+  const missing = [...new Set(wantedEvents)].filter(
+    (name) => times(events, name) < times(wantedEvents, name),
+  );
   const differing = hooks.filter((hook) => !isCurrent(hookFile, hook)).map(({ event }) => event);
   const details = [
     ...(missing.length > 0 ? [`no entry for ${someOf(missing)}`] : []),
@@ -121,8 +137,9 @@ function worktreeChecks(project: Project, host: Host): Check[] {
     return [problem('worktrees', message, 'Remove that file and run `harn doctor --fix`.')];
   }
   if (missing.length === 0) return [];
+  const ownWorktrees = `${host.label} starts at once in a worktree that it makes for itself: to record those, commit what \`harn init --team\` writes, or use --global.`;
   return [
-    problem('worktrees', `${rule} Missing: ${someOf(missing)}.`, RUN_FIX, () => {
+    problem('worktrees', `${rule} Missing: ${someOf(missing)}.`, `${RUN_FIX} ${ownWorktrees}`, () => {
       for (const folder of missing) mkdirSync(folder);
       return `Created ${someOf(missing)}.`;
     }),

@@ -4,6 +4,7 @@ import { count, shortCommit } from '#base/text/format';
 import { oneLine, quoteInline, quoteName } from '#base/text/quote';
 import { rankChangedFiles } from '#capsule/ranking';
 import { type Changes, describeStatus, type FileDrift, type HeadDrift } from '#checkout/drift';
+import { isOwnSkill } from '#checkout/own-files';
 import type { Snapshot } from '#checkout/snapshot';
 import type { AttributedDrift } from '#recovery/attribution';
 import { listSection, type Section } from './section.ts';
@@ -25,7 +26,9 @@ export function uncommittedSection(live: Snapshot, touched: string[]): Fitter<Se
   const listed = new Set(touched);
   const files =
     live.state === 'known'
-      ? live.files.filter((file) => !listed.has(file.path) || file.status === 'conflicted')
+      ? live.files.filter(
+          (file) => !(listed.has(file.path) || isOwnSkill(file.path)) || file.status === 'conflicted',
+        )
       : [];
   return listSection({
     heading: 'Also uncommitted',
