@@ -44,7 +44,7 @@ privacy:
   record_prompts: true
   # The telling lines of checks and of commands with lasting effects. Other output is never recorded.
   record_output: true
-  # Paths that are never recorded, in .gitignore syntax.
+  # Paths that are never recorded, in .gitignore syntax; ./a, ~/a and *.{a,b} work too.
   exclude_paths: []
   # More secrets to redact, as RE2 regular expressions.
   redact_patterns: []

@@ -37,6 +37,8 @@ export interface Adapter {
   infer?(event: HostEvent, payload: Fields, notes: Fields): { before: EventDetail[]; notes: Fields };
   /** What to print for an event; undefined if the host does not accept this kind of reply there. */
   reply(eventName: string, reply: Reply): string | undefined;
+  /** What to print to show the user a line that the model does not get; undefined if this event cannot. */
+  tellUser?(eventName: string, text: string): string | undefined;
   /**
    * `at-session-start`: exactly one session start follows each compaction.
    * `first-chance`: there may be none or several, so a briefing is owed until some hook can deliver it.

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Adapter } from '../adapter.ts';
-import { contextReply } from '../grouped-hooks.ts';
+import { contextReply, userNotice } from '../grouped-hooks.ts';
 import { identifier } from '../payload.ts';
 import { claudeHome } from './home.ts';
 import { parse } from './parse.ts';
@@ -36,6 +36,7 @@ export const claudeCode: Omit<Adapter, 'id'> = {
     eventName === 'PreCompact' && reply.kind === 'summary_request'
       ? reply.text
       : contextReply(eventName, reply),
+  tellUser: userNotice,
   sessionVariables: [
     'AI_AGENT',
     'CLAUDECODE',

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Adapter, Caller } from '../adapter.ts';
-import { contextReply } from '../grouped-hooks.ts';
+import { contextReply, userNotice } from '../grouped-hooks.ts';
 import { identifier } from '../payload.ts';
 import { codexHome } from './home.ts';
 import { parse } from './parse.ts';
@@ -28,6 +28,7 @@ export const codex: Omit<Adapter, 'id'> = {
   processName: 'codex',
   parse,
   reply: contextReply,
+  tellUser: userNotice,
   sessionVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'],
   sessionFromEnvironment: (env) => threadOf(env.CODEX_SESSION_ID, env.CODEX_THREAD_ID),
   sessionFromCall: ({ sessionId, threadId }) => threadOf(identifier(sessionId) ?? threadId, threadId),

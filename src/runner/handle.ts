@@ -17,6 +17,7 @@ import type { HookContext, Reaction, Reactions } from './context.ts';
 import { openHookProject } from './hook-project.ts';
 import { type Limits, limitsOf, subprocessMs } from './limits.ts';
 import { handlesSession } from './ownership.ts';
+import { settingsNotice } from './settings-notice.ts';
 import { checkpointUnderPressure, crossesPressure, withTranscriptCounters } from './usage.ts';
 
 interface HookCall extends HookArguments {
@@ -49,8 +50,11 @@ export async function handleCall(
     return void log.explain('skipped: not an event of this host that this hook handles');
 
   const timeLeft = (): number => subprocessMs(call.limits ?? limitsOf(hook), call.startedAt);
-  const project = await openHookProject(parsed, scope, timeLeft, log);
-  if (!project) return undefined;
+  let notice: (() => Promise<string | undefined>) | undefined;
+  const project = await openHookProject(parsed, scope, timeLeft, log, (broken) => {
+    notice = () => log.attempt(() => settingsNotice(broken, adapter, parsed));
+  });
+  if (!project) return notice?.();
   const { store } = project;
   const { name, sessionId, agentId } = parsed;
   const files = sessionFiles(store, sessionId);
@@ -71,7 +75,7 @@ export async function handleCall(
     const reply = await recordAndReact({ ...context, event: each }, wasStalled, reactions);
     output ??= reply && adapter.reply(name, reply);
   }
-  return output;
+  return output ?? notice?.();
 }
 
 async function recordAndReact(

@@ -13,6 +13,7 @@ export async function openHookProject(
   scope: Scope,
   subprocessMs: () => number,
   log: RunLog,
+  onBrokenSettings?: (project: Project) => void,
 ): Promise<Project | undefined> {
   const location = locateSession(place);
   if (scope === 'user' && !location.gitDirectory) {
@@ -21,7 +22,10 @@ export async function openHookProject(
   }
   const project = await openProject(location, { createStore: true, subprocessMs });
   log.store = project.store;
-  if (project.settingsProblem) log.explain('the settings are broken: using the last valid ones');
+  if (project.settingsProblem) {
+    log.explain('the settings are broken: using the last valid ones, restricted');
+    onBrokenSettings?.(project);
+  }
   if (project.settings.checkpoints.mode !== 'off') return project;
   log.explain('skipped: checkpoints.mode is off');
   return undefined;

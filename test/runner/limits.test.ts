@@ -218,11 +218,13 @@ test('FIFOs, devices and dangling links in the checkout cannot hang a hook', () 
   const session = agent(box);
   box.commit('Add files', { 'now-a-fifo': 'text\n', 'now-a-device': 'text\n' });
   for (const file of ['now-a-fifo', 'now-a-device']) fs.rmSync(box.path(file));
-  box.run('mkfifo', ['now-a-fifo', 'new-fifo', '.harnery.yaml', 'AGENTS.md']);
+  box.run('mkfifo', ['now-a-fifo', 'new-fifo', 'AGENTS.md']);
   const links = { 'now-a-device': '/dev/zero', dangling: 'nowhere', loop: 'loop', 'to-fifo': 'new-fifo' };
   for (const [link, target] of Object.entries(links)) fs.symlinkSync(target, box.path(link));
   const names = ['now-a-fifo', ...Object.keys(links)];
   for (const name of ['new-fifo', 'loop']) session.tool('Edit', { file_path: box.path(name) });
   expect(session.compact()).toContain('unknown for the contents of 1 file');
   expect(box.capsules()[0].repo.changed_files.sort()).toEqual(names.sort());
+  box.run('mkfifo', ['.harnery.yaml']);
+  expect(session.compact()).toBe('');
 });

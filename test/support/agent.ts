@@ -160,5 +160,5 @@ export class Agent {
 }
 
 function injected(stdout) {
-  return stdout === '' ? '' : JSON.parse(stdout).hookSpecificOutput.additionalContext;
+  return stdout === '' ? '' : (JSON.parse(stdout).hookSpecificOutput?.additionalContext ?? '');
 }

@@ -18,12 +18,15 @@ export interface Privacy {
   excludes(file: string): boolean;
 }
 
-export async function loadPrivacy({ redact_patterns, exclude_paths }: Settings['privacy']): Promise<Privacy> {
+export async function loadPrivacy(
+  { redact_patterns, exclude_paths }: Settings['privacy'],
+  folders: string[] = [],
+): Promise<Privacy> {
   const custom =
     redact_patterns.length > 0 ? [(await import('./custom-patterns.ts')).compileFinder(redact_patterns)] : [];
   const excludes =
     exclude_paths.length > 0
-      ? (await import('./excluded-paths.ts')).compileExclusions(exclude_paths)
+      ? (await import('./excluded-paths.ts')).compileExclusions(exclude_paths, folders)
       : () => false;
   const redact = (text: string): string => redactSecrets(text.toWellFormed(), custom);
   const redactWith: Privacy['redactWith'] = (text, find) =>

@@ -26,7 +26,7 @@ export async function openProject(location: Location, options: OpenOptions = {})
   const store = new Store(location.root, await loadHash());
   if (options.createStore) store.makeDirectory('.');
   const { settings, problem } = await loadSettings(store, location.worktree);
-  const privacy = await loadPrivacy(settings.privacy);
+  const privacy = await loadPrivacy(settings.privacy, [location.worktree, location.root]);
   return {
     ...location,
     store,

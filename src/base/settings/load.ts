@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { errorMessage } from '../errors.ts';
 import { readRegularFile } from '../store/files.ts';
-import { LAYOUT } from '../store/layout.ts';
+import { LAYOUT, settingsNoticeFile } from '../store/layout.ts';
 import { readRecord, serialize } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { homeDirectory } from './home.ts';
@@ -12,6 +12,8 @@ import { settingsSchema } from './schema.ts';
 import { defaultSettings, SETTINGS_FILE } from './settings.ts';
 
 const MAX_SETTINGS_BYTES = 256 * 1024;
+/** Raise this when the same files come to mean other settings, so that no earlier result is used. */
+const RULES_VERSION = 2;
 
 /**
  * The user's own settings, overridden by the project's. Parsing YAML costs more than a whole journal hook,
@@ -26,9 +28,10 @@ export async function loadSettings(store: Store, worktree: string): Promise<Load
 
   // The inode keeps a cache that came with a clone from ever matching.
   const key = store.hash(
-    JSON.stringify(
+    JSON.stringify([
+      RULES_VERSION,
       sources.map((source) => ('bytes' in source ? [source.inode, store.hash(source.bytes)] : source)),
-    ),
+    ]),
   );
   const cacheName = `${LAYOUT.settings}/${store.hash(worktree)}.json`;
   const cacheSchema = v.object({
@@ -43,7 +46,12 @@ export async function loadSettings(store: Store, worktree: string): Promise<Load
   const loaded = resolveSettings(sources, cached.record?.settings ?? defaultSettings());
   if (store.exists() && cached.problem !== 'newer') {
     // A read-only store only means parsing again next time.
-    await store.write(cacheName, serialize({ key, ...loaded })).catch(() => undefined);
+    await store
+      .write(cacheName, serialize({ key, ...loaded }))
+      .then(
+        () => loaded.problem !== cached.record?.problem && store.remove(settingsNoticeFile(store, worktree)),
+      )
+      .catch(() => undefined);
   }
   return loaded;
 }
@@ -51,8 +59,10 @@ export async function loadSettings(store: Store, worktree: string): Promise<Load
 function readSource(directory: string): SettingsSource | undefined {
   const file = path.join(directory, SETTINGS_FILE);
   try {
+    if (!lstatSync(file, { throwIfNoEntry: false })) return undefined;
     const stats = statSync(file, { throwIfNoEntry: false });
-    const bytes = stats && readRegularFile(file, { followLinks: true, maxBytes: MAX_SETTINGS_BYTES });
+    if (!stats) return { file, unreadable: `${file} is a link to a file that is missing.` };
+    const bytes = readRegularFile(file, { followLinks: true, maxBytes: MAX_SETTINGS_BYTES });
     return bytes && { file, bytes, inode: stats.ino };
   } catch (error) {
     return { file, unreadable: errorMessage(error) };

@@ -1,8 +1,9 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 import { RE2JS } from 're2js';
 import * as v from 'valibot';
-import { type Document, isMap, isScalar, LineCounter, parseDocument, Scalar, visit } from 'yaml';
+import { type Document, isMap, isScalar, isSeq, LineCounter, parseDocument, Scalar, visit } from 'yaml';
 import { errorMessage } from '../errors.ts';
+import { pathPatternProblem } from '../privacy/path-patterns.ts';
 import { settingsSchema } from './schema.ts';
 import { defaultSettings } from './settings.ts';
 
@@ -12,22 +13,35 @@ export interface ParsedSettings {
   /** What the file sets, without defaults. With a problem, as much as could be read. */
   values: Mapping;
   problem?: string;
+  /** Absent if the file could not be read as text. */
+  text?: string;
+  /** YAML found no fault, so `values` are what the file says. */
+  isWellFormed?: boolean;
+  /** Every mistake lies in a section that has no bearing on what is recorded. */
+  isConfined?: boolean;
 }
 
 /** Keys whose values are the user's own text, so that their letter case matters. */
 const FREE_TEXT = new Set(['stream', 'exclude_paths', 'redact_patterns']);
+const HARMLESS_SECTION = /^(?:briefing|context|sessions|tasks|retention)\./;
+const TIGHT_COLON = /(?<=^ *)\w+:[^\s/\\]/m;
+const SPACE_ADVICE = 'put a space after the colon.';
+export const LISTS = ['exclude_paths', 'redact_patterns'] as const;
+export const MAX_TYPOS = 2;
 const EXPECTED: Record<string, string> = {
   boolean: 'true or false',
   array: 'a list, such as [a, b]',
   strict_object: 'indented lines of "key: value"',
 };
 
-export function parseSettings(text: string, file: string): ParsedSettings {
+export function parseSettings(saved: string, file: string): ParsedSettings {
+  const text = saved.replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+  const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
     logLevel: 'error',
+    uniqueKeys: (a, b) => String(a).toLowerCase() === String(b).toLowerCase(),
   });
   visit(document, {
     Pair(_, { key }) {
@@ -44,24 +58,53 @@ export function parseSettings(text: string, file: string): ParsedSettings {
   const values = isMapping(content) ? content : {};
 
   const [syntaxError] = document.errors;
-  if (syntaxError) return { values, problem: `${at(syntaxError.pos[0])}: ${syntaxError.message}.` };
+  if (syntaxError) {
+    const tight = TIGHT_COLON.exec(text.slice(0, syntaxError.pos[1] + 1));
+    const problem = tight
+      ? `${at(tight.index)}: ${SPACE_ADVICE}`
+      : `${at(syntaxError.pos[0])}: ${syntaxError.message}.`;
+    return { values, text, problem };
+  }
+  const read = { values, text, isWellFormed: true };
   if (unquoted !== undefined)
-    return { values, problem: `${at(unquoted)}: put quotes around a value that starts with *.` };
-  if (!isMapping(content)) return { values, problem: `${at(0)}: expected lines of "key: value".` };
-  const invalid = findInvalid(content);
-  return { values, problem: invalid && `${at(keyOffset(document, invalid.keys))}: ${invalid.message}` };
+    return { ...read, problem: `${at(unquoted)}: put quotes around a value that starts with *.` };
+  const invalid = isMapping(content)
+    ? findInvalid(content)
+    : { keys: [], message: 'expected lines of "key: value".' };
+  if (!invalid) return read;
+  const tight = TIGHT_COLON.exec(text);
+  if (tight) return { ...read, problem: `${at(tight.index)}: ${SPACE_ADVICE}` };
+  const problem = `${at(keyOffset(document, invalid.keys))}: ${invalid.message}`;
+  return { ...read, problem, isConfined: isConfined(values) };
+}
+
+/** Whether the file is valid but for its harmless sections, and these hold only their own keys or slips for them. */
+function isConfined(values: Mapping): boolean {
+  const others = Object.entries(values).filter(([section, value]) => {
+    if (!HARMLESS_SECTION.test(`${section}.`) || !isMapping(value)) return true;
+    return Object.keys(value).some((key) => {
+      const nearest = nearestKey(key) ?? '';
+      return !nearest.startsWith(`${section}.`) || distance(lastName(nearest), key) > MAX_TYPOS;
+    });
+  });
+  return !findInvalid(Object.fromEntries(others));
 }
 
 export function isMapping(value: unknown): value is Mapping {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function patternProblem(pattern: string): string | undefined {
+/** Why an entry of `exclude_paths` or `redact_patterns` cannot be used. */
+export function listProblem(key: (typeof LISTS)[number], pattern: string): string | undefined {
+  if (key === 'exclude_paths') {
+    const problem = pathPatternProblem(pattern);
+    return problem && `${JSON.stringify(pattern)} ${problem}.`;
+  }
   try {
     RE2JS.compile(pattern);
     return undefined;
   } catch (error) {
-    return errorMessage(error);
+    return `${errorMessage(error)}. Patterns use RE2 syntax, without lookaround.`;
   }
 }
 
@@ -90,9 +133,14 @@ function normalize(value: unknown, key: string): unknown {
 function findInvalid(values: Mapping): { keys: string[]; message: string } | undefined {
   const result = v.safeParse(settingsSchema(), values);
   if (result.success) {
-    const problem = result.output.privacy.redact_patterns.map(patternProblem).find(Boolean);
-    const message = `privacy.redact_patterns: ${problem}. Patterns use RE2 syntax, without lookaround.`;
-    return problem ? { keys: ['privacy', 'redact_patterns'], message } : undefined;
+    return LISTS.flatMap((key) =>
+      result.output.privacy[key].flatMap((pattern, index) => {
+        const problem = listProblem(key, pattern);
+        return problem
+          ? [{ keys: ['privacy', key, String(index)], message: `privacy.${key}: ${problem}` }]
+          : [];
+      }),
+    )[0];
   }
   const [issue] = result.issues;
   const keys = (issue.path ?? []).map((step) => step.key).filter((key) => typeof key === 'string');
@@ -117,15 +165,19 @@ function describeUnknownKey(keys: string[]): string {
 
 /** Compares last names, so that a right key in the wrong section is found too. */
 function nearestKey(name: string): string | undefined {
-  const known = Object.entries(defaultSettings()).flatMap(([section, value]) => [
-    section,
-    ...(isMapping(value) ? Object.keys(value).map((key) => `${section}.${key}`) : []),
-  ]);
+  const known = settingNames();
   const lastNames = known.map(lastName);
   return known[lastNames.indexOf(closest(lastName(name), lastNames))];
 }
 
-function lastName(name: string): string {
+export function settingNames(): string[] {
+  return Object.entries(defaultSettings()).flatMap(([section, value]) => [
+    section,
+    ...(isMapping(value) ? Object.keys(value).map((key) => `${section}.${key}`) : []),
+  ]);
+}
+
+export function lastName(name: string): string {
   return name.slice(name.lastIndexOf('.') + 1);
 }
 
@@ -133,6 +185,6 @@ function keyOffset(document: Document, keys: string[]): number {
   const parent = document.getIn(keys.slice(0, -1), true);
   const key = isMap(parent)
     ? parent.items.find((pair) => isScalar(pair.key) && pair.key.value === keys.at(-1))?.key
-    : undefined;
+    : isSeq(parent) && parent.items[Number(keys.at(-1))];
   return (isScalar(key) && key.range?.[0]) || 0;
 }

@@ -1,13 +1,14 @@
 import * as v from 'valibot';
 import { errorMessage, isHarnError } from '../errors.ts';
 import { decodeText } from '../store/files.ts';
-import { isMapping, type Mapping, type ParsedSettings, parseSettings, patternProblem } from './parse.ts';
+import { isMapping, type Mapping, type ParsedSettings, parseSettings } from './parse.ts';
+import { restrict } from './restrictions.ts';
 import { settingsSchema } from './schema.ts';
 import type { Settings } from './settings.ts';
 
 export interface LoadedSettings {
   settings: Settings;
-  /** Why the files are not in force. `settings` are then the last valid ones. */
+  /** Why the files are not in force. `settings` are then the last valid ones, restricted. */
   problem: string | null;
 }
 
@@ -18,10 +19,12 @@ export type SettingsSource =
 export function resolveSettings(sources: SettingsSource[], lastValid: Settings): LoadedSettings {
   const parsed = sources.map(parseSource);
   const problem = parsed.find((source) => source.problem)?.problem ?? null;
-  const values = parsed.map((source) => source.values);
-  const settings = problem ? lastValid : v.parse(settingsSchema(), values.reduce(merge, {}));
-  const privacy = values.reduce(tighten, settings.privacy);
-  return { settings: { ...settings, privacy }, problem };
+  const usable = parsed.filter((source) => !source.problem).map((source) => source.values);
+  const merged = v.parse(settingsSchema(), usable.reduce(merge, {}));
+  // The user's own file comes last, so that no `!` pattern of the project's undoes it.
+  const settings = parsed.reduceRight(restrict, problem ? lastValid : merged);
+  if (problem && merged.checkpoints.mode === 'off') settings.checkpoints.mode = 'off';
+  return { settings, problem };
 }
 
 function parseSource(source: SettingsSource): ParsedSettings {
@@ -42,27 +45,4 @@ function merge(base: Mapping, override: Mapping): Mapping {
     return [key, isMapping(value) && isMapping(inherited) ? merge(inherited, value) : value];
   });
   return { ...base, ...Object.fromEntries(merged) };
-}
-
-/** Also honours what a broken file restricts: its author meant it, whatever else is wrong. */
-function tighten(privacy: Settings['privacy'], values: Mapping): Settings['privacy'] {
-  const section = isMapping(values.privacy) ? values.privacy : {};
-  // What is wrong may be that the key stands outside its section.
-  const asked = (key: keyof Settings['privacy']): unknown =>
-    section[key] ?? values[`privacy.${key}`] ?? values[key];
-  const allows = (value: unknown): boolean => value === undefined || value === true;
-  const union = (known: string[], added: unknown): string[] => [
-    ...new Set([
-      ...known,
-      ...[added].flat().filter((item): item is string => typeof item === 'string' && item !== ''),
-    ]),
-  ];
-  return {
-    record_prompts: privacy.record_prompts && allows(asked('record_prompts')),
-    record_output: privacy.record_output && allows(asked('record_output')),
-    exclude_paths: union(privacy.exclude_paths, asked('exclude_paths')),
-    redact_patterns: union(privacy.redact_patterns, asked('redact_patterns')).filter(
-      (text) => !patternProblem(text),
-    ),
-  };
 }

@@ -49,3 +49,12 @@ export function defaultSettings(): Settings {
     retention: { max_age_days: 30, max_total_mb: 200 },
   };
 }
+
+/** What hooks do under these settings, as the end of a sentence. */
+export function recordingUnder({ checkpoints, privacy }: Settings): string {
+  if (checkpoints.mode === 'off') return 'nothing is recorded';
+  const withheld = [!privacy.record_prompts && 'prompts', !privacy.record_output && 'output'].filter(Boolean);
+  return withheld.length > 0
+    ? `work is recorded without ${withheld.join(' or ')}`
+    : 'the last valid settings apply';
+}

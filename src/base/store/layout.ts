@@ -84,3 +84,8 @@ export function expectedSessionFile(store: Store, adapterId: string | null, work
 export function openedSessionFile(store: Store, worktree: string): string {
   return `opened-${store.hash(worktree)}.jsonl`;
 }
+
+/** Says that the user has been told of the present mistake in a worktree's settings. */
+export function settingsNoticeFile(store: Store, worktree: string): string {
+  return `settings-told-${store.hash(worktree)}`;
+}

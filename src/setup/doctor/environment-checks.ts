@@ -1,6 +1,6 @@
 import { errorMessage } from '#base/errors';
 import type { Project } from '#base/project/project';
-import { SETTINGS_FILE } from '#base/settings/settings';
+import { recordingUnder, SETTINGS_FILE } from '#base/settings/settings';
 import { LAYOUT } from '#base/store/layout';
 import { STORE_NAME } from '#base/store/store';
 import { count } from '#base/text/format';
@@ -14,7 +14,7 @@ const MEANT_FOR_GIT = new RegExp(`^${STORE_NAME}/(?:\\.gitignore|${LAYOUT.shared
 
 export function settingsChecks({ settings, settingsProblem }: Project): Check[] {
   if (settingsProblem) {
-    const remedy = 'Correct that file. Until then hooks use the last valid settings and prune nothing.';
+    const remedy = `Correct that file. Until then ${recordingUnder(settings)}, and nothing is pruned.`;
     return [problem('settings', settingsProblem, remedy)];
   }
   if (settings.checkpoints.mode !== 'off') return [ok('settings', 'Settings are valid.')];
