@@ -22,7 +22,7 @@ const COMMON = {
   logLevel: 'warning',
 };
 /** Large libraries that several bundles need are bundles themselves, to keep the package small. */
-const SHARED_LIBRARIES = /^(?:yaml|re2js|execa)$/;
+const SHARED_LIBRARIES = /^(?:yaml|re2js|execa|@secretlint\/secretlint-rule-preset-recommend)$/;
 const COMPACT = { minify: true, lineLimit: 500, legalComments: 'none' };
 const pending = new Map();
 
@@ -57,7 +57,7 @@ for (const [file, text] of files) {
 function addBundle(entry) {
   const name = path
     .relative(root, path.resolve(root, entry))
-    .replace(/^src.|\.ts$/g, '')
+    .replace(/^src.|^@|\.ts$/g, '')
     .replaceAll(path.sep, '-');
   if (!pending.has(name)) {
     const wrapper = {
@@ -84,7 +84,9 @@ function splitBundles() {
     name: 'split-bundles',
     setup(bundler) {
       bundler.onResolve({ filter: SHARED_LIBRARIES }, ({ kind, path: library }) =>
-        kind === 'entry-point' ? undefined : { path: `bundle:${addBundle(library)}`, external: true },
+        kind === 'entry-point'
+          ? undefined
+          : { path: `bundle:${addBundle(library)}`, external: true, sideEffects: false },
       );
       bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path: specifier, resolveDir }) =>
         kind === 'dynamic-import'

@@ -1,23 +1,16 @@
-import { withoutMachinePaths } from '#base/privacy/machine-paths';
 import type { Project } from '#base/project/project';
 import { LAYOUT } from '#base/store/layout';
 import { readRecord } from '#base/store/records';
 import { Store } from '#base/store/store';
-import { onlyKeys, withoutUserWords, workForGit } from '#session/facts';
+import { withoutUserWords } from '#session/facts';
 import type { StoredCapsule } from './read.ts';
 import { type Capsule, CapsuleSchema, MAX_CAPSULE_BYTES } from './schema.ts';
 
 const MAX_READ = 200;
-const SHARED_KEYS =
-  'schema_version capsule_id generation created_at message reason author review_status recipient stream supersedes late session context task report repo omitted';
 
-/** Writes a copy that may be committed, and gives its path. It has no prompts, pins or absolute paths. */
+/** Writes a copy that may be committed, and gives its path. */
 export async function shareCapsule(project: Project, capsule: Capsule): Promise<string> {
-  const [allowed] = onlyKeys<Capsule>(SHARED_KEYS)([capsule]);
-  const bare = { ...allowed, worktree: null, work: workForGit(capsule.work) };
-  const json = JSON.stringify(bare, (_, value) =>
-    typeof value === 'string' ? withoutMachinePaths(project, value) : value,
-  );
+  const json = (await import('./shared-copy.ts')).sharedCopy(project, capsule);
   const store = sharedStore(project);
   const name = `${LAYOUT.shared}/${capsule.capsule_id}.json`;
   await store.write(name, json);

@@ -67,7 +67,12 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
     attributeDrift(project, checkpoint.capsule, await computeDrift(project, saved, live), reader?.sessionId);
   return {
     ...{ audience, reader, checkpoint, omitted, gap, ledger, task, live, saved, drift },
-    work: audience === 'git' ? workForGit(whole, { withUserWords }) : whole,
+    work:
+      audience === 'git'
+        ? (await import('../session/evidence/for-git.ts')).withCommandsForGit(
+            workForGit(whole, { withUserWords }),
+          )
+        : whole,
     isFromAnotherWorktree: (checkpoint?.capsule.worktree ?? project.worktree) !== project.worktree,
   };
 }

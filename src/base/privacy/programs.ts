@@ -33,6 +33,8 @@ const OPTIONS = `
   az/secret aws/put-parameter > --value
   aws > --secret-string
   signtool > /p
+  xfreerdp wlfreerdp > /p
+  plink pscp putty > -pw
   codecov > -t
   curl > -u: -U: --user: --proxy-user: -E: --cert:
   http https xh > -a: --auth:
@@ -52,7 +54,9 @@ const POSITIONS: Record<string, RegExp> = {
   vault: /^(?:login|operator\nunseal)\n(?:-.*\n)*([^-\n][^=\n]*=*)$/,
   openssl: /^passwd\n(?:.*\n){0,5}([^-\n].*)$/,
   wpa_passphrase: /^.+\n(.+)/,
-  net: /^user\n.+\n([^/\n].*)/,
+  net: /^(?:user\n.+|use\n(?:.+\n){1,2}\/user:.+)\n([^/\n].*)/,
+  snyk: /^auth\n(.+)/,
+  pulumi: /^config\nset\n(?=(?:.*\n)*--secret)(?:--.*\n)*.+\n(?:--.*\n)*([^-\n].*)/,
   mc: /^(?:alias\nset|config\nhost\nadd)\n.+\n.+\n.+\n(.+)/,
   cf: /^auth\n.+\n(.+)/,
   sqlplus: /^(?:-.*\n)*\w+\/([^@\n]+)/,
@@ -122,10 +126,12 @@ function* inOptions(program: string, args: ShellWord[]): Iterable<[ShellWord, st
       const isCluster =
         isShort && form === ':' && /^-[a-zA-Z]{2,5}$/.test(word.value) && word.value.endsWith(flag.slice(1));
       const isApart = word.value === flag || isCluster;
-      const canAttach = isShort ? program !== 'openssl' : word.value[flag.length] === '=';
+      const canAttach = isShort ? program !== 'openssl' : /[=:]/.test(word.value[flag.length] ?? '');
       const holder = isApart ? args[index + 1] : canAttach && word.value.startsWith(flag) ? word : undefined;
       if (!holder || (isApart && (form === '=' || /^--?[a-z-]+$/i.test(holder.value)))) continue;
-      const value = isApart ? holder.value : holder.value.slice(flag.length).replace(/^=/, '');
+      const value = isApart
+        ? holder.value
+        : holder.value.slice(flag.length).replace(isShort ? /^=/ : /^./, '');
       yield [holder, form === '' || form === '=' ? value.replace(/^pass:/, '') : passwordOf(value, form)];
       // What follows is another program, with options of its own.
       if (program === 'sshpass') return;

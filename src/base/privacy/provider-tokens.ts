@@ -21,6 +21,7 @@ const ANYWHERE: readonly Format[] = [
   ['dop_v1_ doo_v1_ dor_v1_ pscale_tkn_ pscale_pw_ sntrys_ sntryu_ glsa_ lsv2_', run(BASE64, 30)],
   ['AIza GOCSPX- ya29. ya29.c. ATATT3 PMAK- NRAK- sq0atp- sq0csp- AGE-SECRET-KEY-1', run('\\w=-', 20)],
   ['pypi-AgE ops_ey xkeysib- rubygems_', NOT_WORDS + run(BASE64, 40)],
+  ['dp.sa. dp.ct. EAAAl ATBB ATCTT3 AKCp cmVmdGtu CFPAT- fm2_ dt0c01.', NOT_WORDS + run('\\w+/=.-', 28)],
   // A PEM block, encoded once more.
   ['LS0tLS1CRUdJTi', run(BASE64, 40)],
 ];
@@ -33,6 +34,13 @@ const AT_WORD_START: readonly Format[] = [
   ['SG.', `[${URL_SAFE}]{16,64}\\.${run(URL_SAFE, 16)}`],
   ['hvs. hvb. dp.pt. dp.st.', NOT_WORDS + run('\\w.-', 24)],
   ['dapi key- pul-', run('0-9a-f', 32)],
+  [
+    're_ sk_ rnd_ phx_ sqp_ squ_ sqa_ pat_ pcsk_ napi_ tvly- fw_ bkua_ hcaik_ CCIPAT_ vcp_ sgp_ waka_',
+    `(?=\\w{0,30}\\d)(?![a-z\\d]{0,12}_[a-z]{2,12}_)${NOT_WORDS}${run('\\w', 24)}`,
+  ],
+  ['SK', '[0-9a-f]{32}(?!\\w)'],
+  ['1//0 sl. sk.eyJ EAA', `(?=[\\w.-]{0,40}\\d)${NOT_WORDS}${run('\\w.-', 60)}`],
+  ['pat', '[A-Za-z0-9]{14}\\.[0-9a-f]{64}'],
   // A JSON web token, signed or encrypted. A long first part counts alone, which also covers one that was cut.
   ['eyJ', `(?:[${URL_SAFE}]{8,200}\\.${run('\\w.-', 8)}(?<!\\.)|${run('\\w.-', 200)})`],
 ];
@@ -53,7 +61,8 @@ export function* findProviderTokens(text: string): Iterable<Span> {
       const prefix = `(?:${present.join('|').replaceAll('.', '\\.')})`;
       const start = formats === ANYWHERE ? prefix : `${prefix}(?<=${WORD_START}${prefix})`;
       for (const match of text.matchAll(new RegExp(start + rest, 'g'))) {
-        yield [match.index, match.index + match[0].length];
+        // Documentation shows a format with a run of x's or zeros.
+        if (!/^.{0,14}[xX0_-]{16,200}$/.test(match[0])) yield [match.index, match.index + match[0].length];
       }
     }
   }

@@ -1,15 +1,26 @@
 import { withoutControls } from '../text/quote.ts';
 import { findAssignments } from './assignments.ts';
+import { CODE_FINDERS } from './code.ts';
 import { CREDENTIAL_FINDERS } from './credentials.ts';
 import { findKeyBlocks } from './key-blocks.ts';
+import { findInProse } from './prose.ts';
 import { findProviderTokens } from './provider-tokens.ts';
+import { findQuotedCommands } from './quoted-commands.ts';
 import { type Finder, hideSpans } from './spans.ts';
 
 /**
  * Each is linear in the text. Open-ended repeats are written `x{20}x*`, never `x{20,}`, for which V8 keeps a
  * stack entry per character and overflows on a few megabytes.
  */
-const FINDERS = [findKeyBlocks, findProviderTokens, ...CREDENTIAL_FINDERS, findAssignments];
+const FINDERS = [
+  findKeyBlocks,
+  findProviderTokens,
+  ...CREDENTIAL_FINDERS,
+  ...CODE_FINDERS,
+  findQuotedCommands,
+  findAssignments,
+  findInProse,
+];
 const MAX_PASSES = 4;
 
 /** Replaces each secret with a marker. Text that holds none comes back as it was. */

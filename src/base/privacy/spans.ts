@@ -1,4 +1,4 @@
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
 
 /** Where a secret lies in a text. */
 export type Span = [start: number, end: number];

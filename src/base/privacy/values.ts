@@ -1,9 +1,9 @@
 /** A variable, a template slot or a mask: it stands where a secret would. */
 const STAND_IN =
-  /^(?:\\?\$[{(]|\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z][a-z_]*(?:[A-Z][a-z]+)*|\d)(?=$|[\s"'\\/:,;)]|->|\.[a-z]|\[["'])|[#%]?\{[{\w.[\]'"()]*(?:[ }]|$)|<[\w .:/|-]*>?$|<%|%\w+%$|%(?:\(\w+\))?[sqv]$|\[redacted|\[[a-z _-]+\]$|__\w+__$|(?:process\.env|os\.environ|import\.meta\.env)\b|(?:op|vault|ref\+\w+):\/\/|arn:aws:|ENC[[(]|[*xX.…•_#-]*$)/;
+  /^(?:\\?\$[{(]|\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z][a-z_]*(?:[A-Z][a-z]+)*|\d)(?=$|[\s"'\\/:,;)]|->|\.[a-z]|\[["'])|[#%]?\{[{\w.[\]'"()]*(?:[ }]|$)|<[\w .:/|-]*>?$|<%|%\w+%$|%(?:\(\w+\))?[sqv]$|\[redacted|\[[a-z _-]+\]$|__\w+__$|(?:process\.env|os\.environ|import\.meta\.env)\b|(?:op|vault|ref\+\w+):\/\/|arn:aws:|ENC[[(]|\.[*+]|sk-$|[*xX.…•_#-]*$)/;
 /** What documentation puts where the reader's own secret goes. */
 const PLACEHOLDER =
-  /^(?:[a-z]{1,6}[-_]){0,2}(?:your|insert|enter|paste|replace|change[-_ ]?me|placeholder|redacted|example|dummy|fake|todo|tbd)[a-z_ -]*$|^[a-z_ -]+[-_ ]here$|^[\w-]{0,12}(?:x{5}[x-]*|\*{3}\**\w{0,4}|\.\.\.|…)$/i;
+  /^(?:[a-z]{1,6}[-_]){0,2}(?:your|insert|enter|paste|replace|change[-_ ]?me|placeholder|redacted|example|dummy|fake|todo|tbd)[a-z_ -]*\/?$|^[a-z_ -]+[-_ ]here$|^[\w-]{0,12}(?:x{5}[x-]*|\*{3}\**\w{0,4}|\.\.\.|…)$/i;
 
 /** What code and prose put after a secret's name: types, constants, states and small words. */
 const ORDINARY_WORDS = new Set(
@@ -17,7 +17,7 @@ const ORDINARY_WORDS = new Set(
 );
 /** Names of algorithms, formats and products that end in a number, as chosen passwords do. */
 const TECHNICAL =
-  /^(?:sha|md|aes|rsa|[hrep]s|ed|x|argon|pbkdf|pkcs|base|utf|oauth|auth|u?int|float|tls|ssl|https?|ipv|rfc|cve|iso|python|node|java|es|ts|win|ubuntu|postgres|mysql|sqlite|log|chacha|blake|fido|wpa|arm|amd|i|k|v|gpt|line|step|issue|pr)[-_v]?\d|^[A-Z]{2,10}-\d+$|^\d+[-a-z]*$/i;
+  /^(?:sha|md|aes|rsa|[hrep]s|ed|x|argon|pbkdf|pkcs|base|utf|oauth|auth|u?int|float|tls|ssl|https?|ipv|rfc|cve|iso|python|node|java|es|ts|win|ubuntu|postgres|mysql|sqlite|log|chacha|blake|fido|wpa|arm|amd|i|k|v|gpt|bcrypt|scrypt|ios|iphone|ipad|macos|android|pixel|chrome|user|worker|line|step|issue|pr)[-_v]?\d|^[A-Z]{2,10}-\d+$|^\d+[-a-z]*$/i;
 
 export function isStandIn(value: string): boolean {
   if (value.length < 3 || ORDINARY_WORDS.has(value.toLowerCase()) || STAND_IN.test(value)) return true;
@@ -46,11 +46,23 @@ export function looksChosen(value: string): boolean {
   return /\d/.test(value) && (!/^[a-z]+(?:_[a-z\d]+)+$/.test(value) || looksRandom(value));
 }
 
+/** Upper and lower case, a digit and symbols, in a way that no name, cell reference or exclamation has them. */
+export function looksStrong(value: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w!@#$%^&*-]{8,100}$/.test(value)) return false;
+  if (TECHNICAL.test(value) || /^\$|%[\dA-F]{2}|!\$?[A-Z]{1,2}\$?\d+$|!\d+$|@[\da-f]{5,8}$/.test(value))
+    return false;
+  return new Set(value.match(/[!@#$%^&*]/g)).size > 1 || /\d.*\d.*!|!\w/.test(value);
+}
+
 /** Words joined as in a name or a sentence, with no digit or symbol. */
 export function isWords(value: string): boolean {
   if (value.length > 200 || !/^[\p{L}_ .:/-]+$/u.test(value)) return false;
   const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
   return parts.length < 4 || parts.join('').length / parts.length >= 3;
+}
+
+export function isTechnical(value: string): boolean {
+  return value.length <= 12 && /^[a-z]/i.test(value) && TECHNICAL.test(value);
 }
 
 export function isHashOrUuid(value: string): boolean {

@@ -1,4 +1,5 @@
 import { withoutMachinePaths } from '#base/privacy/machine-paths';
+import { redactStrictly } from '#base/privacy/strict';
 import type { Project } from '#base/project/project';
 import { codeSpan, oneLine } from '#base/text/quote';
 
@@ -10,7 +11,7 @@ const BEFORE_BLOCK = /^(?:(?:[-*+]|\d+[.)]) )*?(?=#{1,6}(?: |$)|>|~~~|[-=*_ ]{3,
 
 /** One line for a file that gets committed: no secret, and nothing of this machine's folders. */
 export function committable(project: Project, text: string): string {
-  return withoutMachinePaths(project, oneLine(project.privacy.redact(text)));
+  return withoutMachinePaths(project, oneLine(redactStrictly(project.privacy, text)));
 }
 
 /** A line as Markdown in which it stays text: it opens no heading, tag, image or marker, and imports no `@file`. */

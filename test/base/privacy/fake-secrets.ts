@@ -62,7 +62,7 @@ export function urlWith(password, scheme = 'https') {
 
 /** What secretlint finds in a text, by rule. Its rule for disabling comments is left out. */
 export async function secretlintFindings(content) {
-  const scanners = rules.filter(({ meta }) => meta.type === 'scanner');
+  const scanners = rules.filter(({ meta }) => !meta.id.endsWith('-filter-comments'));
   const { messages } = await lintSource({
     source: { content, filePath: 'text.txt', ext: '.txt', contentType: 'text' },
     options: {
