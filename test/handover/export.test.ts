@@ -198,9 +198,9 @@ test('markup stays text behind a list marker, emphasis, backslashes or a colour 
   box.harn(['checkpoint', 'create', ...notes.map((note) => `--note=${note}`)]);
   box.harn(['export']);
   expect(box.read('AGENTS.md').split('### Notes\n\n')[1].split('\n', 5)).toEqual([
-    '- - \\# Title',
-    '- 1. \\> Quote',
-    '- **\\@notes.md**',
+    '- \\- # Title',
+    '- 1\\. > Quote',
+    '- `**@notes.md**`',
     '- \\\\\\\\\\<img src=x>',
     expect.stringContaining('suspicious'),
   ]);

@@ -8,6 +8,7 @@ export const LAYOUT = {
   shared: 'shared',
   settings: 'settings',
   seen: 'seen',
+  documents: 'documents',
   servers: 'servers',
   events: 'events.jsonl',
   ledger: 'ledger.json',

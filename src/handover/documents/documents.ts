@@ -6,6 +6,7 @@ import type { Project } from '#base/project/project';
 import { decodeText, readRegularFile } from '#base/store/files';
 import { clip } from '#base/text/clip';
 import { oneLine, printable, quoteName } from '#base/text/quote';
+import { unescaped } from '#views/markdown/text';
 import { type FrontMatter, readFrontMatter } from './front-matter.ts';
 import { type DocumentName, documentNames } from './names.ts';
 
@@ -66,7 +67,7 @@ function summarize(project: Project, name: DocumentName): DocumentSummary {
   return {
     ...name,
     path: path.relative(project.worktree, name.file),
-    goal: goal ? clip(oneLine(goal), MAX_GOAL_BYTES) : null,
+    goal: goal ? clip(oneLine(unescaped(goal)), MAX_GOAL_BYTES) : null,
     created: document?.facts.created ?? name.date ?? null,
     updated: document?.facts.updated ?? null,
     capsule_id: document?.facts.capsule ?? null,

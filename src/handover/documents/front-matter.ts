@@ -40,6 +40,12 @@ export function frontMatterLines(facts: Facts, earlier = ''): string[] {
   return ['---', ...text.trimEnd().split('\n'), '---'];
 }
 
+/** Where the closing line is lost, what a person added to the front matter counts as part of the body. */
+export function withoutFrontMatter(text: string): string {
+  if (FRONT_MATTER.test(text)) return text.replace(FRONT_MATTER, '');
+  return text.replace(/^\s*---[ \t]*\n((?:.+\n)*)/, (_, entries: string) => entries.replace(OUR_ENTRY, ''));
+}
+
 function parsed(source: string): Document | undefined {
   const document = parseDocument(source, YAML_OPTIONS);
   return document.errors.length === 0 && isMap(document.contents) ? document : undefined;

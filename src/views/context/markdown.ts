@@ -1,7 +1,7 @@
 import { count } from '#base/text/format';
 import { codeSpan, oneLine } from '#base/text/quote';
 import { REPORT_FIELDS, type Report } from '#session/work';
-import { markdownText } from '../markdown/committed-text.ts';
+import { markdownText } from '../markdown/text.ts';
 import type { TaskContext } from './context.ts';
 import type { Graph, GraphEdge } from './graph.ts';
 

@@ -15,9 +15,10 @@ import { type LedgerState, type Task, taskStanding } from '#tasks/ledger/state';
 import { snapshotTask } from '#tasks/snapshot';
 import { describeFileDrift, historyLines } from '../briefing/checkout-sections.ts';
 import { firstFiles, staleBecause } from '../staleness.ts';
-import { committable, markdownText } from './committed-text.ts';
+import { committable } from './committed-text.ts';
 import { checkLines, decisionLine, effectLines, pinLines } from './document-sections.ts';
 import { readsAsInjection } from './injection.ts';
+import { markdownText } from './text.ts';
 
 const MAX_ENTRIES = 30;
 const MAX_ENTRY_BYTES = 1000;

@@ -27,7 +27,7 @@ export function makeSections(entriesOf: (name: SectionName) => string[]): Sectio
   return Object.fromEntries(SECTION_NAMES.map((name) => [name, entriesOf(name)])) as Sections;
 }
 
-/** The sections that a JSON text gives. A key that is absent or null is left to the work state. */
+/** The sections that a JSON text gives. A key that is absent or null is not given. */
 export function parseSections(json: string): Partial<Sections> {
   const given: Partial<Sections> = {};
   for (const [key, value] of Object.entries(parseObject(json))) {
