@@ -41,7 +41,7 @@ interface Scope {
 interface Action {
   takes: (keyof Input)[];
   /** A change answers with ids alone, so it needs no leave to read private records. */
-  run(scope: Scope): string;
+  run(scope: Scope): string | Promise<string>;
 }
 
 export const ACTIONS = {
@@ -66,8 +66,8 @@ export const ACTIONS = {
   },
   start: {
     takes: ['task'],
-    run(scope) {
-      const task = startTask(scope.project, namedTask(scope, 'task'), scope.call.caller());
+    async run(scope) {
+      const task = await startTask(scope.project, namedTask(scope, 'task'), scope.call.caller());
       const blocking = blockingTasks(scope.ledger.state, task).map(taskDisplayId).join(', ');
       return `Started ${taskDisplayId(task)}.${blocking && ` It is blocked by ${blocking}.`}`;
     },

@@ -4,20 +4,20 @@ import { now } from '#base/text/format';
 import type { Instance } from '#session/instance';
 import { operatorInstance } from '#session/resolve';
 import { appendEvent } from './ledger/ledger.ts';
-import type { LedgerState, Task } from './ledger/state.ts';
+import { type LedgerState, MAIN_WORKTREE, type Task } from './ledger/state.ts';
 import { findTask, taskById } from './references.ts';
 
 /** The session's task, else the worktree's. With no instance, the worktree's. */
 export function boundTask(project: Project, ledger: LedgerState, instance?: Instance): Task | undefined {
   const { store, worktree } = project;
-  const here = store.hash(worktree);
+  const here = [store.hash(worktree), ...(worktree === project.root ? [MAIN_WORKTREE] : [])];
   const own = instance && store.hash(instance.sessionId);
   const latestOf = (...holders: (string | undefined)[]): string | undefined =>
     ledger.bindings.findLast(({ holder }) => holders.includes(holder))?.task_id;
   // The operator's session never ends, so its old task must not hide one that was started here since.
   return taskById(
     ledger,
-    isOperator(project, instance) ? latestOf(own, here) : (latestOf(own) ?? latestOf(here)),
+    isOperator(project, instance) ? latestOf(own, ...here) : (latestOf(own) ?? latestOf(...here)),
   );
 }
 
@@ -44,7 +44,7 @@ export function bindTask(
   project: Project,
   task: Task,
   instance: Instance | undefined,
-  { worktree }: { worktree: boolean },
+  { worktree, head }: { worktree: boolean; head?: string },
 ): void {
   const { store } = project;
   appendEvent(store, {
@@ -53,6 +53,8 @@ export function bindTask(
     task_id: task.id,
     ...(instance && { session_hash: store.hash(instance.sessionId) }),
     ...(worktree && { worktree_hash: store.hash(project.worktree) }),
+    ...(worktree && project.worktree === project.root && { is_main: true }),
+    head,
   });
 }
 

@@ -2,6 +2,7 @@ import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { newId } from '#base/store/ids';
 import { now } from '#base/text/format';
+import { gitText } from '#checkout/git';
 import type { Instance } from '#session/instance';
 import { bindTask } from './binding.ts';
 import { entryText, MAX_TITLE_BYTES } from './entry-text.ts';
@@ -26,8 +27,11 @@ export function createTask(project: Project, ledger: Ledger, given: string): Tas
 }
 
 /** Binds it to the session and the worktree. A finished task is reopened. */
-export function startTask(project: Project, task: Task, instance: Instance): Task {
-  bindTask(project, task, instance, { worktree: true });
+export async function startTask(project: Project, task: Task, instance: Instance): Promise<Task> {
+  const head = project.gitDirectory
+    ? await gitText(project, ['rev-parse', '--verify', 'HEAD']).catch(() => undefined)
+    : undefined;
+  bindTask(project, task, instance, { worktree: true, head });
   return { ...task, status: 'active', dropped: undefined, updated_at: now() };
 }
 

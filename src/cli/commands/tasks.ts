@@ -111,7 +111,7 @@ async function start(reference: string, flags: TaskFlags): Promise<void> {
   const task = findTask(ledger.state, reference);
   const instance = resolveInstance(project, flags);
   const { sessionId, adapterId } = instance;
-  printResult(flags, { ...taskJson(startTask(project, task, instance)), sessionId }, () => [
+  printResult(flags, { ...taskJson(await startTask(project, task, instance)), sessionId }, () => [
     wrap(`${task.status === 'done' ? 'Reopened' : 'Started'} ${taskName(task)}`),
     wrap(
       `It is bound to this worktree and to session ${quoteName(sessionId)}${adapterId ? ` (${hostName(adapterId)})` : ''}.`,

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { byType } from '#base/store/by-type';
-import { Count, Hashed, Timestamp, Ulid } from '#base/store/fields';
+import { Commit, Count, Hashed, Timestamp, Ulid } from '#base/store/fields';
 import { REPORT_FIELDS } from '#session/work';
 
 export const ITEM_TYPES = ['todo', 'blocker', 'risk', 'note'] as const;
@@ -48,6 +48,10 @@ export const ProjectEventSchema = byType([
     task_id: Ulid,
     session_hash: v.optional(Hashed),
     worktree_hash: v.optional(Hashed),
+    /** The worktree is the main one, which stays so when the project is moved. */
+    is_main: Flag,
+    /** What was checked out when somebody started it. */
+    head: v.optional(Commit),
     restated: Flag,
   }),
   event('task.completed', { task_id: Ulid, dropped: Flag, restated: Flag }),

@@ -1,5 +1,5 @@
 import { eventName, type ProjectEvent, type ProjectEventOf } from './events.ts';
-import { isSameLink, type LedgerState } from './state.ts';
+import { isSameLink, type LedgerState, MAIN_WORKTREE } from './state.ts';
 
 const MAX_BINDINGS = 1000;
 
@@ -81,7 +81,9 @@ function claim<Entry extends { id: string; number: number }>(entries: Entry[], e
 }
 
 function bind(state: LedgerState, event: ProjectEventOf<'task.started'>): void {
-  const holders = [event.session_hash, event.worktree_hash].flatMap((holder) => holder ?? []);
+  const holders = [event.session_hash, event.worktree_hash, event.is_main && MAIN_WORKTREE].flatMap(
+    (holder) => holder ?? [],
+  );
   state.bindings = [
     ...state.bindings.filter(({ holder }) => !holders.includes(holder)),
     ...holders.map((holder) => ({ holder, task_id: event.task_id })),

@@ -6,6 +6,8 @@ import { ITEM_TYPES, LINK_KINDS } from './events.ts';
 /** A task is `active` once it has been started. */
 export const TASK_STATUSES = ['open', 'active', 'done'] as const;
 
+export const MAIN_WORKTREE = 'main';
+
 const TaskSchema = v.object({
   id: Ulid,
   number: Count,
@@ -49,7 +51,7 @@ export const LedgerStateSchema = v.object({
   decisions: v.array(DecisionSchema),
   withdrawn_decisions: v.array(DecisionSchema),
   links: v.array(LinkSchema),
-  /** `holder` is the hash of a session id or of a worktree's path. */
+  /** `holder` is the hash of a session id or of a worktree's path, or `MAIN_WORKTREE`. */
   bindings: v.array(v.object({ holder: v.string(), task_id: Ulid })),
 });
 

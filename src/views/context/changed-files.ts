@@ -3,7 +3,9 @@ import { sessionFilesByHash } from '#base/store/layout';
 import { listCheckpoints } from '#capsule/list';
 import { readIfThere, type StoredCapsule, savedSnapshot } from '#capsule/read';
 import { type FileLists, fileLists } from '#capsule/repo';
+import { isHandoffDocument } from '#checkout/own-files';
 import { eventsNewestFirst, openLedger } from '#tasks/ledger/ledger';
+import { committedFiles } from './committed-files.ts';
 
 export interface Change {
   /** How many of the task's checkpoints list the file. */
@@ -11,35 +13,54 @@ export interface Change {
   lastCheckpointId: string;
 }
 
-/** The files that were modified or staged in a task's checkpoints, the latest checkpoint's first. */
-export function changedFiles(project: Project, taskId: string): Map<string, Change> {
+/** The files that were uncommitted at a task's checkpoints, committed between them or edited by its agents, latest first. */
+export async function changedFiles(project: Project, taskId: string): Promise<Map<string, Change>> {
+  const committed = await committedFiles(project, taskId);
   const changes = new Map<string, Change>();
-  for (const stored of dirtyCheckpoints(project, taskId)) {
-    for (const file of modifiedOrStaged(project, stored)) {
-      const change = changes.get(file) ?? { checkpoints: 0, lastCheckpointId: stored.capsule.capsule_id };
+  const edited = new Map<string, Change>();
+  const earliest = new Map<string, StoredCapsule>();
+  for (const stored of checkpointsOf(project, taskId)) {
+    const { capsule_id: lastCheckpointId, session, work } = stored.capsule;
+    for (const file of new Set([
+      ...uncommitted(project, stored),
+      ...(committed.get(lastCheckpointId) ?? []),
+    ])) {
+      const change = changes.get(file) ?? { checkpoints: 0, lastCheckpointId };
       change.checkpoints++;
       changes.set(file, change);
     }
+    // Each checkpoint repeats all that its session has edited, so those count once.
+    for (const file of work.touched_files)
+      if (!edited.has(file)) edited.set(file, { checkpoints: 1, lastCheckpointId });
+    earliest.set(session.instance_id, stored);
   }
-  return changes;
+  for (const first of earliest.values())
+    for (const file of editedForAnotherTask(project, first)) edited.delete(file);
+  return new Map([...changes, ...[...edited].filter(([file]) => !changes.has(file))]);
 }
 
 /** One at a time, as there may be thousands. The event log is the index, unless damage may have hidden a line. */
-function* dirtyCheckpoints(project: Project, taskId: string): Generator<StoredCapsule> {
+function* checkpointsOf(project: Project, taskId: string): Generator<StoredCapsule> {
   const { store } = project;
   if (openLedger(store).skipped.damaged > 0) return yield* listCheckpoints(project, { taskId });
   for (const event of eventsNewestFirst(store, taskId)) {
-    if (event?.type !== 'checkpoint.created' || event.task_id !== taskId || !event.dirty) continue;
+    if (event?.type !== 'checkpoint.created' || event.task_id !== taskId) continue;
     const stored = readIfThere(store, sessionFilesByHash(store, event.session_hash), event.generation);
     if (stored?.capsule.capsule_id === event.id) yield stored;
   }
 }
 
-function modifiedOrStaged(project: Project, stored: StoredCapsule): Set<string> {
-  const lists = wholeLists(project, stored);
-  // jj has no staging: every change is already part of the working-copy commit.
-  if (stored.capsule.repo.vcs_backend === 'jj') return new Set(lists.changed_files);
-  return new Set([...lists.modified_files, ...lists.staged_files, ...lists.conflicted_files].sort());
+/** What a session had edited before its first checkpoint of this task, if it came from another. */
+function editedForAnotherTask({ store }: Project, { files, capsule }: StoredCapsule): string[] {
+  const before =
+    files && capsule.generation > 1 ? readIfThere(store, files, capsule.generation - 1)?.capsule : undefined;
+  return before?.task && before.task.id !== capsule.task?.id ? before.work.touched_files : [];
+}
+
+function uncommitted(project: Project, stored: StoredCapsule): string[] {
+  return wholeLists(project, stored)
+    .changed_files.filter((file) => !isHandoffDocument(file))
+    .sort();
 }
 
 /** Where the capsule had to cut its lists, its manifest has them whole. */

@@ -43,7 +43,7 @@ export interface Graph {
 /** The task, the files changed for it and what they import now. With `focus`, one file and its neighbours. */
 export async function buildGraph(project: Project, task: Task | undefined, focus?: string): Promise<Graph> {
   const sources = new Sources(project);
-  const changes = task ? changedFiles(project, task.id) : new Map<string, Change>();
+  const changes = task ? await changedFiles(project, task.id) : new Map<string, Change>();
   const changed = [...changes.keys()].filter((file) => sources.allows(file));
   const centre = focus === undefined ? undefined : focusedFile(project, sources, focus, changes);
   const shown = [...new Set([...(centre ? [centre] : []), ...changed.slice(0, MAX_CHANGED_FILES)])];

@@ -67,6 +67,7 @@ test('each include flag adds its own part, and --full all of them', () => {
   expect(full.relatedTasks).toMatchObject([{ relation: 'blocks', displayId: 'CTX-0002' }]);
   expect(edgesOf(full)).toEqual([
     'task:CTX-0001 changed file:src/cli.ts',
+    'task:CTX-0001 changed file:untracked.ts',
     'task:CTX-0001 changed file:src/client.ts',
     'file:src/cli.ts imports file:src/client.ts',
     'file:src/cli.ts imports file:src/clock.ts',
@@ -148,6 +149,7 @@ test('titles and file names stay text in a diagram and in Markdown', () => {
     '  n1["a#34;#93; #35; end.py"]',
     '  n2["#95;#95;init#95;#95;.py"]',
     '  n0 -->|changed| n1',
+    '  n0 -->|changed| n2',
     '  n1 -->|imports| n2',
     '',
   ]);
