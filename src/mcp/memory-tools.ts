@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { openSession } from '#capsule/session';
 import { operatorInstance } from '#session/resolve';
 import { addPin, listPins, listProjectPins, renderPin } from '#tasks/pins';
+import { readSharedPins } from '#tasks/shared-pins';
+import { sharedPinsSection } from '#views/briefing/shared-pins-section';
 import { describeRecall } from '#views/history/describe-recall';
 import { DEFAULT_RECALL_LIMIT, recall } from '#views/history/recall';
 import { TOOL_NAMES } from './names.ts';
@@ -22,7 +24,12 @@ export const pinTool = defineTool({
     if (text === undefined) {
       requirePrivate(call, 'Pins are');
       const pins = await (forProject ? listProjectPins(project) : listPins(project, call.caller()));
-      return pins.length > 0 ? pins.map(renderPin).join('\n') : 'No pins.';
+      const shared = sharedPinsSection(
+        readSharedPins(project),
+        pins,
+      )(project.settings.briefing.max_bytes).value;
+      const leftOut = shared.leftOut.map((what) => `Left out: ${what}.`);
+      return [...pins.map(renderPin), shared.text, ...leftOut].filter(Boolean).join('\n') || 'No pins.';
     }
     const instance = forProject ? operatorInstance(project) : call.caller();
     if (!forProject && text.trim()) await openSession(project, instance);

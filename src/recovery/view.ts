@@ -13,6 +13,7 @@ import { boundTask } from '#tasks/binding';
 import { trustedLedger } from '#tasks/ledger/ledger';
 import type { LedgerState, Task } from '#tasks/ledger/state';
 import { taskById } from '#tasks/references';
+import { readSharedPins, type SharedPins } from '#tasks/shared-pins';
 import { type AttributedDrift, attributeDrift } from './attribution.ts';
 import { type SettledWork, type Source, settleWork } from './settle.ts';
 
@@ -30,6 +31,7 @@ export interface Viewing {
 /** All that may be shown of some work. A format is a pure function of this and a budget. */
 export interface WorkView extends Pick<Viewing, 'audience' | 'reader'>, Omit<SettledWork, 'edits'> {
   ledger: LedgerState;
+  sharedPins: SharedPins;
   task: Task | undefined;
   live: Snapshot;
   /** The checkout at the checkpoint, and how it has changed. */
@@ -73,6 +75,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
             workForGit(whole, { withUserWords }),
           )
         : whole,
+    sharedPins: readSharedPins(project),
     isFromAnotherWorktree: (checkpoint?.capsule.worktree ?? project.worktree) !== project.worktree,
   };
 }

@@ -2,7 +2,7 @@ import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { newId } from '#base/store/ids';
 import { byteLength } from '#base/text/clip';
-import { count, now } from '#base/text/format';
+import { now } from '#base/text/format';
 import { quoteUser } from '#base/text/quote';
 import { isSessionTracked } from '#checkout/tracked';
 import type { Instance } from '#session/instance';
@@ -14,7 +14,7 @@ import { appendEvent, ownLedger, trustedLedger } from './ledger/ledger.ts';
 /** Each scope may fill this much of a briefing, which is how every pin can be in every one. */
 const SHARE_OF_BRIEFING = 0.25;
 
-/** The project's pins, then the session's: the order in which they are numbered. Files that Git tracks give none. */
+/** The project's pins, then the session's. Files that Git tracks give none. */
 export async function listPins(project: Project, instance: Instance): Promise<Pin[]> {
   const [ledger, isPlanted] = await Promise.all([
     trustedLedger(project),
@@ -66,16 +66,8 @@ export async function addPin(
   return pin;
 }
 
-export async function removePin(project: Project, instance: Instance, position: number): Promise<Pin> {
-  const pins = await listPins(project, instance);
-  const pin = pins[position - 1];
-  if (!pin)
-    throw new HarnError(
-      'unknown_pin',
-      `There is no pin ${position}. \`harn pin\` lists ${count(pins.length, 'pin')}.`,
-    );
+export function removePin(project: Project, instance: Instance, pin: Pin): void {
   if (pin.scope === 'project') appendEvent(project.store, { type: 'pin.removed', at: now(), id: pin.id });
   else
     openJournal(project.store, instance.sessionId).append(stamped(instance, { type: 'unpin', id: pin.id }));
-  return pin;
 }

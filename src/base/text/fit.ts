@@ -7,6 +7,7 @@ const PRIORITY = [
   ['pins', 0.6],
   ['words', 0.35],
   ['checks', 0.1],
+  ['shared_pins', 0.1],
   ['drift', 0.08],
   ['reports', 0.08],
   ['task', 0.08],
@@ -16,6 +17,7 @@ const PRIORITY = [
   ['effects', 0.05],
   ['changed_files', 0.04],
 
+  ['shared_pins', 0.25],
   ['reports', 0.15],
   ['task', 0.12],
   ['checks', 0.15],

@@ -1,16 +1,20 @@
 import type { Command } from 'commander';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { count } from '#base/text/format';
 import { wrap, wrappedTable } from '#base/text/layout';
 import { oneLine, quoteInline, quoteName } from '#base/text/quote';
 import { openSession } from '#capsule/session';
 import { operatorInstance, resolveInstance, type SessionChoice } from '#session/resolve';
 import type { Pin } from '#session/work';
 import { addPin, listPins, listProjectPins, removePin } from '#tasks/pins';
+import { readSharedPins, SHARED_PINS_FILE, sharedPinsPath } from '#tasks/shared-pins';
 import { currentProject, type JsonOption, sessionOption, wholeNumber, withExample } from '../options.ts';
-import { printResult, warn } from '../output.ts';
+import { printResult, shownPath, warn } from '../output.ts';
 
-type PinFlags = SessionChoice & JsonOption & { project?: boolean };
+type PinFlags = SessionChoice & JsonOption & { project?: boolean; share?: boolean };
+/** A line of the repository's file has no id or time. */
+type ListedPin = (Pin & { shared?: never }) | { text: string; scope: 'project'; shared: true };
 
 export function registerPins(program: Command): void {
   const pin = program
@@ -18,21 +22,23 @@ export function registerPins(program: Command): void {
     .description('keep a rule in every briefing, or list the pins')
     .argument('[text...]', 'what to keep; leave it out to list the pins')
     .option('--project', 'for all sessions, not only this one')
+    .option('--share', `write it to ${SHARED_PINS_FILE} for Git; with no text, the project's pins`)
     .addOption(sessionOption())
     .option('--json', 'print JSON')
     .action(async (words: string[], flags: PinFlags) => {
       const project = await currentProject();
+      if (flags.share) return share(project, words, flags);
       if (words.length > 0) return pinText(project, words.join(' '), flags);
       const pins = await (flags.project
         ? listProjectPins(project)
         : listPins(project, resolveInstance(project, flags)));
       printResult(
         flags,
-        pins.map((each, index) => ({ number: index + 1, ...each })),
+        withShared(project, pins).map((each, index) => ({ number: index + 1, ...each })),
         pinLines,
       );
     });
-  withExample(pin, 'harn pin "Never edit vendor/" --project');
+  withExample(pin, 'harn pin "Never edit vendor/" --project', 'harn pin "Use pnpm" --share');
 
   const unpin = program
     .command('unpin')
@@ -42,15 +48,62 @@ export function registerPins(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (position: number, flags: PinFlags) => {
       const project = await currentProject();
-      // The project's pins come first, so removing one needs no session.
-      const isProjectPin = position <= (await listProjectPins(project)).length;
-      const instance =
-        isProjectPin && !flags.session ? operatorInstance(project) : resolveInstance(project, flags);
-      printResult(flags, await removePin(project, instance, position), ({ text }) => [
-        wrap(`Unpinned ${quoteInline(text)}.`),
+      printResult(flags, await unpinNumber(project, position, flags), ({ text, shared }) => [
+        wrap(`Unpinned ${quoteInline(text)}${shared ? ` in ${SHARED_PINS_FILE}` : ''}.`),
       ]);
     });
   withExample(unpin, 'harn unpin 1');
+}
+
+/** In the order of their numbers: the project's, the repository's, the session's. */
+function withShared(project: Project, pins: Pin[]): ListedPin[] {
+  const { texts, problem } = readSharedPins(project);
+  if (problem) warn(`${problem}.`);
+  const of = (wanted: Pin['scope']): Pin[] => pins.filter(({ scope }) => scope === wanted);
+  return [...of('project'), ...texts.map(sharedPin), ...of('session')];
+}
+
+function sharedPin(text: string): ListedPin {
+  return { text, scope: 'project', shared: true };
+}
+
+async function share(project: Project, words: string[], flags: PinFlags): Promise<void> {
+  const typed = words.join(' ');
+  refuseSubcommand(typed);
+  const given = words.length > 0 ? [typed] : (await listProjectPins(project)).map(({ text }) => text);
+  if (given.length === 0)
+    throw new HarnError(
+      'empty_pin',
+      'The project has no pins to share. Give the text: harn pin "Use pnpm" --share',
+    );
+  const texts = (await import('../../handover/share-pins.ts')).sharePins(project, given);
+  if (flags.project && words.length > 0) await addPin(project, operatorInstance(project), typed, 'project');
+  printResult(flags, { path: sharedPinsPath(project), pins: texts.map(sharedPin) }, () => [
+    `Shared in ${shownPath(sharedPinsPath(project))}, for you to commit:`,
+    ...texts.map((text) => wrap(text, '  ')),
+  ]);
+}
+
+async function unpinNumber(project: Project, position: number, flags: PinFlags): Promise<ListedPin> {
+  const ofProject = (await listProjectPins(project)).length;
+  const { texts } = readSharedPins(project);
+  const shared = texts[position - ofProject - 1];
+  if (shared !== undefined) {
+    (await import('../../handover/share-pins.ts')).unsharePin(project, shared);
+    return sharedPin(shared);
+  }
+  // The project's pins come first, so removing one needs no session.
+  const instance =
+    position <= ofProject && !flags.session ? operatorInstance(project) : resolveInstance(project, flags);
+  const listed = withShared(project, await listPins(project, instance));
+  const pin = listed[position - 1];
+  if (!pin || pin.shared)
+    throw new HarnError(
+      'unknown_pin',
+      `There is no pin ${position}. \`harn pin\` lists ${count(listed.length, 'pin')}.`,
+    );
+  removePin(project, instance, pin);
+  return pin;
 }
 
 async function pinText(project: Project, text: string, flags: PinFlags): Promise<void> {
@@ -82,7 +135,13 @@ function adviceForSubcommand(text: string): string | undefined {
   return text === 'help' ? 'See `harn pin --help`.' : undefined;
 }
 
-function pinLines(pins: (Pin & { number: number })[]): string[] {
+function pinLines(pins: (ListedPin & { number: number })[]): string[] {
   if (pins.length === 0) return ['No pins. Add one with: harn pin "Never edit vendor/"'];
-  return wrappedTable(pins.map(({ number, scope, text }) => [`${number}.`, scope, oneLine(text)]));
+  return wrappedTable(
+    pins.map(({ number, scope, shared, text }) => [
+      `${number}.`,
+      shared ? 'repository' : scope,
+      oneLine(text),
+    ]),
+  );
 }

@@ -8,6 +8,7 @@ import { checksSection, effectsSection, otherFailuresSection } from './command-s
 import { checkpointGuidance } from './guidance.ts';
 import { openingOf } from './opening.ts';
 import { type Section, sectionBytes } from './section.ts';
+import { sharedPinsSection } from './shared-pins-section.ts';
 import { taskFacts, taskSection } from './task-section.ts';
 import { pinsSection, wordsSection } from './words-section.ts';
 import { checklistSection, replySection, reportsSection, touchedSection } from './work-sections.ts';
@@ -70,12 +71,14 @@ function compose(view: WorkView, maxBytes: number): { body: string; footer: stri
   const parts = fitParts<Record<Part, Section>>(room, {
     ...Object.assign({}, ...Object.values(of)),
     task: taskSection(task),
+    shared_pins: sharedPinsSection(view.sharedPins, work.pins),
     changed_files: uncommittedSection(live, work.touched_files),
     drift: driftSection(live.backend === 'none' ? undefined : view.drift),
   });
   const { pins, words, reply, reports, checklist, checks, effects, touched_files, changed_files } = parts;
   const sections = [
     pins,
+    parts.shared_pins,
     words,
     reply,
     under(taskLine, parts.task),
