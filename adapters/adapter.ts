@@ -58,6 +58,8 @@ export interface Adapter {
   launch?(prompt: string): [program: string, ...args: string[]];
   /** Takes numbers from the last records of a transcript, newest first. */
   readCounters?(records: Fields[], toolUseId?: string): Counters;
+  /** The session that a record at the start of a fork's transcript names as its parent. */
+  forkedFrom?(record: Fields): string | undefined;
   /** For a host that runs a command for its status line. */
   parseStatus?(payload: Fields): StatusUpdate | undefined;
   /** What no hook needs, and so none loads. */

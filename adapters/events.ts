@@ -49,8 +49,6 @@ export type EventDetail =
   | {
       type: 'session_start';
       source: 'new' | 'clear' | 'resume' | 'compact' | 'fork';
-      /** The session that a fork was made from, if that is known. */
-      parentId?: string;
       /** How long ago the conversation that it continues had its last reply. */
       idleSeconds?: number;
     }

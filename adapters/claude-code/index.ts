@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import { contextReply, userNotice } from '../grouped-hooks.ts';
-import { identifier } from '../payload.ts';
+import { fields, identifier } from '../payload.ts';
 import { claudeHome } from './home.ts';
 import { parse } from './parse.ts';
 import { parseStatus } from './status-line.ts';
@@ -53,6 +53,7 @@ export const claudeCode: Omit<Adapter, 'id'> = {
   retainedPromptBytes: 0,
   launch: (prompt) => ['claude', '--', prompt],
   readCounters,
+  forkedFrom: (record) => identifier(fields(record.forkedFrom).sessionId),
   parseStatus,
   loadSetup: () => import('./setup.ts'),
 };

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Adapter, Caller } from '../adapter.ts';
 import { contextReply, userNotice } from '../grouped-hooks.ts';
-import { identifier } from '../payload.ts';
+import { fields, identifier } from '../payload.ts';
 import { codexHome } from './home.ts';
 import { parse } from './parse.ts';
 import { readCounters } from './transcript.ts';
@@ -38,6 +38,7 @@ export const codex: Omit<Adapter, 'id'> = {
   retainedPromptBytes: 60_000,
   launch: (prompt) => ['codex', '--', prompt],
   readCounters,
+  forkedFrom: (record) => identifier(fields(record.payload).forked_from_id),
   loadSetup: () => import('./setup.ts'),
 };
 

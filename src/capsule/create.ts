@@ -4,6 +4,7 @@ import { sessionFiles } from '#base/store/layout';
 import type { Instance } from '#session/instance';
 import { stamped } from '#session/journal/append';
 import { forgetOpenedBefore } from '#session/opened';
+import { lastTurn, noteTurn } from '#session/turns';
 import { appendEvent } from '#tasks/ledger/ledger';
 import type { CapturedDiff } from './capture-diff.ts';
 import { composeCapsule, type Statement } from './compose.ts';
@@ -53,6 +54,8 @@ export async function saveCheckpoint(
   const { capsule } = stored;
   noteInJournal(facts, capsule);
   announce(project, capsule);
+  if (request.author !== 'hook' && !instance.agentId)
+    noteTurn(store, files, lastTurn(store, files)?.host_pid);
   if (instance.adapterId) forgetOpenedBefore(project, workedAt(capsule));
   await facts.journal.saveIfBehind();
   const isShared =

@@ -49,6 +49,9 @@ export function earlierStreams(project: Project, current: string): EarlierStream
     const parent = startedFrom(checkouts, names);
     if (!parent || !log[0] || parent.name === current || found.some(({ stream }) => stream === parent.name))
       break;
+    // `git switch -c new main` starts from main, wherever it is typed.
+    const start = /^branch: Created from (?:refs\/heads\/)?(\S+)$/.exec(log[0].message)?.[1];
+    if (start && start !== 'HEAD' && start !== parent.name) break;
     until = Math.min(until, log[0].at, log.length === 1 ? modifiedAt(file) : until);
     branch = parent.name;
     add(branch, until, false);

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { errorCode } from '#base/errors';
 import { version } from '../../package.json';
+import { registerBrief } from './commands/brief.ts';
 import { registerCheckpoint } from './commands/checkpoint.ts';
 import { registerContext } from './commands/context.ts';
 import { registerDemo } from './commands/demo.ts';
@@ -10,7 +11,7 @@ import { registerExport } from './commands/export.ts';
 import { registerForHosts } from './commands/for-hosts.ts';
 import { registerHandoff } from './commands/handoff.ts';
 import { registerInit } from './commands/init.ts';
-import { registerPins } from './commands/pins.ts';
+import { registerPin, registerUnpin } from './commands/pins.ts';
 import { registerRecall } from './commands/recall.ts';
 import { registerResume } from './commands/resume.ts';
 import { registerSessions } from './commands/sessions.ts';
@@ -25,23 +26,34 @@ const program = new Command('harn')
   .description("Keeps a coding agent's working state across compaction, rate limits and a change of agent.")
   .version(version);
 
-registerInit(program);
-registerDemo(program);
-registerDoctor(program);
-registerStatus(program);
-registerSessions(program);
-registerCheckpoint(program);
-registerResume(program);
-registerPins(program);
-registerRecall(program);
-registerTimeline(program);
-registerTasks(program);
-registerContext(program);
-registerExport(program);
-registerHandoff(program);
-registerErase(program);
-registerForHosts(program);
-withExample(program, 'harn demo', 'harn init', 'harn checkpoint --help');
+const GROUPS = {
+  'Every day:': [
+    registerStatus,
+    registerSessions,
+    registerBrief,
+    registerResume,
+    registerHandoff,
+    registerPin,
+    registerRecall,
+  ],
+  'Checkpoints and the record:': [
+    registerCheckpoint,
+    registerTimeline,
+    registerUnpin,
+    registerExport,
+    registerContext,
+  ],
+  'Tasks:': [registerTasks],
+  'Set-up and upkeep:': [registerInit, registerDemo, registerDoctor, registerErase],
+  'Run by hosts:': [registerForHosts],
+};
+
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading);
+  for (const register of commands) register(program);
+}
+program.commandsGroup('Set-up and upkeep:').helpCommand(true);
+withExample(program, 'harn init', 'harn status', 'harn resume --help');
 explainUsageErrors(program);
 // Last, so that no subcommand inherits it. Without it, `--session` is taken for a slip for `--version`.
 program.enablePositionalOptions();

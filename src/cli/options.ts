@@ -1,14 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { HarnError } from '#base/errors';
-import { locate } from '#base/project/locate';
+import type { Location } from '#base/project/locate';
 import { openProject, type Project } from '#base/project/project';
+import { locateCommand } from '#session/whereabouts';
 
 export interface JsonOption {
   json?: boolean;
 }
 
 export function sessionOption(): Option {
-  return new Option('--session <id>', 'the session (default: the one at work here)');
+  return new Option('--session <id>', 'the session (default: the work that is meant here)');
 }
 
 export function withInstanceOptions(command: Command): Command {
@@ -52,8 +53,14 @@ export function wholeNumber(value: string): number {
 }
 
 /** The project around the working directory. Broken settings stop a command, unless its job is to report them. */
-export async function currentProject({ allowBrokenSettings = false } = {}): Promise<Project> {
-  const project = await openProject(locate(process.cwd()));
+export async function currentProject({
+  allowBrokenSettings,
+  location,
+}: {
+  allowBrokenSettings?: boolean;
+  location?: Location;
+} = {}): Promise<Project> {
+  const project = await openProject(location ?? (await locateCommand(process.cwd())));
   if (project.settingsProblem && !allowBrokenSettings)
     throw new HarnError('bad_settings', project.settingsProblem);
   return project;

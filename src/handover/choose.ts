@@ -1,78 +1,154 @@
+import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { withCorrections } from '#capsule/corrections';
-import { findCapsule } from '#capsule/find';
 import { type CheckpointFilters, localCheckpoints } from '#capsule/list';
 import type { OnUnreadable, StoredCapsule } from '#capsule/read';
 import { isOfSubagent, workedAt, workWithReport } from '#capsule/schema';
-import { recentCheckpoints } from '#capsule/stream-index';
 import { currentStream } from '#checkout/stream';
 import { settleAll } from '#recovery/settle';
+import { isGuessed } from '#recovery/work/choose';
+import { workHere } from '#recovery/work/list';
+import type { PieceOfWork } from '#recovery/work/piece';
+import { rankForTakeOver } from '#recovery/work/rank';
 import { summarize } from '#recovery/work/summary';
-import type { Instance } from '#session/instance';
+import { openJournal } from '#session/journal/journal';
+import type { ResolvedInstance } from '#session/resolve';
 import { boundTask } from '#tasks/binding';
 import type { LedgerState, Task } from '#tasks/ledger/state';
+import { checkpointOf } from './abandoned.ts';
+import { findNamed } from './named-work.ts';
 
 const MAX_OTHERS = 3;
 
 export interface Wanted {
-  /** A checkpoint's id or a prefix of it. */
+  /** The id of a checkpoint or a session, the start of one, or words from the work. */
   id?: string;
   task?: Task;
   stream?: string;
-
+  /** Lets a person choose where there is more than one candidate. They come best first. */
+  pick?(candidates: PieceOfWork[]): Promise<PieceOfWork>;
   onUnreadable?: OnUnreadable;
 }
 
 export interface Chosen {
   task: Task | undefined;
-
   checkpoint: StoredCapsule | undefined;
-  /** The stream's other recent checkpoints, one for each session. */
+  /** Whose store holds the checkpoint. */
+  project: Project;
+  /** The latest checkpoints of the next best candidates. */
   others: StoredCapsule[];
 }
 
-/** The task (the named one, else the bound one) and its latest checkpoint, else the stream's. It changes nothing. */
+/** What `resume` takes: what was named, else the bound task's work, else the best here that is not the reader's own. */
 export async function chooseCheckpoint(
   project: Project,
   ledger: LedgerState,
-  reader: Instance | undefined,
+  reader: ResolvedInstance | undefined,
   wanted: Wanted,
 ): Promise<Chosen> {
   const { id, onUnreadable } = wanted;
-  if (id !== undefined) return { task: wanted.task, checkpoint: await findCapsule(project, id), others: [] };
-  const stream = await currentStream(project, wanted.stream);
+  const caller = reader && !isGuessed(reader) ? reader : undefined;
+  if (id !== undefined) {
+    const named = await findNamed(project, id);
+    if (!Array.isArray(named)) return { ...named, task: wanted.task, others: [] };
+    // The prompt that asked for the work has its words too.
+    const matches = named.filter(
+      ({ sessionId }) => sessionId !== caller?.sessionId || sessionId.startsWith(id),
+    );
+    if (matches.length === 0)
+      throw new HarnError(
+        'unknown_checkpoint',
+        "Only this session's own work matches. `harn brief` prints it.",
+      );
+    return takeBest(project, matches, wanted, wanted.task);
+  }
+
+  const candidates = await candidatesHere(project, caller, wanted);
   // A stream that was asked for by name outranks a task that merely is bound.
   const task = wanted.task ?? (wanted.stream ? undefined : boundTask(project, ledger, reader));
-  const ofTask =
-    task && latestOf(project, { taskId: task.id, stream: wanted.stream ? stream : undefined, onUnreadable });
-  const recent = await recentCheckpoints(project, stream, { limit: MAX_OTHERS + 1, onUnreadable });
+  if (!task) return takeBest(project, candidates, wanted, task);
+  const stream = wanted.stream && (await currentStream(project, wanted.stream));
   // Work that was done with no task may be the bound one's. Another task's never is.
-  const suits = ({ capsule }: StoredCapsule): boolean =>
-    !task || capsule.task?.id === task.id || (!wanted.task && !capsule.task);
-  const checkpoint = ofTask ?? recent.find(suits);
-  const others = recent.filter((other) => other.path !== checkpoint?.path).slice(0, MAX_OTHERS);
-  return { task, checkpoint, others: await settleAll(project, others) };
+  const checkpoint =
+    latestOfTask(project, { taskId: task.id, stream, onUnreadable }, caller) ??
+    candidates.find(({ checkpoint: each, project: owner }) => {
+      const madeFor = each?.capsule.task;
+      return owner === project && (madeFor ? madeFor.id === task.id : each && !wanted.task);
+    })?.checkpoint;
+  return { task, checkpoint, project, others: await othersThan(project, checkpoint, candidates) };
+}
+
+async function candidatesHere(
+  project: Project,
+  caller: ResolvedInstance | undefined,
+  wanted: Wanted,
+): Promise<PieceOfWork[]> {
+  const inherited = caller ? openJournal(project.store, caller.sessionId).state.main.inherited : [];
+  const all = (await workHere(project, wanted)).flatMap((work) => {
+    if (!work.checkpoint && work.isLive) return [];
+    // Asking twice gives the same answer.
+    return inherited.includes(work.checkpoint?.capsule.capsule_id ?? '')
+      ? { ...work, isContinued: false }
+      : work;
+  });
+  const others = all.filter(({ sessionId }) => sessionId !== caller?.sessionId);
+  // With --session, or in a session that was opened by hand, a person is asking and not the session itself.
+  return rankForTakeOver(others.length > 0 || caller?.source === 'environment' ? others : all);
+}
+
+async function takeBest(
+  project: Project,
+  candidates: PieceOfWork[],
+  { pick, id }: Wanted,
+  task: Task | undefined,
+): Promise<Chosen> {
+  const serious = candidates.filter(({ isTrivial, isContinued }) => !isTrivial && !isContinued);
+  const work = pick && serious.length > 1 ? await pick(candidates) : candidates[0];
+  const isAskedFor = id !== undefined || pick !== undefined;
+  const checkpoint = work && (work.isLive && !isAskedFor ? work.checkpoint : await checkpointOf(work));
+  const others = await othersThan(
+    project,
+    checkpoint,
+    candidates.filter((other) => other !== work),
+  );
+  return { task, checkpoint, project: work?.project ?? project, others };
+}
+
+function othersThan(
+  project: Project,
+  chosen: StoredCapsule | undefined,
+  candidates: PieceOfWork[],
+): Promise<StoredCapsule[]> {
+  const others = candidates.flatMap(({ checkpoint }) =>
+    checkpoint?.path === chosen?.path ? [] : (checkpoint ?? []),
+  );
+  return settleAll(project, others.slice(0, MAX_OTHERS));
 }
 
 /**
  * A checkpoint made after its session stopped may hold older work than the ones before it. A session that only asked
- * a question was bound to the task as well, and counts only if no other was.
+ * a question was bound to the task as well, and counts only if no other was. The caller's own counts only if it was
+ * typed: it is then the task's report.
  */
-function latestOf({ store }: Project, filters: CheckpointFilters): StoredCapsule | undefined {
+function latestOfTask(
+  { store }: Project,
+  filters: CheckpointFilters,
+  caller: ResolvedInstance | undefined,
+): StoredCapsule | undefined {
   let latest: StoredCapsule | undefined;
-  let trivial: StoredCapsule | undefined;
+  let slight: StoredCapsule | undefined;
   for (const stored of localCheckpoints(store, filters)) {
     const { capsule } = stored;
     if (isOfSubagent(capsule)) continue;
-    if (
-      capsule.author === 'hook' &&
-      summarize(workWithReport(withCorrections(store, stored).capsule)).isTrivial
-    ) {
-      trivial ??= stored;
+    const isSlight = (): boolean =>
+      capsule.session.session_id === caller?.sessionId ||
+      summarize(workWithReport(withCorrections(store, stored).capsule)).isTrivial;
+    if (capsule.author === 'hook' && isSlight()) {
+      slight ??= stored;
       continue;
     }
     if (!latest || workedAt(capsule) > workedAt(latest.capsule)) latest = stored;
     if (!capsule.late) break;
   }
-  return latest ?? trivial;
+  return latest ?? slight;
 }

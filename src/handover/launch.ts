@@ -2,13 +2,13 @@ import { execa } from 'execa';
 import type { Adapter } from '#adapters/adapter';
 import { ADAPTERS } from '#adapters/index';
 import { HarnError } from '#base/errors';
+import { locate } from '#base/project/locate';
 import type { Project } from '#base/project/project';
+import type { StoredCapsule } from '#capsule/read';
 import { viewWork } from '#recovery/view';
 import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '#session/dialogue/handoff-prompt';
-import type { SessionChoice } from '#session/resolve';
 import { renderBriefing } from '#views/briefing/briefing';
 import { expectSession, takeExpectedSession } from './expected-session.ts';
-import { checkpointForHandoff } from './work-to-hand-over.ts';
 
 export interface Handoff {
   capsule_id: string;
@@ -16,9 +16,8 @@ export interface Handoff {
   briefing: string;
 }
 
-/** Checkpoints the work and words it for another host. Nothing counts as resumed until that host gets the prompt. */
-export async function prepareHandoff(project: Project, choice: SessionChoice): Promise<Handoff> {
-  const stored = await checkpointForHandoff(project, choice);
+/** Words a checkpoint for another host. Nothing counts as resumed until that host gets the prompt. */
+export async function prepareHandoff(project: Project, stored: StoredCapsule): Promise<Handoff> {
   const maxBytes = project.settings.briefing.max_bytes - HANDOFF_PROMPT_OVERHEAD;
   const text = renderBriefing(
     await viewWork(project, { checkpoint: stored }, { audience: 'next agent' }),
@@ -27,12 +26,13 @@ export async function prepareHandoff(project: Project, choice: SessionChoice): P
   return { capsule_id: stored.capsule.capsule_id, briefing: handoffPrompt(text) };
 }
 
-/** Runs the host on this terminal, with no shell, until it exits. */
+/** Runs the host on this terminal, in the project's worktree, with no shell, until it exits. */
 export async function launchHost(
   project: Project,
   to: Adapter,
   { capsule_id, briefing }: Handoff,
 ): Promise<void> {
+  const isHere = locate(process.cwd()).worktree === project.worktree;
   const saved = `The work is saved: in any session, \`harn resume ${capsule_id}\` picks it up.`;
   if (!to.launch) throw new HarnError('host_not_started', `harn cannot start ${to.label}. ${saved}`);
   const [program, ...args] = to.launch(briefing);
@@ -41,6 +41,7 @@ export async function launchHost(
   expectSession(project, to.id);
   const { failed, code, exitCode, signal } = await execa(program, args, {
     stdio: 'inherit',
+    cwd: isHere ? undefined : project.worktree,
     env: Object.fromEntries(
       ADAPTERS.flatMap((each) => each.sessionVariables.map((name) => [name, undefined])),
     ),

@@ -7,8 +7,11 @@ import { takeSnapshot } from '#checkout/snapshot';
 import type { AttributedDrift } from '#recovery/attribution';
 import { standingReport } from '#recovery/reports';
 import { viewWork, type WorkView } from '#recovery/view';
+import { summarize } from '#recovery/work/summary';
 import type { Instance } from '#session/instance';
 import { appendToJournal } from '#session/journal/append';
+import { currentWork } from '#session/journal/current-work';
+import { openJournal } from '#session/journal/journal';
 import { rememberOpened } from '#session/opened';
 import type { ResolvedInstance } from '#session/resolve';
 import { currentReport } from '#session/work';
@@ -54,7 +57,7 @@ export interface PickUp extends WorkView, Pick<Chosen, 'others'> {
 /** All that `resume` tells. With no reader, as when several sessions are live, nobody inherits. */
 export async function pickUp(
   project: Project,
-  reader: (Instance & Partial<Pick<ResolvedInstance, 'source'>>) | undefined,
+  reader: ResolvedInstance | undefined,
   request: PickUpRequest,
 ): Promise<PickUp> {
   const [live, ledger] = await Promise.all([takeSnapshot(project), trustedLedger(project)]);
@@ -72,8 +75,8 @@ export async function pickUp(
     task: named,
     onUnreadable: (problem) => warnings.push(problem),
   });
-  const viewing = { reader, task: chosen.task, live, ledger };
-  const view = await viewWork(project, chosen, { ...viewing, audience: 'next agent' });
+  const viewing = { reader, task: chosen.task, ledger, live: chosen.project === project ? live : undefined };
+  const view = await viewWork(chosen.project, chosen, { ...viewing, audience: 'next agent' });
   const { task, checkpoint } = view;
   // The task's latest session may have worked without resuming it, and so without its report.
   const lacksReport =
@@ -81,7 +84,7 @@ export async function pickUp(
   const report = lacksReport ? await standingReport(project, { taskId: task.id }) : undefined;
   if (report) view.work.earlier_reports = [report, ...view.work.earlier_reports];
   const opened = request.startSession ? sessionFor(requireTask(task)) : undefined;
-  const heir = opened ?? reader;
+  const heir = opened ?? (reader && !isBusy(project, reader) ? reader : undefined);
 
   const { max_bytes } = project.settings.briefing;
   const maxBytes = { compact: Math.min(COMPACT_BYTES, max_bytes), full: FULL_BYTES, usual: max_bytes }[
@@ -101,12 +104,23 @@ export async function pickUp(
       if (!heir) return;
       if (opened) await openSession(project, opened);
       if (opened) rememberOpened(project, opened.sessionId);
-      if (checkpoint) await inheritWork(project, checkpoint, heir);
-      if (report) await appendToJournal(project.store, heir, [{ type: 'report', written: report }]);
+      // A person who reads the briefing has not continued the work, so the next agent is still offered it.
+      const isOnlyRead = heir === reader && reader.source === 'operator' && !checkpoint?.fromRepository;
+      if (checkpoint && !isOnlyRead)
+        await inheritWork(project, { project: chosen.project, checkpoint }, heir);
+      if (report && !isOnlyRead)
+        await appendToJournal(project.store, heir, [{ type: 'report', written: report }]);
       if (opened && task) bindTask(project, task, opened, { worktree: true });
       else carryOnTask(project, ledger, task, heir);
     },
   };
+}
+
+/** The only live session is taken for the heir, but not if it has work of its own: its agent sees none of this. */
+function isBusy({ store }: Project, { source, sessionId }: ResolvedInstance): boolean {
+  if (source !== 'heartbeat') return false;
+  const { main } = openJournal(store, sessionId).state;
+  return summarize(currentWork(main, [])).hasTraces || main.failure !== null;
 }
 
 function sessionFor(task: Task): Instance {

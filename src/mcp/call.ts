@@ -3,12 +3,15 @@ import path from 'node:path';
 import { ADAPTERS } from '#adapters/index';
 import type { Fields } from '#adapters/payload';
 import { HarnError } from '#base/errors';
+import { folderOfRepositories } from '#base/project/above';
 import { locate } from '#base/project/locate';
-import { openProject, type Project } from '#base/project/project';
+import { openProject, type Project, projectAt } from '#base/project/project';
 import { quoteName } from '#base/text/quote';
+import { type Choice, chooseSession, type Purpose, type Question } from '#recovery/work/choose';
 import { listHeartbeats, readHeartbeat } from '#session/heartbeat';
 import { type Instance, instancesInEnvironment } from '#session/instance';
 import { openJournal } from '#session/journal/journal';
+import { instanceState } from '#session/journal/state';
 import { onlyLiveSession, type ResolvedInstance, resolveInstance } from '#session/resolve';
 
 export interface ServerOptions {
@@ -26,6 +29,8 @@ export interface Call {
   includePrivate: boolean;
   /** The calling session, or the one named. Throws if it cannot be told. */
   caller(): ResolvedInstance;
+  /** The same, or where no session is known to be calling, the work that is meant here. */
+  choose(purpose: Purpose, question?: Question): Promise<Choice>;
 }
 
 export async function openCall(
@@ -35,16 +40,22 @@ export async function openCall(
 ): Promise<Call> {
   const started = await startingProject(options);
   const known = namedInCall(meta) ?? sessionOfHost(started, options);
-  const project = await inWorktreeOf(started, session ?? known?.sessionId);
+  const project = await projectAt(
+    started,
+    worktreeOf(started, session === undefined ? known : { sessionId: session }),
+  );
   if (project.settingsProblem) throw new HarnError('bad_settings', project.settingsProblem);
+  const caller = (): ResolvedInstance => {
+    if (session !== undefined) return resolveInstance(project, { session });
+    if (known) return { ...known, source: 'environment' };
+    return onlyLiveSession(project, options.adapter, 'Call again with yours as `session`');
+  };
   return {
     project,
     includePrivate: options.includePrivate ?? false,
-    caller() {
-      if (session !== undefined) return resolveInstance(project, { session });
-      if (known) return { ...known, source: 'environment' };
-      return onlyLiveSession(project, options.adapter, 'Call again with yours as `session`');
-    },
+    caller,
+    choose: (purpose, question) =>
+      chooseSession(project, { ...question, session }, { ...purpose, resolve: caller }),
   };
 }
 
@@ -54,8 +65,9 @@ async function startingProject({ directory = '.', global }: ServerOptions): Prom
       'no_project',
       `${quoteName(directory)} is not a directory. Correct the server's --directory.`,
     );
-  const location = locate(path.resolve(directory));
-  if (global && !location.gitDirectory) {
+  const found = locate(path.resolve(directory));
+  const location = global && !found.gitDirectory ? folderOfRepositories(directory) : found;
+  if (!location) {
     throw new HarnError(
       'no_project',
       'This server is wired with --global, so it works only inside Git repositories. To use it here, run `harn init --mcp`.',
@@ -90,9 +102,12 @@ function sessionOfHost(project: Project, { adapter, hostPid }: ServerOptions): I
 }
 
 /** The agent may have moved to another worktree of the project since the server started. */
-async function inWorktreeOf(project: Project, sessionId: string | undefined): Promise<Project> {
-  const worktree = sessionId && readHeartbeat(project.store, sessionId)?.worktree;
-  if (!worktree || worktree === project.worktree) return project;
-  const location = locate(worktree);
-  return location.root === project.root ? openProject(location) : project;
+function worktreeOf(
+  { store }: Project,
+  caller: Pick<Instance, 'sessionId' | 'agentId'> | undefined,
+): string | undefined {
+  if (!caller) return undefined;
+  const { sessionId, agentId } = caller;
+  const own = agentId && instanceState(openJournal(store, sessionId).state, agentId).worktree;
+  return own || readHeartbeat(store, sessionId)?.worktree;
 }

@@ -12,6 +12,7 @@ import { settleAll } from '#recovery/settle';
 import { findReader } from '#session/resolve';
 import { makeReport, REPORT_FIELDS } from '#session/work';
 import { describeCheckpoint } from '#views/describe-checkpoint';
+import { describeChoice } from '#views/describe-work';
 import { TOOL_NAMES } from './names.ts';
 import { findReadable, loadShared, readableCheckpoints, rememberWritten } from './shared-only.ts';
 import { defineTool, ONLY_SHARED, requirePrivate, SessionInput } from './tool.ts';
@@ -43,15 +44,19 @@ export const createTool = defineTool({
     session: SessionInput,
   }),
   async run(call, input) {
-    const { project } = call;
     const { message, task, stream } = input;
+    const { project, instance, work } = await call.choose({ isWrite: true }, { task, stream });
     const report = makeReport((field) => input[field]);
     const request = { author: 'agent', message, report, task, stream } as const;
-    const { capsule, sharedPath } = await createTypedCheckpoint(project, call.caller(), request);
+    const { capsule, sharedPath } = await createTypedCheckpoint(project, instance, request);
     rememberWritten(capsule);
     const shared =
       sharedPath && `A copy that the user may commit: ${projectPath(project.worktree, sharedPath)}`;
-    return [`Saved checkpoint ${capsule.generation}: ${capsule.capsule_id}`, shared]
+    return [
+      `Saved checkpoint ${capsule.generation}: ${capsule.capsule_id}`,
+      call.includePrivate && describeChoice(work),
+      shared,
+    ]
       .filter(Boolean)
       .join('\n');
   },
@@ -97,7 +102,7 @@ export const loadTool = defineTool({
     id: z
       .string()
       .optional()
-      .describe("A checkpoint's id or a prefix of it. By default the stream's latest."),
+      .describe("A checkpoint's id, or words from the work. By default unfinished work here."),
     task: TaskInput,
     stream: StreamInput,
     session: SessionInput,

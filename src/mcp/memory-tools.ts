@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import { quoteName } from '#base/text/quote';
 import { openSession } from '#capsule/session';
 import { operatorInstance } from '#session/resolve';
 import { addPin, listPins, listProjectPins, renderPin } from '#tasks/pins';
 import { readSharedPins } from '#tasks/shared-pins';
 import { sharedPinsSection } from '#views/briefing/shared-pins-section';
+import { describeChoice } from '#views/describe-work';
 import { describeRecall } from '#views/history/describe-recall';
 import { DEFAULT_RECALL_LIMIT, recall } from '#views/history/recall';
 import { TOOL_NAMES } from './names.ts';
@@ -23,7 +25,9 @@ export const pinTool = defineTool({
     const { project } = call;
     if (text === undefined) {
       requirePrivate(call, 'Pins are');
-      const pins = await (forProject ? listProjectPins(project) : listPins(project, call.caller()));
+      const pins = await (forProject
+        ? listProjectPins(project)
+        : listPins(project, (await call.choose({ isAboutAgent: true })).instance));
       const shared = sharedPinsSection(
         readSharedPins(project),
         pins,
@@ -31,10 +35,14 @@ export const pinTool = defineTool({
       const leftOut = shared.leftOut.map((what) => `Left out: ${what}.`);
       return [...pins.map(renderPin), shared.text, ...leftOut].filter(Boolean).join('\n') || 'No pins.';
     }
-    const instance = forProject ? operatorInstance(project) : call.caller();
+    const { instance, work } = forProject
+      ? { instance: operatorInstance(project), work: undefined }
+      : await call.choose({ isWrite: true, isAboutAgent: true });
     if (!forProject && text.trim()) await openSession(project, instance);
     await addPin(project, instance, text, forProject ? 'project' : 'session');
     if (forProject) return 'Pinned for every session in this project.';
+    if (work && instance.source === 'operator' && instance.adapterId)
+      return `Pinned for session ${quoteName(instance.sessionId)}, whose work is meant here.`;
     return instance.source === 'operator'
       ? 'Pinned, but for no agent: harn does not know this session. Pin it with `project` to have it in briefings.'
       : 'Pinned for this session.';
@@ -57,10 +65,11 @@ export const recallTool = defineTool({
       .describe(`How many matches. By default ${DEFAULT_RECALL_LIMIT}.`),
     session: SessionInput,
   }),
-  async run(call, { query, all_sessions: allSessions, limit, session }) {
+  async run(call, { query, all_sessions: allSessions, limit }) {
     requirePrivate(call, 'What recall searches is');
-    const caller = allSessions ? undefined : call.caller();
-    const result = await recall(call.project, query, { caller, session, allSessions, limit });
-    return describeRecall(result, undefined, { limit: '`limit`', allSessions: '`all_sessions`' }).join('\n');
+    const chosen = allSessions ? undefined : await call.choose({});
+    const result = await recall(chosen?.project ?? call.project, query, { of: chosen?.instance, limit });
+    const lines = describeRecall(result, undefined, { limit: '`limit`', allSessions: '`all_sessions`' });
+    return [describeChoice(chosen?.work) ?? [], lines].flat().join('\n');
   },
 });

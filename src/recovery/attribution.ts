@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { currentWorktree } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { sessionFilesByHash } from '#base/store/layout';
 import { quoteName } from '#base/text/quote';
@@ -82,7 +83,7 @@ function editsSince(project: Project, capsule: Capsule): Map<string, SessionEdit
   ]);
   const edits = [...hashes].slice(0, MAX_SESSIONS).flatMap((hash) => {
     const { identity, main } = openJournalAt(store, sessionFilesByHash(store, hash)).state;
-    if (identity?.worktree !== worktree) return [];
+    if (!identity || currentWorktree(project, identity.worktree) !== worktree) return [];
     const later = main.edits.filter((edit) => Date.parse(edit.at) > since);
     return later.map((edit) => ({ ...edit, sessionId: identity.session_id, adapterId: identity.adapter }));
   });

@@ -1,4 +1,5 @@
 import { findAdapter } from '#adapters/index';
+import { currentWorktree } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { latestCapsule, savedSnapshot } from '#capsule/read';
 import { computeDrift } from '#checkout/drift';
@@ -37,7 +38,8 @@ export interface WorkView extends Pick<Viewing, 'audience' | 'reader'>, Omit<Set
   /** The checkout at the checkpoint, and how it has changed. */
   saved: Snapshot | undefined;
   drift: AttributedDrift | undefined;
-  isFromAnotherWorktree: boolean;
+  /** The worktree that the checkpoint was made in, if that is another and still there. */
+  otherWorktree: string | undefined;
   /** Why the record is not whole, if it is not. */
   problem?: string;
   /** The reader's host still holds every prompt from this offset on. */
@@ -67,6 +69,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
     checkpoint &&
     saved &&
     attributeDrift(project, checkpoint.capsule, await computeDrift(project, saved, live), reader?.sessionId);
+  const madeIn = currentWorktree(project, checkpoint?.capsule.worktree ?? project.worktree);
   return {
     ...{ audience, reader, checkpoint, omitted, gap, ledger, task, live, saved, drift },
     work:
@@ -76,7 +79,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
           )
         : whole,
     sharedPins: readSharedPins(project),
-    isFromAnotherWorktree: (checkpoint?.capsule.worktree ?? project.worktree) !== project.worktree,
+    otherWorktree: madeIn === project.worktree ? undefined : madeIn,
   };
 }
 

@@ -7,11 +7,10 @@ import { HarnError } from '#base/errors';
 import { seenFile, sessionFiles } from '#base/store/layout';
 import { appendRecords, readLines } from '#base/store/records';
 import { now } from '#base/text/format';
-import { streamFromFiles } from '#checkout/stream';
-import { refreshHeartbeat } from '#session/heartbeat';
 import { appendToJournal } from '#session/journal/append';
 import { entriesFor } from '#session/record/record';
 import type { HookArguments } from './arguments.ts';
+import { beat } from './beat.ts';
 import type { RunLog } from './boundary.ts';
 import type { HookContext, Reaction, Reactions } from './context.ts';
 import { openHookProject } from './hook-project.ts';
@@ -112,33 +111,6 @@ function inferEvents(
   const { before, notes } = adapter.infer(event, payload, known);
   if (JSON.stringify(notes) !== JSON.stringify(known)) appendRecords(store, files.notes, [{ notes }]);
   return before.map((detail) => ({ ...event, usage: undefined, detail }));
-}
-
-/** Returns whether the model had failed before this event. */
-async function beat(
-  { project, event, adapter, instance, files }: HookContext,
-  parentPid: number | undefined,
-): Promise<boolean> {
-  const { worktree, store } = project;
-  const { sessionId, agentId, detail } = event;
-  const identity = {
-    session_id: sessionId,
-    adapter: adapter.id,
-    worktree,
-    model: agentId ? undefined : event.model,
-  };
-  const pid = event.hostPid ?? parentPid;
-  // A session that starts again has a new process, which may be unknown.
-  const isNewProcess = detail.type === 'session_start' && detail.source !== 'compact';
-  const { changed, wasStalled } = refreshHeartbeat(store, {
-    ...identity,
-    stream: streamFromFiles(project),
-    host_pid: pid && pid > 0 ? pid : isNewProcess ? null : undefined,
-    stalled: agentId ? undefined : detail.type === 'failure' || detail.type === 'session_end',
-  });
-  if (changed || !store.stat(files.journal)?.size)
-    await appendToJournal(store, instance, [{ type: 'identity', ...identity }]);
-  return wasStalled;
 }
 
 function modifiedAt(file: string): number | null {

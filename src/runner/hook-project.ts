@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { HostEvent } from '#adapters/events';
 import type { Scope } from '#adapters/hook-file';
+import { folderOfRepositories } from '#base/project/above';
 import { type Location, locate } from '#base/project/locate';
 import { openProject, type Project } from '#base/project/project';
 import type { RunLog } from './boundary.ts';
@@ -15,9 +16,11 @@ export async function openHookProject(
   log: RunLog,
   onBrokenSettings?: (project: Project) => void,
 ): Promise<Project | undefined> {
-  const location = locateSession(place);
-  if (scope === 'user' && !location.gitDirectory) {
-    log.explain('skipped: hooks wired with --global record only inside Git repositories');
+  const found = locateSession(place);
+  const isAnywhere = scope === 'user' && !found.gitDirectory;
+  const location = isAnywhere ? folderOfRepositories(place.projectDirectory ?? place.cwd ?? '.') : found;
+  if (!location) {
+    log.explain('skipped: hooks wired with --global record only in and just above Git repositories');
     return undefined;
   }
   const project = await openProject(location, { createStore: true, subprocessMs });

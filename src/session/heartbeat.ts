@@ -27,21 +27,23 @@ const MAX_LISTED = 100;
 
 /**
  * The file's time is the beat and its last line the facts, so the usual refresh writes nothing.
- * An undefined field keeps its value.
+ * An undefined field keeps its value, and without `mayMove` so do the worktree and the stream.
  */
 export function refreshHeartbeat(
   store: Store,
   update: Omit<Beat, 'stalled'> & { stalled: boolean | undefined },
-): { changed: boolean; wasStalled: boolean } {
+  { mayMove = true } = {},
+): { before: Beat | undefined; after: Beat; changed: boolean } {
   const name = sessionFiles(store, update.session_id).heartbeat;
   const { records, newer } = readLines(store, name, BeatSchema, TAIL_BYTES);
   const known = records.at(-1);
   const given = Object.entries(update).filter(([, value]) => value !== undefined);
-  const beat = { stalled: false, ...known, ...Object.fromEntries(given) };
+  const place = known && !mayMove && { worktree: known.worktree, stream: known.stream };
+  const beat = { stalled: false, ...known, ...Object.fromEntries(given), ...place } as Beat;
   const changed = JSON.stringify(beat) !== JSON.stringify({ stalled: false, ...known });
   if (changed && newer === 0) appendRecords(store, name, [beat]);
   else store.touch(name);
-  return { changed, wasStalled: known?.stalled ?? false };
+  return { before: known, after: beat, changed };
 }
 
 export function readHeartbeat(store: Store, sessionId: string): Heartbeat | undefined {
@@ -81,6 +83,14 @@ export function isHostRunning({ host_pid }: Pick<Heartbeat, 'host_pid'>): boolea
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }
+}
+
+/** The command line that a host was started with, on systems that show it in /proc. */
+export function hostArguments(pid: number): string[] {
+  return (
+    unless(['ENOENT', 'EACCES', 'ESRCH'], () => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')) ??
+    []
+  );
 }
 
 /** A killed process answers signals until it is reaped, which a container's init may never do. */

@@ -4,9 +4,10 @@ import type { Project } from '#base/project/project';
 import { sessionFiles } from '#base/store/layout';
 import { ago } from '#base/text/format';
 import { quoteName } from '#base/text/quote';
+import { sessionFolders } from './folders.ts';
 import { type Heartbeat, isLive, listHeartbeats, readHeartbeat } from './heartbeat.ts';
 import { hostName, type Instance, instancesInEnvironment } from './instance.ts';
-import { openJournal } from './journal/journal.ts';
+import { openJournal, openJournalAt } from './journal/journal.ts';
 import { openedSession } from './opened.ts';
 
 /** The `--session`, `--instance` and `--adapter` flags. */
@@ -21,6 +22,8 @@ export interface ResolvedInstance extends Instance {
 }
 
 const OPERATOR = 'operator';
+const HOW_TO_CHOOSE = 'Choose one with --session';
+const MIN_PREFIX_LENGTH = 4;
 
 /** The flag, else the host's environment variable, else the only live heartbeat here, else the operator. */
 export function resolveInstance(project: Project, choice: SessionChoice): ResolvedInstance {
@@ -59,10 +62,19 @@ export function operatorInstance({ worktree, root, store }: Project): ResolvedIn
   return { sessionId, adapterId: null, source: 'operator' };
 }
 
-export function liveSessions(project: Project): Heartbeat[] {
+function liveSessions(project: Project): Heartbeat[] {
   return listHeartbeats(project.store).filter(
     (beat) => beat.worktree === project.worktree && isLive(project, beat),
   );
+}
+
+/** The ids that a whole id, or the start of one, may stand for. */
+export function sessionsStartingWith(ids: string[], given: string): string[] {
+  if (ids.includes(given)) return [given];
+  const prefix = given.toLowerCase();
+  return prefix.length < MIN_PREFIX_LENGTH
+    ? []
+    : [...new Set(ids)].filter((id) => id.toLowerCase().startsWith(prefix));
 }
 
 function namedSession(project: Project, { session = '', adapter }: SessionChoice): ResolvedInstance {
@@ -78,9 +90,14 @@ function namedSession(project: Project, { session = '', adapter }: SessionChoice
   }
   const adapterId = known ? known.adapter : (adapter ?? adapterFromCapsulesOrShell(project, session));
   if (adapterId === undefined) {
+    const ids = sessionFolders(project.store).flatMap(
+      (files) => openJournalAt(project.store, files).state.identity?.session_id ?? [],
+    );
+    const [whole, ...others] = sessionsStartingWith(ids, session);
+    if (whole && whole !== session && others.length === 0) return namedSession(project, { session: whole });
     throw new HarnError(
       'unknown_session',
-      `No session ${quoteName(session)} is recorded here. Give the whole id: \`harn status\` lists the live ones; to start one, run \`harn checkpoint create\` with --adapter ${ADAPTER_IDS.join('|')}.`,
+      `No session ${quoteName(session)} is recorded here. Give the whole id, or as much of it as \`harn sessions\` shows; to start one, run \`harn checkpoint create\` with --adapter ${ADAPTER_IDS.join('|')}.`,
     );
   }
   return { sessionId: session, adapterId, source: 'flag' };
@@ -100,14 +117,24 @@ function defaultSession(project: Project, adapter: string | undefined): Resolved
   const [inShell] = instancesInEnvironment()
     .filter(({ adapterId }) => !adapter || adapterId === adapter)
     .sort((a, b) => heardAt(b) - heardAt(a));
-  if (inShell) return { ...inShell, source: 'environment' };
+  if (inShell)
+    return { ...inShell, agentId: inShell.agentId ?? subagentHere(project, inShell), source: 'environment' };
   const opened = !adapter && openedSession(project, liveSessions(project)[0]?.heardAt ?? 0);
   if (opened) return { sessionId: opened, adapterId: null, source: 'opened' };
-  const only = onlyLiveSession(project, adapter, 'Choose one with --session');
+  const only = onlyLiveSession(project, adapter, HOW_TO_CHOOSE);
   // A host whose hooks are not wired has no heartbeat, so its checkpoints go to one session in each worktree.
   return only.source === 'operator' && adapter
     ? { ...only, sessionId: `${only.sessionId}-${adapter}`, adapterId: adapter }
     : only;
+}
+
+/** A subagent's shell may have only its parent's id. In a worktree of its own it is known by that. */
+function subagentHere({ store, worktree }: Project, { sessionId }: Instance): string | undefined {
+  if ((readHeartbeat(store, sessionId)?.worktree ?? worktree) === worktree) return undefined;
+  return (
+    openJournal(store, sessionId).state.subagents.findLast((each) => each.worktree === worktree)?.agent ??
+    undefined
+  );
 }
 
 /** With none live it is the operator. `advice` says how to choose among several. */
@@ -120,10 +147,14 @@ export function onlyLiveSession(
   const [only] = live;
   if (!only) return operatorInstance(project);
   if (live.length === 1) return { sessionId: only.session_id, adapterId: only.adapter, source: 'heartbeat' };
+  throw ambiguousSession(live, advice);
+}
+
+export function ambiguousSession(live: Heartbeat[], advice = HOW_TO_CHOOSE): HarnError {
   const rows = live
     .slice(0, 20)
     .map((beat) => `  ${quoteName(beat.session_id)}  ${hostName(beat.adapter)}, ${ago(beat.heardAt)}`);
-  throw new HarnError(
+  return new HarnError(
     'ambiguous_session',
     [`${live.length} sessions are live here. ${advice}:`, ...rows].join('\n'),
   );

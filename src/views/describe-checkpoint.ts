@@ -13,8 +13,8 @@ export function checkpointTitle({ message, work }: Capsule): string | undefined 
 }
 
 /** For example: `"Add retries" (<host>, 5 min ago, stop_failure: rate_limit)`. At most about 280 bytes. */
-export function describeCheckpoint({ capsule, fromRepository }: StoredCapsule): string {
-  const title = quoteInline(checkpointTitle(capsule) ?? 'untitled');
+export function describeCheckpoint({ capsule, fromRepository }: StoredCapsule, givenTitle?: string): string {
+  const title = quoteInline(givenTitle ?? checkpointTitle(capsule) ?? 'untitled');
   const cause = capsule.work.failure?.match(/^\w{1,30}$/) ? `: ${capsule.work.failure}` : '';
   const facts = [hostName(capsule.session.adapter), ago(workedAt(capsule)), capsule.reason + cause];
   return `${title} (${[...facts, ...(fromRepository ? ['from the repository'] : [])].join(', ')})`;

@@ -22,3 +22,9 @@ export function describeWork(work: WorkSummary): string {
   const facts = [hostName(work.adapterId), stream, ago(work.workedAt), stateInWords(work)];
   return `${quoteInline(titleOf(work))} (${facts.filter(Boolean).join(', ')})`;
 }
+
+/** The line that says which work harn chose. A person's own session needs none. */
+export function describeChoice(work: WorkSummary | undefined): string | undefined {
+  if (!work || work.adapterId === null) return undefined;
+  return `Work: ${describeWork(work)}, session ${quoteName(work.sessionId)}`;
+}

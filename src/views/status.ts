@@ -1,14 +1,34 @@
 import type { Project } from '#base/project/project';
+import { rankChecks } from '#capsule/ranking';
+import { takeSnapshot } from '#checkout/snapshot';
+import { currentStream } from '#checkout/stream';
 import type { AttributedDrift } from '#recovery/attribution';
-import { viewStream } from '#recovery/stream-view';
+import { type StreamView, viewStream } from '#recovery/stream-view';
+import type { PieceOfWork } from '#recovery/work/piece';
+import { latestFirst, mayStillWait } from '#recovery/work/rank';
+import { isUnfinished } from '#recovery/work/summary';
 import { isLive, listHeartbeats } from '#session/heartbeat';
+import { openJournal } from '#session/journal/journal';
+import type { Command } from '#session/work';
 import { openItemsOf } from '#tasks/details';
 import { taskDisplayId } from '#tasks/references';
 import { checkoutLine } from './briefing/checkout-sections.ts';
 import { checkpointTitle } from './describe-checkpoint.ts';
+import { type NextStep, nextStep, type Recording } from './next-step.ts';
 import { MAX_FILES, staleBecause } from './staleness.ts';
+import { workJson } from './terminal/sessions.ts';
+
+type WorkJson = ReturnType<typeof workJson>;
 
 export interface ProjectStatus {
+  /** The work that is meant here, and other unfinished work. */
+  work: WorkJson | null;
+  unfinished: WorkJson[];
+  checks: Command[];
+  /** Hosts whose latest work here was stopped by a limit. `resets` is in the host's words, as it said them `at`. */
+  limits: { adapter: string; at: string; resets: string | null }[];
+  hooks: Recording;
+  next: NextStep;
   stream: string;
   checkout: string | null;
   task: { id: string; display_id: string; title: string; status: string; open_items: number } | null;
@@ -30,11 +50,28 @@ export interface ProjectStatus {
   warnings: string[];
 }
 
-export async function projectStatus(project: Project): Promise<ProjectStatus> {
+export async function projectStatus(
+  project: Project,
+  hooks: Recording,
+): Promise<{ status: ProjectStatus; view: StreamView }> {
   const view = await viewStream(project, { audience: 'next agent' });
-  const { stream, live, checkpoint: latest, drift, warnings, ledger, task } = view;
+  const { checkpoint: latest, drift, warnings, ledger, task, chosen, ranked } = view;
+  const isHere = chosen?.project === project && chosen.worktree === project.worktree;
+  const [stream, live] =
+    isHere || !chosen
+      ? [view.stream, view.live]
+      : await Promise.all([currentStream(project), takeSnapshot(project)]);
+  const limits = limitsIn(ranked);
+  const staleness = verdict(drift);
+  const limitedHosts = limits.map(({ adapter }) => adapter);
   const sessions = listHeartbeats(project.store).filter((beat) => isLive(project, beat));
-  return {
+  const status = {
+    work: chosen ? workJson(chosen) : null,
+    unfinished: othersUnfinished(view).map(workJson),
+    checks: rankChecks(view.work.commands.filter(({ kind }) => kind === 'check')),
+    limits,
+    hooks,
+    next: nextStep({ work: chosen, limitedHosts, recording: hooks, isStale: staleness.stale === true }),
     stream,
     checkout: checkoutLine(live).replace(/^Checkout: /, '') || null,
     task: task
@@ -63,9 +100,25 @@ export async function projectStatus(project: Project): Promise<ProjectStatus> {
           from_repository: latest.fromRepository,
         }
       : null,
-    ...verdict(drift),
+    ...staleness,
     warnings: [...(project.settingsProblem ? [project.settingsProblem] : []), ...warnings],
   };
+  return { status, view };
+}
+
+export function othersUnfinished({ ranked, chosen }: StreamView): PieceOfWork[] {
+  return ranked.filter((work) => work !== chosen && !work.isLive && isUnfinished(work));
+}
+
+function limitsIn(pieces: PieceOfWork[]): ProjectStatus['limits'] {
+  const latest = latestFirst(pieces).filter(({ fromRepository }) => !fromRepository);
+  return latest.flatMap((work) => {
+    const { project, sessionId, adapterId, ending } = work;
+    const isHostsLatest = latest.find((other) => other.adapterId === adapterId) === work;
+    if (!adapterId || ending !== 'limit' || !isHostsLatest || !mayStillWait(work)) return [];
+    const { failure, last_active_at } = openJournal(project.store, sessionId).state.main;
+    return { adapter: adapterId, at: last_active_at ?? work.workedAt, resets: failure?.resets ?? null };
+  });
 }
 
 function verdict(

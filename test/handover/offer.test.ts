@@ -67,6 +67,7 @@ test('Reading a handoff consumed it: parallel checkpoints stay intact, and the n
 
 test('nothing is offered from a session at work, from another stream, or when too old', () => {
   const box = scratch();
+  box.git('branch', 'other');
   const session = working(box);
   let count = 0;
   const offer = () => agent(box, 'codex', `new-${count++}`).start();
@@ -74,7 +75,7 @@ test('nothing is offered from a session at work, from another stream, or when to
   expect(offer()).toBe('');
   session.end();
   expect(offer()).not.toBe('');
-  box.git('switch', '--quiet', '--create', 'other');
+  box.git('switch', '--quiet', 'other');
   expect(offer()).toBe('');
   box.git('switch', '--quiet', 'main');
   for (const file of box.files('.harnery/context').filter((name) => name.includes('capsules'))) {
@@ -85,12 +86,13 @@ test('nothing is offered from a session at work, from another stream, or when to
 
 test('a killed session is checkpointed by the next one, in the stream that it was working in', async () => {
   const box = scratch();
+  box.git('branch', 'other');
   const host = box.start('sleep', ['600']);
   working(box, 'killed', { env: { CLAUDE_PID: String(host.child.pid) } });
   expect(agent(box, 'codex', 'too-early').start()).toBe('');
   host.child.kill('SIGKILL');
   await host.done;
-  box.git('switch', '--quiet', '--create', 'other');
+  box.git('switch', '--quiet', 'other');
   expect(agent(box, 'codex', 'elsewhere').start()).toBe('');
   box.git('switch', '--quiet', 'main');
   expect(agent(box, 'codex', 'next').start()).toContain('Add retries, as killed');

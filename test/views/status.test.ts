@@ -125,3 +125,54 @@ test('a changed file that is excluded after the checkpoint is neither drift nor 
   box.write('.harnery.yaml', 'privacy:\n  exclude_paths: [clients/]\n');
   expect(box.harn(['status', '--check'])).not.toContain('acme');
 });
+
+test.each([
+  [
+    'claude-code',
+    [
+      'StopFailure',
+      { error: 'rate_limit', last_assistant_message: "You've hit your limit · resets 10:50am (UTC)" },
+    ],
+    '10:50am (UTC)',
+    'codex',
+  ],
+  [
+    'codex',
+    [
+      'PostModelRequest',
+      { status: 'failed', error: 'You’ve hit your usage limit. Try again at Dec 29th, 2026 9:46 AM.' },
+    ],
+    'Dec 29th, 2026 9:46 AM',
+    'claude-code',
+  ],
+])(
+  'after a limit in %s it shows the work, its checks, the reset and the next command',
+  (host, failure, resets, other) => {
+    const box = scratch();
+    expect(box.json(['status'])).toMatchObject({
+      hooks: { state: 'not_wired' },
+      next: { command: 'harn init' },
+    });
+    const session = agent(box, host);
+    session.prompt('Add retries');
+    session.shell('npm test', { exit: 1, output: '# fail 1' });
+    session.send(...failure);
+    session.end();
+    expect(box.json(['status'])).toMatchObject({
+      work: { title: 'Add retries', state: 'limit' },
+      checks: [{ command: 'npm test' }],
+      limits: [{ adapter: host, resets }],
+      next: { command: `harn handoff --to ${other}` },
+    });
+    const text = box.harn(['status']);
+    for (const fact of [
+      `resets ${resets}`,
+      '`npm test`',
+      `${host}: last event`,
+      `Next: \`harn handoff --to ${other}\``,
+    ])
+      expect(text).toContain(fact);
+    session.prompt('Carry on');
+    expect(box.json(['status']).limits).toEqual([]);
+  },
+);

@@ -106,13 +106,13 @@ function ancestorsOf(start: string): string[] {
   return ancestors;
 }
 
-function realPath(file: string): string | undefined {
+export function realPath(file: string): string | undefined {
   return unless([...MISSING, 'ELOOP', 'EACCES', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'], () =>
     realpathSync.native(file),
   );
 }
 
-function entry(directory: string, name: string): Stats | undefined {
+export function entry(directory: string, name: string): Stats | undefined {
   return unless(['ENOTDIR', 'EACCES'], () =>
     lstatSync(path.join(directory, name), { throwIfNoEntry: false }),
   );

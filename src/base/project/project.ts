@@ -3,7 +3,7 @@ import { loadSettings } from '../settings/load.ts';
 import type { Settings } from '../settings/settings.ts';
 import { loadHash } from '../store/hash.ts';
 import { Store } from '../store/store.ts';
-import type { Location } from './locate.ts';
+import { type Location, locate } from './locate.ts';
 
 /** What every operation works on. Open one per hook run, command or tool call. */
 export interface Project extends Location {
@@ -35,4 +35,12 @@ export async function openProject(location: Location, options: OpenOptions = {})
     privacy,
     subprocessMs: options.subprocessMs ?? (() => COMMAND_SUBPROCESS_MS),
   };
+}
+
+/** The same project as seen from a recorded worktree, if that is still one of its own. */
+export async function projectAt(project: Project, worktree: string | undefined): Promise<Project> {
+  if (!worktree || worktree === project.worktree) return project;
+  const location = locate(worktree);
+  const isOwn = location.root === project.root && location.worktree === worktree;
+  return isOwn ? openProject(location, { subprocessMs: project.subprocessMs }) : project;
 }

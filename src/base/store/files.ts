@@ -4,6 +4,8 @@ import { HarnError, MISSING, unless } from '../errors.ts';
 export interface ReadOptions {
   /** A byte offset; a negative one counts from the end. */
   from?: number;
+  /** Reads no more than this many bytes. */
+  length?: number;
   /** More than this is an error. */
   maxBytes?: number;
   followLinks?: boolean;
@@ -20,10 +22,11 @@ export function readRegularFile(file: string | Buffer, options: ReadOptions = {}
   try {
     const size = regularFileSize(descriptor, file);
     const start = from < 0 ? Math.max(0, size + from) : Math.min(from, size);
-    if (size - start > maxBytes) {
+    const length = Math.min(size - start, options.length ?? size);
+    if (length > maxBytes) {
       throw new HarnError('file_too_large', `${file} is larger than the ${maxBytes} bytes that harn reads.`);
     }
-    const buffer = Buffer.allocUnsafe(size - start);
+    const buffer = Buffer.allocUnsafe(length);
     return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start));
   } finally {
     closeSync(descriptor);

@@ -16,6 +16,7 @@ export const LAYOUT = {
   retired: 'retired.jsonl',
   imports: 'imports.json',
   clock: 'clock',
+  departures: 'departures.jsonl',
   log: 'logs/harn.log',
   previousLog: 'logs/harn.1.log',
 } as const;
@@ -37,7 +38,7 @@ export interface SessionFiles {
   capsule(generation: number): string;
   attachment(generation: number, name?: AttachmentName): string;
   /** An empty file whose existence is the fact, so that journal hooks need not fold to know it. */
-  marker(name: 'briefing-owed' | 'pressure' | 'greeted' | 'left-stream', subject: string): string;
+  marker(name: 'briefing-owed' | 'pressure' | 'greeted' | 'own-worktree', subject: string): string;
 }
 
 type AttachmentName = 'manifest.json' | 'summary.json' | 'diff.json' | 'corrections.jsonl';

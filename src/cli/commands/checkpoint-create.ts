@@ -8,8 +8,10 @@ import type { Checkpoint } from '#capsule/create';
 import { diffCaveat, MAX_DIFF_BYTES } from '#capsule/diff';
 import { uncommittedCount } from '#capsule/repo';
 import { createTypedCheckpoint, type TypedCheckpoint } from '#capsule/typed';
+import { chooseSession } from '#recovery/work/choose';
 import type { Reason } from '#session/journal/entries';
-import { resolveInstance, type SessionChoice } from '#session/resolve';
+import type { SessionChoice } from '#session/resolve';
+import { sayChosen } from '../chosen.ts';
 import { mistypedName } from '../mistyped.ts';
 import { choice, currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
@@ -47,15 +49,16 @@ export function registerCreate(checkpoint: Command): void {
     .action(async (message: string | undefined, flags: CreateFlags) => {
       // The hook below sees only the first word, and flags may come before the message.
       if (checkpoint.args[0] !== 'create') refuseMistyped(checkpoint, message);
-      const project = await currentProject();
+      const chosen = await chooseSession(await currentProject(), flags, { isWrite: true });
       const { reason, stream, sensitivity, task, includeDiff } = flags;
       const request = { reason, stream, sensitivity, task, includeDiff, skipCheckout: !flags.git };
-      const saved = await createTypedCheckpoint(project, resolveInstance(project, flags), {
+      const saved = await createTypedCheckpoint(chosen.project, chosen.instance, {
         ...request,
         message,
         report: reportFrom(flags),
       });
       printSaved(saved, flags);
+      sayChosen(chosen, flags);
     });
   // Before `create` parses, or it would complain of the flags that were meant for the other command.
   checkpoint.hook('preSubcommand', (_, chosen) => {

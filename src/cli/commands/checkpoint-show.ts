@@ -7,10 +7,12 @@ import { readDiff } from '#capsule/diff';
 import { findCapsule, findLatestCapsule, vetted } from '#capsule/find';
 import type { StoredCapsule } from '#capsule/read';
 import { viewOwnWork, viewWork } from '#recovery/view';
-import { resolveInstance, type SessionChoice } from '#session/resolve';
+import { chooseSession } from '#recovery/work/choose';
+import type { SessionChoice } from '#session/resolve';
 import { renderBriefing, renderOwnBriefing } from '#views/briefing/briefing';
 import { diffLines, summaryLines } from '#views/terminal/attachments';
 import { capsuleLines, correctionLines } from '#views/terminal/capsule';
+import { sayChosen } from '../chosen.ts';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, warn } from '../output.ts';
 
@@ -27,7 +29,7 @@ export function registerShow(checkpoint: Command): void {
       if (flags.briefing) return showBriefing(project, id, flags);
       const stored = await vetted(
         project,
-        id === undefined ? latestOfSession(project, flags) : await findCapsule(project, id),
+        id === undefined ? await latestOfSession(project, flags) : await findCapsule(project, id),
       );
       const corrections = readCorrections(project.store, stored);
       const diff = flags.json ? readDiff(project.store, stored) : undefined;
@@ -46,17 +48,26 @@ export function registerShow(checkpoint: Command): void {
   withExample(show, 'harn checkpoint show', 'harn checkpoint show --briefing');
 }
 
-function latestOfSession(project: Project, flags: ShowFlags): StoredCapsule {
-  const { stored, problem } = findLatestCapsule(project, resolveInstance(project, flags));
+async function latestOfSession(project: Project, flags: ShowFlags): Promise<StoredCapsule> {
+  const chosen = await chooseSession(project, flags, { takesShared: true });
+  if (chosen.work?.fromRepository && chosen.work.checkpoint) return chosen.work.checkpoint;
+  const { stored, problem } = findLatestCapsule(chosen.project, chosen.instance);
+  sayChosen(chosen, flags, { isData: true });
   if (problem) warn(`${problem}; showing checkpoint ${stored.capsule.generation}.`);
   return stored;
+}
+
+async function ownBriefing(here: Project, flags: ShowFlags): Promise<string> {
+  const { project, instance, work } = await chooseSession(here, flags, { isAboutAgent: true });
+  sayChosen({ work }, flags, { isData: true });
+  return renderOwnBriefing(await viewOwnWork(project, instance), project.settings);
 }
 
 async function showBriefing(project: Project, id: string | undefined, flags: ShowFlags): Promise<void> {
   const max_bytes = project.settings.briefing.max_bytes;
   const text =
     id === undefined
-      ? renderOwnBriefing(await viewOwnWork(project, resolveInstance(project, flags)), project.settings)
+      ? await ownBriefing(project, flags)
       : renderBriefing(
           await viewWork(project, { checkpoint: await findCapsule(project, id) }, { audience: 'next agent' }),
           max_bytes,

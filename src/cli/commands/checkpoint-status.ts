@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import { ago } from '#base/text/format';
 import { fieldLines } from '#base/text/layout';
 import { type CheckpointStatus, checkpointStatus } from '#capsule/status';
+import { chooseSession } from '#recovery/work/choose';
 import { hostName, type Instance, instanceId } from '#session/instance';
-import { resolveInstance, type SessionChoice } from '#session/resolve';
+import type { SessionChoice } from '#session/resolve';
 import { describeUsage } from '#views/terminal/usage';
+import { sayChosen } from '../chosen.ts';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
 import { printResult, shownPath } from '../output.ts';
 
@@ -13,11 +15,12 @@ export function registerStatus(checkpoint: Command): void {
     .description("show a session's phase and latest checkpoint")
     .option('--json', 'print JSON')
     .action(async (flags: SessionChoice & JsonOption) => {
-      const project = await currentProject({ allowBrokenSettings: true });
-      const instance = resolveInstance(project, flags);
+      const here = await currentProject({ allowBrokenSettings: true });
+      const { project, instance, work } = await chooseSession(here, flags, { isAboutAgent: true });
       const state = checkpointStatus(project, instance);
       const { sessionId: session_id, adapterId: adapter, source } = instance;
       const identity = { session_id, instance_id: instanceId(instance), adapter, source };
+      sayChosen({ work }, flags);
       printResult(flags, { state, identity }, () => statusLines(state, instance));
     });
   withExample(status, 'harn checkpoint status --json');
@@ -34,7 +37,7 @@ function statusLines(state: CheckpointStatus, instance: Instance): string[] {
       state.checkpointed_at ? `${state.generation}, ${ago(state.checkpointed_at)}` : '0 (no checkpoint yet)',
     ],
     ['Context', describeUsage(state.latest_context)],
-    ['Capsule', state.latest_capsule && shownPath(state.latest_capsule)],
+    ['File', state.latest_capsule && shownPath(state.latest_capsule)],
     ['Settings', state.settings_error && `${state.settings_error} Hooks use the last valid settings.`],
     ...state.warnings.map((warning): [string, string] => ['Warning', warning]),
   ];

@@ -3,6 +3,7 @@ import { checkedArgument, matchDocuments } from '#handover/documents/names';
 import type { SessionChoice } from '#session/resolve';
 import { parseSections, SECTION_NAMES, type Sections } from '#views/markdown/sections';
 import { approveTargets } from '../apply-plan.ts';
+import { sayChosen } from '../chosen.ts';
 import { currentProject, type JsonOption, repeatable, sessionOption, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
 import { readPipedJson } from '../piped-json.ts';
@@ -35,7 +36,7 @@ export function registerSave(handoff: Command): void {
       const matches = argument && !flags.new ? matchDocuments(project, argument) : [];
       const existing = await chooseDocument(matches, { orNew: true });
       const { saveHandoff } = await import('../../handover/documents/save.ts');
-      const { file, warnings, ...saved } = await saveHandoff(project, {
+      const { file, warnings, work, ...saved } = await saveHandoff(project, {
         argument,
         existing,
         given,
@@ -43,6 +44,7 @@ export function registerSave(handoff: Command): void {
         approve: (plan) => approveTargets(plan, project),
       });
       for (const warning of warnings) warn(warning);
+      sayChosen({ work }, flags, { isData: true });
       printResult(flags, { path: file, ...saved }, ({ action, created, updated }) => [
         shownPath(file),
         action === 'created' ? `Created ${created}` : `Updated ${updated} (created ${created})`,

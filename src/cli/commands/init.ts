@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { ADAPTER_IDS } from '#adapters/index';
+import { locate } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '#base/settings/settings';
 import { wrap } from '#base/text/layout';
@@ -41,7 +42,10 @@ export function registerInit(program: Command): void {
     .option('--team', 'write entries that you can commit, which find harn on PATH')
     .option('--no-skills', 'do not install the two handoff skills')
     .action(async (flags: InitFlags) => {
-      const project = await currentProject({ allowBrokenSettings: flags.checkpoints === 'off' });
+      const project = await currentProject({
+        allowBrokenSettings: flags.checkpoints === 'off',
+        location: locate(process.cwd()),
+      });
       const { checkpoints: mode, checkpointStop: checkpointOnStop, statusline: statusLine } = flags;
       const { sensitivity, mcp, skills, team } = flags;
       const options = {
@@ -69,7 +73,7 @@ export function registerInit(program: Command): void {
   const uninstall = withSetupFlags(
     program.command('uninstall').description('remove what init wrote, and nothing else'),
   ).action(async (flags: SetupFlags) => {
-    const project = await currentProject({ allowBrokenSettings: true });
+    const project = await currentProject({ allowBrokenSettings: true, location: locate(process.cwd()) });
     await carryOut(project, await planUninstall(project, target(flags)), flags);
   });
   withExample(uninstall, 'harn uninstall --yes');

@@ -5,10 +5,12 @@ import { count } from '#base/text/format';
 import { wrap, wrappedTable } from '#base/text/layout';
 import { oneLine, quoteInline, quoteName } from '#base/text/quote';
 import { openSession } from '#capsule/session';
-import { operatorInstance, resolveInstance, type SessionChoice } from '#session/resolve';
+import { type Choice, chooseSession } from '#recovery/work/choose';
+import { operatorInstance, type SessionChoice } from '#session/resolve';
 import type { Pin } from '#session/work';
 import { addPin, listPins, listProjectPins, removePin } from '#tasks/pins';
 import { readSharedPins, SHARED_PINS_FILE, sharedPinsPath } from '#tasks/shared-pins';
+import { sayChosen } from '../chosen.ts';
 import { currentProject, type JsonOption, sessionOption, wholeNumber, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
 
@@ -16,7 +18,7 @@ type PinFlags = SessionChoice & JsonOption & { project?: boolean; share?: boolea
 /** A line of the repository's file has no id or time. */
 type ListedPin = (Pin & { shared?: never }) | { text: string; scope: 'project'; shared: true };
 
-export function registerPins(program: Command): void {
+export function registerPin(program: Command): void {
   const pin = program
     .command('pin')
     .description('keep a rule in every briefing, or list the pins')
@@ -29,17 +31,21 @@ export function registerPins(program: Command): void {
       const project = await currentProject();
       if (flags.share) return share(project, words, flags);
       if (words.length > 0) return pinText(project, words.join(' '), flags);
+      const chosen = await holderOfPins(project, flags, { isWrite: false });
       const pins = await (flags.project
         ? listProjectPins(project)
-        : listPins(project, resolveInstance(project, flags)));
+        : listPins(chosen.project, chosen.instance));
       printResult(
         flags,
         withShared(project, pins).map((each, index) => ({ number: index + 1, ...each })),
         pinLines,
       );
+      sayChosen(chosen, flags);
     });
   withExample(pin, 'harn pin "Never edit vendor/" --project', 'harn pin "Use pnpm" --share');
+}
 
+export function registerUnpin(program: Command): void {
   const unpin = program
     .command('unpin')
     .description('remove a pin')
@@ -93,29 +99,36 @@ async function unpinNumber(project: Project, position: number, flags: PinFlags):
     return sharedPin(shared);
   }
   // The project's pins come first, so removing one needs no session.
-  const instance =
-    position <= ofProject && !flags.session ? operatorInstance(project) : resolveInstance(project, flags);
-  const listed = withShared(project, await listPins(project, instance));
+  const chosen = await holderOfPins(project, { ...flags, project: position <= ofProject && !flags.session });
+  const listed = withShared(project, await listPins(chosen.project, chosen.instance));
   const pin = listed[position - 1];
   if (!pin || pin.shared)
     throw new HarnError(
       'unknown_pin',
       `There is no pin ${position}. \`harn pin\` lists ${count(listed.length, 'pin')}.`,
     );
-  removePin(project, instance, pin);
+  removePin(chosen.project, chosen.instance, pin);
+  sayChosen(chosen, flags);
   return pin;
 }
 
-async function pinText(project: Project, text: string, flags: PinFlags): Promise<void> {
+async function holderOfPins(project: Project, flags: PinFlags, { isWrite = true } = {}): Promise<Choice> {
+  if (flags.project) return { project, instance: operatorInstance(project) };
+  return chooseSession(project, flags, { isWrite, isAboutAgent: true });
+}
+
+async function pinText(here: Project, text: string, flags: PinFlags): Promise<void> {
   refuseSubcommand(text);
-  const instance = flags.project ? operatorInstance(project) : resolveInstance(project, flags);
+  const { project, instance, work } = await holderOfPins(here, flags);
   if (!flags.project && text.trim()) await openSession(project, instance);
   const pin = await addPin(project, instance, text, flags.project ? 'project' : 'session');
   printResult(flags, pin, () => [
     `Pinned for ${flags.project ? 'every session in this project' : `session ${quoteName(instance.sessionId)}`}.`,
   ]);
-  if (!flags.project && instance.source === 'operator')
-    warn('no agent is live here, so no agent has this pin. Add --project to pin it for all sessions.');
+  sayChosen({ work }, flags);
+  if (flags.project || instance.source !== 'operator' || work?.isLive) return;
+  const reach = work ? 'only one that resumes this work gets' : 'no agent has';
+  warn(`no agent is live here, so ${reach} this pin. Add --project to pin it for all sessions.`);
 }
 
 /** `pin` has no subcommands, and one typed from habit would become a rule in every briefing. */

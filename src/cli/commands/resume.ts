@@ -1,14 +1,19 @@
 import { type Command, Option } from 'commander';
+import type { Adapter } from '#adapters/adapter';
 import { quoteName } from '#base/text/quote';
+import type { StoredCapsule } from '#capsule/read';
 import { type PickUp, type PickUpRequest, pickUp } from '#handover/pick-up';
 import { pickUpJson, pickUpText } from '#handover/pick-up-views';
+import { choiceOf } from '#recovery/work/choose';
+import type { PieceOfWork } from '#recovery/work/piece';
 import { hostName } from '#session/instance';
 import { findReader, type ResolvedInstance, resolveInstance, type SessionChoice } from '#session/resolve';
 import { DEFAULT_MAX_EVENTS } from '#tasks/recent-events';
 import { currentProject, type JsonOption, wholeNumber, withExample } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
+import { isPersonAtTerminal, pickWork } from './resume-pick.ts';
 
-interface ResumeFlags extends SessionChoice, JsonOption, Omit<PickUpRequest, 'id' | 'detail'> {
+interface ResumeFlags extends SessionChoice, JsonOption, Omit<PickUpRequest, 'id' | 'detail' | 'pick'> {
   compact?: boolean;
   full?: boolean;
 }
@@ -16,8 +21,11 @@ interface ResumeFlags extends SessionChoice, JsonOption, Omit<PickUpRequest, 'id
 export function registerResume(program: Command): void {
   const resume = program
     .command('resume')
-    .description('pick up a task or a checkpoint in this session')
-    .argument('[id]', "a checkpoint's id or a prefix of it (default: the task's latest, else the stream's)")
+    .description('pick up earlier work in this session')
+    .argument(
+      '[words...]',
+      'words from the work, or the id of a checkpoint or session (default: the work that is meant here)',
+    )
     .option('--task <ref>', 'the task (default: the bound one)')
     .option('--session <id>', 'the session that takes the work over')
     .option('--stream <name>', 'the line of work (default: the branch)')
@@ -31,18 +39,33 @@ export function registerResume(program: Command): void {
     .option('--include-diff', "add the checkpoint's stored diff, else the uncommitted one")
     .option('--start-session', 'then open a new session, bound to the task')
     .option('--json', 'print JSON')
-    .action(async (id: string | undefined, flags: ResumeFlags) => {
+    .action(async (words: string[], flags: ResumeFlags) => {
       const project = await currentProject();
       const { reader, ambiguity } = findReader(() => resolveInstance(project, flags));
       const detail = (['compact', 'full'] as const).find((level) => flags[level]);
-      const picked = await pickUp(project, reader, { ...flags, id, detail });
+      const id = words.length > 0 ? words.join(' ') : undefined;
+      let asked: Awaited<ReturnType<typeof pickWork>> | undefined;
+      const pick = async (candidates: PieceOfWork[]): Promise<PieceOfWork> => {
+        asked = await pickWork(project, candidates);
+        return asked.work;
+      };
+      const mayAsk =
+        !flags.json && !flags.startSession && flags.session === undefined && isPersonAtTerminal();
+      const picked = await pickUp(project, reader, { ...flags, id, detail, pick: mayAsk ? pick : undefined });
+      if (asked?.host && picked.checkpoint) return continueIn(asked.host, asked.work, picked.checkpoint);
       if (flags.json) printJson(pickUpJson(project, picked));
       else print(pickUpText(picked));
       for (const warning of picked.warnings) warn(warning);
       await picked.takeOver();
       reportHeir(picked, flags, reader, ambiguity);
     });
-  withExample(resume, 'harn resume', 'harn resume --task CTX-0001 --json');
+  withExample(resume, 'harn resume', 'harn resume retry backoff', 'harn resume --task CTX-0001 --json');
+}
+
+async function continueIn(host: Adapter, work: PieceOfWork, checkpoint: StoredCapsule): Promise<void> {
+  const { launchHost, prepareHandoff } = await import('../../handover/launch.ts');
+  const { project } = await choiceOf(work);
+  await launchHost(project, host, await prepareHandoff(project, checkpoint));
 }
 
 function reportHeir(
@@ -52,7 +75,10 @@ function reportHeir(
   ambiguity: string | undefined,
 ): void {
   if (!checkpoint && !task) return;
-  if (!heir) warn(`no session inherited this work. ${ambiguity}`);
+  if (!heir)
+    warn(
+      `no session inherited this work. ${ambiguity ?? 'To give it to the one that is open here, name that with --session.'}`,
+    );
   else if (flags.startSession) {
     if (!flags.json)
       print(

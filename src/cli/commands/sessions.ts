@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { count } from '#base/text/format';
 import { wrap } from '#base/text/layout';
 import { listSessions } from '#handover/sessions';
-import { rankWork } from '#recovery/work/rank';
+import { rankForTakeOver } from '#recovery/work/rank';
 import { sessionLines, workJson } from '#views/terminal/sessions';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
 import { print, printJson } from '../output.ts';
@@ -19,13 +19,13 @@ export function registerSessions(program: Command): void {
       if (flags.json) return printJson(pieces.map(workJson));
       if (pieces.length === 0)
         return print(wrap('No work is recorded here yet. `harn doctor` checks that the hooks run.'));
-      const meant = rankWork(pieces).find(({ isHere }) => isHere);
+      const meant = rankForTakeOver(pieces).find(({ isHere }) => isHere);
       print(
         ...sessionLines(pieces, project.worktree, meant),
         '',
         ...(omitted > 0 ? [`${count(omitted, 'older session')} not shown: add --all.`] : []),
         wrap(
-          `\`harn resume WORDS\` or \`harn resume ID\` picks one up.${meant ? ' * is the default here.' : ''}`,
+          `\`harn resume WORDS\` or \`harn resume ID\` picks one up.${meant ? ' * marks the one that `harn resume` takes.' : ''}`,
         ),
       );
     });

@@ -8,6 +8,7 @@ import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import { quoteName } from '#base/text/quote';
 import { viewWork } from '#recovery/view';
+import type { PieceOfWork } from '#recovery/work/piece';
 import type { SessionChoice } from '#session/resolve';
 import { LIST_MARKER, screenSections, sectionLines } from '#views/markdown/document-body';
 import { sectionsFromWork } from '#views/markdown/document-sections';
@@ -43,6 +44,8 @@ interface SavedHandoff {
   capsule_id: string;
   /** A copy of the document as it was, if it lost anything that was typed. */
   previous_path?: string;
+  /** Set if harn chose it. */
+  work: PieceOfWork | undefined;
   warnings: string[];
 }
 
@@ -63,7 +66,11 @@ export async function saveHandoff(project: Project, request: SaveRequest): Promi
   const message = givenGoal && clip(givenGoal, MAX_MESSAGE_BYTES);
   const stored = await checkpointForHandoff(project, request.session, message);
   const { capsule } = stored;
-  const view = await viewWork(project, { checkpoint: stored }, { audience: 'git', withUserWords: true });
+  const view = await viewWork(
+    stored.choice.project,
+    { checkpoint: stored },
+    { audience: 'git', withUserWords: true },
+  );
   const fromWork = sectionsFromWork(project, view);
   const sections = makeSections((name) => given[name] ?? stressing(focus, fromWork[name]));
   if (focus) sections.goal = [...sections.goal, `Focus: ${focus}`];
@@ -112,7 +119,16 @@ export async function saveHandoff(project: Project, request: SaveRequest): Promi
   );
   const { capsule_id, created_at: updated } = capsule;
   const action = existing ? 'updated' : 'created';
-  return { file, action, created: draft.created, updated, capsule_id, previous_path, warnings };
+  return {
+    file,
+    action,
+    created: draft.created,
+    updated,
+    capsule_id,
+    previous_path,
+    work: stored.choice.work,
+    warnings,
+  };
 }
 
 /** Read through the plan, which then refuses to write over a change that is made meanwhile. */

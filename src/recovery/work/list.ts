@@ -1,12 +1,13 @@
-import { locate, worktreesOfStore } from '#base/project/locate';
-import type { Project } from '#base/project/project';
-import { HASH_PATTERN } from '#base/store/fields';
-import { LAYOUT, type SessionFiles, sessionFiles, sessionFilesByHash } from '#base/store/layout';
+import { projectsAbove } from '#base/project/above';
+import { pathWithin } from '#base/project/locate';
+import { openProject, type Project } from '#base/project/project';
+import { type SessionFiles, sessionFiles, sessionFilesByHash } from '#base/store/layout';
 import type { Store } from '#base/store/store';
 import { listGenerations, type OnUnreadable, readIfThere, type StoredCapsule } from '#capsule/read';
 import { readSharedCapsules } from '#capsule/shared';
 import { recentCheckpoints } from '#capsule/stream-index';
-import { currentStream, streamFromFiles } from '#checkout/stream';
+import { currentStream } from '#checkout/stream';
+import { sessionFolders } from '#session/folders';
 import { listHeartbeats } from '#session/heartbeat';
 import { openJournalAt } from '#session/journal/journal';
 import { type PieceOfWork, Viewpoint } from './piece.ts';
@@ -29,36 +30,32 @@ export async function workHere(project: Project, search: Search = {}): Promise<P
   const { isQuick, onUnreadable } = search;
   const stream = await currentStream(project, search.stream);
   const from = new Viewpoint(project, stream, { follow: !search.stream });
-  const related = [
-    ...from.earlier.map((each) => each.stream),
-    ...(search.stream ? [] : otherStreams(project)),
-  ];
   const checkpoints: StoredCapsule[] = [];
-  for (const each of new Set([stream, ...related])) {
+  for (const each of new Set([stream, ...from.earlier.map((earlier) => earlier.stream)])) {
     const thorough = !isQuick && each === stream;
-    const recent = await recentCheckpoints(project, each, { thorough, limit: MAX_PER_STREAM, onUnreadable });
-    const mayBeHere = ({ files }: StoredCapsule): boolean =>
-      each === stream ||
-      from.earlier.some((earlier) => earlier.stream === each) ||
-      (files !== undefined && store.stat(files.marker('left-stream', stream)) !== undefined);
-    checkpoints.push(...recent.filter(mayBeHere));
+    checkpoints.push(
+      ...(await recentCheckpoints(project, each, { thorough, limit: MAX_PER_STREAM, onUnreadable })),
+    );
   }
-
-  const beating = new Set(listHeartbeats(store).map(({ session_id }) => session_id));
+  const departed = [...from.departed].slice(-MAX_PER_STREAM).map((hash) => sessionFilesByHash(store, hash));
+  const sessions = new Set([
+    ...listHeartbeats(store).map(({ session_id }) => session_id),
+    ...departed.flatMap((files) => sessionIdIn(store, files) ?? []),
+  ]);
   const pieces = await Promise.all([
-    ...[...beating].map((sessionId) => from.ofSession(sessionId)),
     ...checkpoints.map((stored) => {
       const { session, generation } = stored.capsule;
+      const isLatest = stored.files !== undefined && listGenerations(store, stored.files)[0] === generation;
       // A person's checkpoints on two streams are two pieces of work; an agent takes its work along.
       if (!stored.files || session.adapter === null || search.stream)
-        return from.ofCheckpoint(stored, { isLatest: isLatest(store, stored.files, generation) });
-      if (beating.has(session.session_id)) return undefined;
-      return isLatest(store, stored.files, generation)
-        ? from.ofCheckpoint(stored, { isLatest: true })
-        : from.ofSession(session.session_id);
+        return from.ofCheckpoint(stored, { isLatest });
+      if (sessions.has(session.session_id)) return undefined;
+      return isLatest ? from.ofCheckpoint(stored, { isLatest }) : from.ofSession(session.session_id);
     }),
+    ...[...sessions].map((sessionId) => from.ofSession(sessionId)),
   ]);
-  return oncePerSession(pieces.filter((piece) => piece?.isHere));
+  const fromAbove = search.stream ? [] : await workFromAbove(project, search);
+  return oncePerSession([...pieces.filter((piece) => piece?.isHere), ...fromAbove]);
 }
 
 /** The project's work on every stream and worktree, latest first. `omitted` counts the sessions past `limit`. */
@@ -68,51 +65,50 @@ export async function allWork(
 ): Promise<{ pieces: PieceOfWork[]; omitted: number }> {
   const { store } = project;
   const from = new Viewpoint(project, await currentStream(project));
-  const folders = sessionFolders(store);
   const pieces: (PieceOfWork | undefined)[] = await workHere(project);
-  let read = 0;
-  for (let found = 0; read < folders.length && found < limit; read++) {
-    const sessionId = sessionIdIn(store, folders[read]);
+  const known = new Set(
+    pieces.map(
+      (piece) => piece?.adapterId && !piece.fromRepository && sessionFiles(store, piece.sessionId).directory,
+    ),
+  );
+  const unread = sessionFolders(store).filter(({ directory }) => !known.has(directory));
+  for (let found = 0; found < limit; ) {
+    const files = unread.shift();
+    if (!files) break;
+    const sessionId = sessionIdIn(store, files);
     const piece = sessionId === undefined ? undefined : await from.ofSession(sessionId);
     pieces.push(piece);
     if (piece) found++;
   }
   for (const shared of readSharedCapsules(project)) pieces.push(await from.ofCheckpoint(shared));
   const listed = oncePerSession(pieces);
-  const shown = new Set(listed.map(({ sessionId }) => sessionFiles(store, sessionId).directory));
-  return {
-    pieces: listed,
-    omitted: folders.slice(read).filter(({ directory }) => !shown.has(directory)).length,
-  };
+  const shown = listed.filter(
+    (piece, index) => index < limit || (piece.isHere && piece.ending !== 'finished'),
+  );
+  // A session that did nothing has a folder too, and no checkpoint.
+  const unlisted = unread.filter((files) => listGenerations(store, files).length > 0);
+  return { pieces: shown, omitted: unlisted.length + listed.length - shown.length };
 }
 
-/** Every session's folder, most recently written first. */
-export function sessionFolders(store: Store): SessionFiles[] {
-  return store
-    .list(LAYOUT.sessions)
-    .filter((name) => HASH_PATTERN.test(name) && store.stat(`${LAYOUT.sessions}/${name}`)?.isDirectory())
-    .map((hash) => sessionFilesByHash(store, hash))
-    .map((files) => ({ files, time: store.stat(files.journal)?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.time - a.time)
-    .map(({ files }) => files);
+/** The folder of several repositories around this one, if a host was started there. */
+export async function projectAbove(project: Project): Promise<Project | undefined> {
+  const folder = projectsAbove(project).find(({ gitDirectory }) => !gitDirectory);
+  return folder && project.gitDirectory
+    ? openProject(folder, { subprocessMs: project.subprocessMs })
+    : undefined;
 }
 
-function sessionIdIn(store: Store, files: SessionFiles | undefined): string | undefined {
-  if (!files) return undefined;
+async function workFromAbove(project: Project, search: Search): Promise<PieceOfWork[]> {
+  const above = await projectAbove(project);
+  if (!above) return [];
+  const prefix = `${pathWithin(above.worktree, project.worktree)}/`;
+  return (await workHere(above, search)).filter(({ files }) => files.some((file) => file.startsWith(prefix)));
+}
+
+function sessionIdIn(store: Store, files: SessionFiles): string | undefined {
   const [generation] = listGenerations(store, files);
   const stored = generation === undefined ? undefined : readIfThere(store, files, generation);
   return stored?.capsule.session.session_id ?? openJournalAt(store, files).state.identity?.session_id;
-}
-
-function isLatest(store: Store, files: SessionFiles | undefined, generation: number): boolean {
-  return files !== undefined && listGenerations(store, files)[0] === generation;
-}
-
-/** The streams of the project's other worktrees, where a session that started here may have gone. */
-function otherStreams(project: Project): string[] {
-  return [project.root, ...worktreesOfStore(project.root)]
-    .filter((worktree) => worktree !== project.worktree)
-    .flatMap((worktree) => streamFromFiles({ ...project, ...locate(worktree) }) ?? []);
 }
 
 /** A session's own record stands for its shared copies. */
@@ -122,7 +118,10 @@ function oncePerSession(pieces: (PieceOfWork | undefined)[]): PieceOfWork[] {
   for (const piece of found.sort((a, b) => Number(a.fromRepository) - Number(b.fromRepository))) {
     const key = piece.adapterId === null ? `${piece.sessionId} ${piece.stream}` : piece.sessionId;
     const known = bySession.get(key);
-    if (!known || (piece.fromRepository && piece.workedAt > known.workedAt)) bySession.set(key, piece);
+    const isLaterCopy =
+      piece.fromRepository &&
+      (piece.checkpoint?.capsule.created_at ?? '') > (known?.checkpoint?.capsule.created_at ?? '');
+    if (!known || isLaterCopy) bySession.set(key, piece);
   }
   return latestFirst([...bySession.values()]);
 }

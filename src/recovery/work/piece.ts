@@ -12,6 +12,7 @@ import { currentWork } from '#session/journal/current-work';
 import { openJournal } from '#session/journal/journal';
 import { hasUnsavedWork } from '#session/journal/state';
 import { lastTurn } from '#session/turns';
+import { departuresFrom } from '#session/whereabouts';
 import type { Work } from '#session/work';
 import { settleAll } from '../settle.ts';
 import { summarize, type WorkSummary } from './summary.ts';
@@ -30,6 +31,8 @@ export interface PieceOfWork extends WorkSummary {
 /** Describes pieces of work as seen from one stream. */
 export class Viewpoint {
   readonly earlier: EarlierStream[];
+  /** The hashes of the sessions that went from this stream to another worktree. */
+  readonly departed: Set<string>;
   private readonly resumed = new Map<string, Set<string>>();
 
   constructor(
@@ -38,6 +41,7 @@ export class Viewpoint {
     { follow = true } = {},
   ) {
     this.earlier = follow ? earlierStreams(project, stream) : [];
+    this.departed = follow ? departuresFrom(project.store, stream) : new Set();
   }
 
   /** All that a session has done. Undefined if that is nothing. */
@@ -90,7 +94,7 @@ export class Viewpoint {
       isContinued: !known.isUnsaved && this.wasResumed(known.checkpoint),
       isHere: false,
     };
-    const cameFromHere = store.stat(files.marker('left-stream', this.stream)) !== undefined;
+    const cameFromHere = this.departed.has(store.hash(known.sessionId));
     return { ...piece, isHere: piece.stream === this.stream || cameFromHere || this.wasFollowed(piece) };
   }
 

@@ -5,6 +5,8 @@ import { isUnfinished, type WorkSummary } from './summary.ts';
 /** A weekly limit may take this long to reset. Work that was left for longer was probably given up. */
 const WAITS_FOR_MS = 8 * DAY_MS;
 
+const TIERS = { open: 1, finished: 2, trivial: 3, continued: 4 };
+
 export function latestFirst<Work extends WorkSummary>(list: Work[]): Work[] {
   return list.toSorted((a, b) => b.order - a.order || b.workedAt.localeCompare(a.workedAt));
 }
@@ -12,6 +14,12 @@ export function latestFirst<Work extends WorkSummary>(list: Work[]): Work[] {
 /** What a person most plausibly means comes first: unfinished work, then finished, then trivial, each latest first. */
 export function rankWork<Work extends WorkSummary>(list: Work[]): Work[] {
   return latestFirst(list).sort((a, b) => Number(b.isHere) - Number(a.isHere) || tier(a) - tier(b));
+}
+
+/** The same for somebody who is to take work over: what another agent is still at is not waiting for them. */
+export function rankForTakeOver<Work extends WorkSummary>(list: Work[]): Work[] {
+  const rank = (work: Work): number => (work.isLive ? Math.max(tier(work), TIERS.finished) : tier(work));
+  return latestFirst(list).sort((a, b) => rank(a) - rank(b));
 }
 
 /** The work that has every word, that with all of them in its title first. */
@@ -31,9 +39,13 @@ export function matchWork<Work extends WorkSummary>(list: Work[], words: string)
   return [...byTitle, ...byContent].sort((a, b) => isSlight(a) - isSlight(b));
 }
 
+export function mayStillWait({ workedAt }: WorkSummary): boolean {
+  return Date.now() - Date.parse(workedAt) < WAITS_FOR_MS;
+}
+
 function tier(work: WorkSummary): number {
-  if (work.isContinued) return 4;
-  if (work.isTrivial) return 3;
-  const isWaiting = isUnfinished(work) && Date.now() - Date.parse(work.workedAt) < WAITS_FOR_MS;
-  return isWaiting || work.isLive ? 1 : 2;
+  if (work.isContinued) return TIERS.continued;
+  if (work.isTrivial) return TIERS.trivial;
+  const isWaiting = isUnfinished(work) && mayStillWait(work);
+  return isWaiting || work.isLive ? TIERS.open : TIERS.finished;
 }

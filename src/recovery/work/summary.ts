@@ -22,6 +22,8 @@ export interface WorkSummary {
   ending: 'finished' | 'interrupted' | 'limit';
   /** A question or two, which changed nothing. */
   isTrivial: boolean;
+  /** It has left something behind: an edit, a checklist, a report or a lasting command. */
+  hasTraces: boolean;
   /** Another session has taken it over. */
   isContinued: boolean;
   /** It belongs to the current stream, or was followed to it. */
@@ -46,7 +48,7 @@ export function isUnfinished({ ending, isTrivial, isContinued }: WorkSummary): b
 /** The part of a summary that the work itself gives. */
 export function summarize(
   work: Work,
-): Pick<WorkSummary, 'title' | 'note' | 'files' | 'ending' | 'isTrivial' | 'content'> {
+): Pick<WorkSummary, 'title' | 'note' | 'files' | 'ending' | 'isTrivial' | 'hasTraces' | 'content'> {
   const message = work.earlier_reports.findLast((report) => report.message)?.message;
   const [title, note] = [work.objective, message].flatMap((text) => (text ? asTitle(text) : []));
   const ending = endingOf(work);
@@ -56,11 +58,12 @@ export function summarize(
     files: work.touched_files,
     ending,
     isTrivial: isTrivial(work, ending),
+    hasTraces: hasTraces(work),
     content: () => textsIn(work).join('\n'),
   };
 }
 
-export function asTitle(text: string): string {
+function asTitle(text: string): string {
   return clip(oneLine(text), MAX_TITLE_BYTES);
 }
 
@@ -81,17 +84,25 @@ function endingOf(work: Work): WorkSummary['ending'] {
     : 'finished';
 }
 
-function isTrivial(work: Work, ending: WorkSummary['ending']): boolean {
-  const { requests, touched_files, checklist, earlier_reports, commands } = work;
+export function isQuestion(text: string): boolean {
+  return QUESTION.test(text);
+}
+
+function hasTraces({ touched_files, checklist, earlier_reports, commands }: Work): boolean {
   const traces = [
     touched_files,
     checklist,
     earlier_reports,
     commands.filter(({ kind }) => kind === 'effect'),
   ];
-  if (traces.some((list) => list.length > 0) || requests.length > MAX_TRIVIAL_REQUESTS) return false;
+  return traces.some((list) => list.length > 0);
+}
+
+function isTrivial(work: Work, ending: WorkSummary['ending']): boolean {
+  const { requests } = work;
+  if (hasTraces(work) || requests.length > MAX_TRIVIAL_REQUESTS) return false;
   // An instruction that was cut off before its first edit is still work to be done.
-  return ending === 'finished' || requests.every(({ text }) => QUESTION.test(text));
+  return ending === 'finished' || requests.every(({ text }) => isQuestion(text));
 }
 
 /** Every text that somebody wrote or ran, without the names and states that label them. */

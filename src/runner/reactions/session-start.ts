@@ -7,12 +7,19 @@ import { isBriefingOwed } from './turn.ts';
 
 /** Most sessions start with nothing to be told, so each kind of news loads its own code. */
 export const onSessionStart: Reaction<'session_start'> = {
-  async after(context, { source }) {
+  async after(context, detail) {
     const { explain } = context;
+    const { source } = detail;
     if (source === 'compact' || isBriefingOwed(context))
       return (await import('./deliver-briefing.ts')).deliverBriefing(context);
-    // A fork has the whole conversation already.
-    if (source === 'fork') return void explain('nothing to say to a fork');
+    if (source === 'fork') {
+      const { carryOnFromParent } = await import('../../handover/fork.ts');
+      // A fork has the whole conversation already, so it is told nothing.
+      const isCarriedOn = await carryOnFromParent(context.project, context.adapter, context.event, detail);
+      return void explain(
+        isCarriedOn ? 'a fork: it carries on from its parent' : 'a fork of no known session',
+      );
+    }
     const text =
       source === 'resume' ? await whatChanged(context) : await greeting(context, source === 'clear');
     if (!text) return void explain('nothing to say');

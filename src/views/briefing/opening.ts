@@ -1,5 +1,5 @@
 import { ago } from '#base/text/format';
-import { oneLine } from '#base/text/quote';
+import { oneLine, quoteName } from '#base/text/quote';
 import type { WorkView } from '#recovery/view';
 import { GAP_CAUSES } from '#session/gap';
 import { describeCheckpoint } from '../describe-checkpoint.ts';
@@ -11,7 +11,7 @@ export function openingOf(view: WorkView): string {
   return `${originOf(view)} The record has a gap, so edits, commands and checks may be missing: harn's MCP server, which records tool calls, ${GAP_CAUSES[gap.cause]} (noticed ${ago(gap.at)}).`;
 }
 
-function originOf({ audience, checkpoint, task, problem, isFromAnotherWorktree }: WorkView): string {
+function originOf({ audience, checkpoint, task, problem, otherWorktree }: WorkView): string {
   if (audience === 'same agent') {
     const saved =
       checkpoint && `checkpoint ${checkpoint.capsule.generation}, ${ago(checkpoint.capsule.created_at)}`;
@@ -26,7 +26,7 @@ function originOf({ audience, checkpoint, task, problem, isFromAnotherWorktree }
     `checkpoint ${capsule_id}, ${describeCheckpoint(checkpoint)}.`,
     review_status && 'Nobody has reviewed it.',
     late && 'Its checkout was recorded after the session had stopped.',
-    isFromAnotherWorktree && 'It was made in another worktree.',
+    otherWorktree && `It was made in another worktree, ${quoteName(otherWorktree)}.`,
     task && madeFor && madeFor.id !== task.id && `It was made for another task, ${madeFor.display_id}.`,
   ];
   return sentences.filter(Boolean).join(' ');

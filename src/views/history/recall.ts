@@ -2,19 +2,19 @@ import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { foldText } from '#base/text/fold';
 import { isTracked } from '#checkout/tracked';
-import type { ResolvedInstance, SessionChoice } from '#session/resolve';
+import { sessionFolders } from '#session/folders';
+import { operatorInstance, type ResolvedInstance } from '#session/resolve';
 import { isLedgerTracked } from '#tasks/ledger/ledger';
 import { excerpt } from './match.ts';
 import { projectRecords } from './project-records.ts';
 import { type PastRecord, sessionRecords } from './records.ts';
-import { allSessions, chosenSessions } from './sessions.ts';
+import { folderOf, type SessionFolder } from './sessions.ts';
 
 export const DEFAULT_RECALL_LIMIT = 10;
 
-export interface RecallOptions extends SessionChoice {
-  /** For a server, which cannot go by its environment. */
-  caller?: ResolvedInstance;
-  allSessions?: boolean;
+interface RecallOptions {
+  /** The session to search; by default all of the project's. */
+  of?: ResolvedInstance;
   limit?: number;
 }
 
@@ -69,7 +69,7 @@ export async function recall(
       word: project.privacy.redact(word),
       records: candidates.filter(({ holds }) => holds[index]).length,
     })),
-    all_sessions: options.allSessions ?? false,
+    all_sessions: !options.of,
     matches: found
       .filter((record) => shown.has(record))
       .map(({ text, ...record }) => ({ ...record, excerpt: excerpt(text, terms) })),
@@ -85,13 +85,20 @@ function rank({ from, kind }: PastRecord): number {
   return kind === 'file' ? 3 : 2;
 }
 
+/** A person who looks back with no agent at work also means what they noted themselves. */
+function foldersToSearch(project: Project, of: ResolvedInstance | undefined): SessionFolder[] {
+  const { store } = project;
+  if (!of) return sessionFolders(store).map((files) => ({ files }));
+  const own = operatorInstance(project);
+  const isLookingBack = of.source === 'operator' && of.sessionId !== own.sessionId;
+  return [of, ...(isLookingBack ? [own] : [])].map((instance) => folderOf(store, instance));
+}
+
 async function gatherRecords(
   project: Project,
   options: RecallOptions,
 ): Promise<Pick<Recalled, 'sessions' | 'skipped_tracked' | 'unreadable_lines'> & { records: PastRecord[] }> {
-  const folders = options.allSessions
-    ? allSessions(project.store)
-    : chosenSessions(project, options, options.caller);
+  const folders = foldersToSearch(project, options.of);
   const areTracked = await Promise.all(folders.map(({ files }) => isTracked(project, [files.directory])));
   const isLogTracked = await isLedgerTracked(project);
   const sessions = folders

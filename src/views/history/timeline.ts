@@ -2,12 +2,12 @@ import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import { isTracked } from '#checkout/tracked';
+import type { Instance } from '#session/instance';
 import type { Entry, Reason } from '#session/journal/entries';
 import { applyEntry } from '#session/journal/fold';
 import { type InstanceState, initialSessionState, instanceState } from '#session/journal/state';
-import type { SessionChoice } from '#session/resolve';
 import type { Usage } from '#session/work';
-import { chosenSessions, readJournal, type SessionFolder } from './sessions.ts';
+import { folderOf, readJournal } from './sessions.ts';
 
 const MAX_TEXT_BYTES = 300;
 
@@ -47,22 +47,10 @@ export interface Timeline {
 /** What happened in a session, from its whole journal. Totals and usage cover all of it, whatever the limit. */
 export async function sessionTimeline(
   project: Project,
-  choice: SessionChoice,
+  instance: Instance,
   limit: number,
 ): Promise<Timeline> {
-  const [latest, other] = chosenSessions(project, choice);
-  const timeline = await timelineOf(project, latest, limit);
-  // A pin from the terminal makes the person's own session the latest, though it has nothing to show.
-  return other && timeline.adapter === null && timeline.events.length + timeline.omitted === 0
-    ? timelineOf(project, other, limit)
-    : timeline;
-}
-
-async function timelineOf(
-  project: Project,
-  { files, sessionId, agentId }: SessionFolder,
-  limit: number,
-): Promise<Timeline> {
+  const { files, sessionId, agentId } = folderOf(project.store, instance);
   if (await isTracked(project, [files.directory])) {
     throw new HarnError(
       'tracked_session',

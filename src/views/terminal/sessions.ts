@@ -41,7 +41,7 @@ export function sessionLines(list: Listed[], worktree: string, meant?: Listed): 
   return list.flatMap((work, index) => {
     const label = `${work === meant ? '*' : ' '} ${ids[index]?.padEnd(width)}  `;
     const indent = ' '.repeat(label.length);
-    const lines = [workFacts(work, worktree), fileNames(work.files)].filter(Boolean);
+    const lines = [workFacts(work, worktree), ...fileNames(work.files)];
     return [hanging(label, titleOf(work)), ...lines.map((line) => wrap(line, indent))];
   });
 }
@@ -59,10 +59,12 @@ export function workFacts(work: Listed, worktree: string): string {
   return facts.filter(Boolean).join(', ');
 }
 
-function fileNames(files: string[]): string {
-  if (files.length === 0) return '';
+export function fileNames(files: string[]): string[] {
+  if (files.length === 0) return [];
   const named = files.slice(-MAX_NAMED_FILES).map(quoteName);
-  return `${count(files.length, 'file')}: ${[...named, ...(files.length > named.length ? ['…'] : [])].join(', ')}`;
+  return [
+    `${count(files.length, 'file')}: ${[...named, ...(files.length > named.length ? ['…'] : [])].join(', ')}`,
+  ];
 }
 
 /** Some hosts' ids start with the time, so two of one day may need many characters to differ. */

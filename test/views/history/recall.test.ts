@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerpt, foldText } from '../../../src/views/history/match.ts';
+import { foldText } from '../../../src/base/text/fold.ts';
+import { excerpt } from '../../../src/views/history/match.ts';
 import { agent, scratch } from '../../support/index.ts';
 
 const found = (result) => result.matches.map(({ from, label, excerpt }) => `${from}: ${label}: ${excerpt}`);

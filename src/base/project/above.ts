@@ -1,0 +1,47 @@
+import { lstatSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { MISSING, unless } from '../errors.ts';
+import { homeDirectory } from '../settings/home.ts';
+import { STORE_NAME } from '../store/store.ts';
+import { entry, type Location, locate, realPath } from './locate.ts';
+
+const MAX_FOLDERS_TRIED = 200;
+const STICKY_BIT = 0o1000;
+
+/**
+ * The project of a host that was started outside Git, if repositories lie one or two levels below. A store in
+ * the home directory or a shared one such as /tmp would claim every folder under it, so those do not count.
+ */
+export function folderOfRepositories(start: string): Location | undefined {
+  const root = realPath(start);
+  if (!root || root === realPath(homeDirectory()) || root === path.dirname(root)) return undefined;
+  if (lstatSync(root).mode & STICKY_BIT) return undefined;
+  const folders = subfolders(root);
+  const childCount = folders.length;
+  for (const [index, folder] of folders.entries()) {
+    if (entry(folder, '.git')) return { worktree: root, root, gitDirectory: undefined };
+    if (index === MAX_FOLDERS_TRIED) break;
+    if (index < childCount) folders.push(...subfolders(folder));
+  }
+  return undefined;
+}
+
+/** The projects around this one that have a store of this user's, nearest first. */
+export function projectsAbove({ worktree, root }: Location): Location[] {
+  if (worktree === path.dirname(worktree)) return [];
+  const outer = locate(path.dirname(worktree));
+  const store = outer.root === root ? undefined : entry(outer.root, STORE_NAME);
+  const isOurs = store?.isDirectory() && store.uid === (process.getuid?.() ?? store.uid);
+  if (!isOurs && !outer.gitDirectory) return [];
+  return [...(isOurs ? [outer] : []), ...projectsAbove(outer)];
+}
+
+function subfolders(directory: string): string[] {
+  const entries = unless([...MISSING, 'EACCES', 'EPERM'], () =>
+    readdirSync(directory, { withFileTypes: true }),
+  );
+  return (entries ?? [])
+    .filter((each) => !each.isFile() && !each.name.startsWith('.'))
+    .slice(0, MAX_FOLDERS_TRIED)
+    .map(({ name }) => path.join(directory, name));
+}

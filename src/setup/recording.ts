@@ -1,0 +1,27 @@
+import type { Project } from '#base/project/project';
+import { ago } from '#base/text/format';
+import { isDisabled } from '#runner/arguments';
+import type { Recording } from '#views/next-step';
+import { examineHosts } from './doctor/hosts.ts';
+import { logChecks } from './doctor/log-checks.ts';
+
+/** Whether hooks are recording, as far as files tell. Unlike `doctor`, it runs none. */
+export async function recordingState(project: Project): Promise<Recording> {
+  if (isDisabled()) return { state: 'off', details: ['HARN_DISABLE is set'] };
+  if (project.settings.checkpoints.mode === 'off')
+    return { state: 'off', details: ['checkpoints.mode is off'] };
+  const wired = (await examineHosts(project, { probe: false })).filter(({ configured }) => configured);
+  if (wired.length === 0) return { state: 'not_wired', details: [] };
+  const hasProblem = [...wired.flatMap(({ checks }) => checks), ...logChecks(project.store)].some(
+    ({ status }) => status === 'problem',
+  );
+  const details = wired.map(({ id, events }) => {
+    const latest = events
+      .flatMap(({ last_seen }) => last_seen ?? [])
+      .sort()
+      .at(-1);
+    return `${id}: ${latest ? `last event ${ago(latest)}` : 'no event yet'}`;
+  });
+  const isSeen = wired.some(({ seen_firing }) => seen_firing);
+  return { state: hasProblem ? 'problem' : isSeen ? 'recording' : 'not_seen', details };
+}
