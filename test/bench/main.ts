@@ -1,6 +1,9 @@
 // Usage: npm run bench [-- GROUP... --rounds N]
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { cpus, platform } from 'node:os';
 import { parseArgs } from 'node:util';
+import { runIsolated } from '../hosts/namespace.mjs';
 import { removeRepositories } from './fixtures.ts';
 import { reportRetention } from './retention/report.ts';
 import { GROUPS, reportSpeed } from './speed.ts';
@@ -9,7 +12,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: 'string', default: '30' } },
 });
-const known = [...Object.keys(GROUPS), 'retention'];
+const known = [...Object.keys(GROUPS), 'hosts', 'retention'];
 const chosen = positionals.length > 0 ? positionals : known;
 const rounds = Number(values.rounds);
 if (chosen.some((name) => !known.includes(name)) || !(rounds >= 1)) {
@@ -26,5 +29,12 @@ try {
   );
 } finally {
   removeRepositories();
+}
+if (chosen.includes('hosts')) {
+  if (!existsSync('test/hosts/node_modules'))
+    execFileSync(process.execPath, ['scripts/install-if-needed.mjs', 'test/hosts'], { stdio: 'inherit' });
+  // A round is six whole sessions.
+  const sessions = String(Math.ceil(rounds / 3));
+  process.exitCode = runIsolated([process.execPath, 'scripts/run-ts.mjs', 'test/bench/hosts.ts', sessions]);
 }
 if (chosen.includes('retention')) await reportRetention();

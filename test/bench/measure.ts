@@ -71,6 +71,6 @@ function runOnce({ box, program, args, input, before, expect }) {
   return elapsed;
 }
 
-function quantile(values, share) {
+export function quantile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 }

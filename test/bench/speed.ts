@@ -200,7 +200,7 @@ export const GROUPS = {
 };
 
 export async function reportSpeed(groups, rounds) {
-  console.log(`${'Case'.padEnd(38)}  Median    p95     ms  Peak MB  Limit`);
+  if (groups.length > 0) console.log(`${'Case'.padEnd(38)}  Median    p95     ms  Peak MB  Limit`);
   for (const group of groups) {
     const rows = await GROUPS[group]();
     const { box } = rows[0][1];

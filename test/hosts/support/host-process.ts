@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { onTestFinished } from 'vitest';
+import { whenFinished } from './finish.ts';
 
 /** Puts a pinned host on the scratch PATH, with a temporary folder of its own. */
 export function installHost(box, program) {
@@ -22,7 +22,7 @@ export function startHost(box, program, args, options) {
     const { pid, exitCode, signalCode } = started.child;
     if (exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
   };
-  onTestFinished(kill);
+  whenFinished(kill);
   return { ...started, kill };
 }
 

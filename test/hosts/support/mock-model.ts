@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { whenFinished } from './finish.ts';
 
 /**
  * A scripted model on loopback. `dialect` knows one API: which requests are the model's, what kind each is,
@@ -44,7 +44,7 @@ export async function startMockModel(dialect) {
     response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  whenFinished(() => server.close().closeAllConnections());
   return Object.assign(model, { url: `http://127.0.0.1:${server.address().port}` });
 }
 
