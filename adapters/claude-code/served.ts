@@ -14,6 +14,8 @@ const NOT_TEXT = [
   'tool_calls',
   'duration_ms',
   'is_interrupt',
+  'index',
+  'final',
 ];
 
 export const served: ServedRoute = {
@@ -21,6 +23,7 @@ export const served: ServedRoute = {
     PostToolUse: [...CALL, 'tool_response'],
     PostToolUseFailure: [...CALL, 'error', 'is_interrupt'],
     PostToolBatch: [...COMMON, 'tool_calls'],
+    MessageDisplay: [...COMMON, 'message_id', 'index', 'delta', 'final'],
     TaskCreated: TASK,
     TaskCompleted: TASK,
   },

@@ -105,9 +105,20 @@ function approvalOf(
   if (recorded.enabled === false) return 'disabled';
   if (recorded.trusted_hash === undefined) return 'missing';
   const entry = fields(list(fields(settings.hooks)[event])[position[0]]);
-  const { command, timeout, type } = fields(list(entry.hooks)[position[1]]);
+  const {
+    async = false,
+    command,
+    input,
+    server,
+    timeout,
+    tool,
+    type,
+  } = fields(list(entry.hooks)[position[1]]);
   // Codex hashes this JSON, with its keys in order.
-  const identity = { event_name, hooks: [{ async: false, command, timeout, type }], matcher: entry.matcher };
+  const ordered = Object.fromEntries(Object.entries(fields(input)).sort(([a], [b]) => (a < b ? -1 : 1)));
+  const handler =
+    type === 'mcp_tool' ? { input: ordered, server, timeout, tool, type } : { async, command, timeout, type };
+  const identity = { event_name, hooks: [handler], matcher: entry.matcher };
   const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
   return recorded.trusted_hash === `sha256:${hash}` ? 'approved' : 'changed';
 }

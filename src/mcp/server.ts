@@ -26,6 +26,8 @@ export async function serve(options: ServerOptions): Promise<void> {
       answer(tool, input, _meta, options),
     );
   }
+  // Hosts end a server with a signal, and the loader saves its compiled code only at an orderly exit.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(0));
   const hookTool = new HookTool();
   await hookTool.start(options);
   // At its usual limit the transport would close for good on one large tool result.

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { holdsMachinePaths } from '#base/edits/our-command';
 import type { Plan } from '#base/edits/plan';
+import { resolveLinks } from '#base/edits/user-files';
 import { type Location, pathWithin, readGitFile } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
@@ -15,15 +16,23 @@ const SKILL_FILE = /SKILL\.md$/;
 
 /** The planned files that would hold this machine's paths although Git tracks them. */
 export async function trackedWithMachinePaths(project: Project, plan: Plan): Promise<Set<string>> {
-  const tracked = new Set<string>();
-  const pinned = pinnedFiles(project, plan);
-  for (const [worktree, names] of project.gitDirectory ? pinned : []) {
-    const pathspecs = names.map((name) => `:(literal)${name}`);
+  return new Set(await listFiles(project, pinnedFiles(plan), ['--cached']));
+}
+
+/** Those of the files that Git tracks, or that `git add -A` would add. */
+export function visibleToGit(project: Project, files: string[]): Promise<string[]> {
+  return listFiles(project, files.map(resolveLinks), ['--cached', '--others', '--exclude-standard']);
+}
+
+async function listFiles(project: Project, files: string[], flags: string[]): Promise<string[]> {
+  const found: string[] = [];
+  for (const [worktree, names] of project.gitDirectory ? byWorktree(project, files) : []) {
+    const args = ['ls-files', '-z', ...flags, '--', ...names.map((name) => `:(literal)${name}`)];
     // Without a working Git, nothing can be committed here either.
-    const listed = await git(project, ['ls-files', '-z', '--', ...pathspecs], worktree).catch(() => '');
-    for (const name of listed.toString().split('\0').filter(Boolean)) tracked.add(path.join(worktree, name));
+    const listed = (await git(project, args, worktree).catch(() => '')).toString();
+    for (const name of listed.split('\0').filter(Boolean)) found.push(path.join(worktree, name));
   }
-  return tracked;
+  return found;
 }
 
 /** Keeps a block of `info/exclude`, which is never committed, listing the files that hold this machine's paths. */
@@ -32,7 +41,7 @@ export function planExclusions(plan: Plan, location: Location): void {
   if (!gitDirectory) return;
   const common = path.resolve(gitDirectory, readGitFile(path.join(gitDirectory, 'commondir')) ?? '.');
   const file = path.join(common, 'info', 'exclude');
-  const planned = [...pinnedFiles(location, plan).values()].flat();
+  const planned = [...byWorktree(location, pinnedFiles(plan)).values()].flat();
   const { outcomes } = plan;
   const isStillPinned = (name: string): boolean =>
     everyWorktree(location).some(({ worktree }) => {
@@ -50,16 +59,19 @@ export function planExclusions(plan: Plan, location: Location): void {
   });
 }
 
-/** By the innermost worktree that holds them. */
-function pinnedFiles(location: Location, plan: Plan): Map<string, string[]> {
+function pinnedFiles({ outcomes }: Plan): string[] {
+  return [...outcomes].filter(([, text]) => holdsMachinePaths(text ?? '')).map(([file]) => file);
+}
+
+/** Each file's name within the innermost worktree that holds it. */
+function byWorktree(location: Location, files: string[]): Map<string, string[]> {
   const worktrees = everyWorktree(location)
     .map(({ worktree }) => worktree)
     .sort((a, b) => b.length - a.length);
   const found = new Map<string, string[]>();
-  for (const [file, text] of plan.outcomes) {
+  for (const file of files) {
     const worktree = worktrees.find((each) => pathWithin(each, file));
-    if (worktree && holdsMachinePaths(text ?? ''))
-      found.set(worktree, [...(found.get(worktree) ?? []), pathWithin(worktree, file) ?? '']);
+    if (worktree) found.set(worktree, [...(found.get(worktree) ?? []), pathWithin(worktree, file) ?? '']);
   }
   return found;
 }

@@ -18,29 +18,29 @@ const NODE_FLAGS = '--v8-pool-size=1 --no-warnings --preserve-symlinks-main';
  * It prefers the pinned Node and falls back to PATH. Extra certificates would triple Node's start-up,
  * and NODE_OPTIONS can load code from the workspace.
  */
-export function nodeCommand(node: string, script: string, args: string): string {
+export function nodeCommand(node: string, script: string, args: string, prefix: '' | 'exec ' = ''): string {
   return [
     'unset NODE_OPTIONS NODE_EXTRA_CA_CERTS',
     `harn_node=${shellQuote(node)}`,
     '[ -x "$harn_node" ] || harn_node=node',
-    `"$harn_node" ${NODE_FLAGS} ${shellQuote(script)} ${args}`,
+    `${prefix}"$harn_node" ${NODE_FLAGS} ${shellQuote(script)} ${args}`,
   ].join('; ');
 }
 
 /**
  * A script for `/bin/sh -c` that runs `harn` from PATH with its own arguments, or else does nothing. First it drops
- * from PATH each folder inside the checkout, so that no harn, node or git comes from there. It has no `${`, and no
- * unquoted variable of the environment: hosts fill those in themselves.
+ * from PATH each folder inside the checkout, so that no harn, node or git comes from there. It spells no `${` and
+ * no `$PATH`, which hosts would fill in before the shell sees them.
  */
 export const PORTABLE_SCRIPT = [
   'unset NODE_OPTIONS NODE_EXTRA_CA_CERTS',
-  'harn_path="$PATH"; safe=/dev/null; top=.; IFS=:; set -f',
+  'harn_path=/dev/null; eval "all=\\$"PATH; top=.; IFS=:; set -f',
   'last() { [ "$1" -ef / ] || [ ! -d "$1" ]; }',
   'until [ -e $top/.git ] || last $top; do top=$top/..; done; last $top && top=.',
-  'for dir in $harn_path; do up=$dir',
+  'for bin in $all; do up=$bin',
   'until last "$up" || [ "$up" -ef $top ]; do up=$up/..; done',
-  '[ "$up" -ef / ] && safe=$safe:$dir; done',
-  'PATH=$safe; ! command -v harn >/dev/null || exec harn "$@"',
+  '[ "$up" -ef / ] && harn_path=$harn_path:$bin; done',
+  'PATH=$harn_path; ! command -v harn >/dev/null || exec harn "$@"',
 ].join('; ');
 
 /** An older harn on PATH may not know the command, and must not say so at every event. */

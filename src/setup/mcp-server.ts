@@ -71,7 +71,8 @@ async function planServerIn(
     if (!existing && convention.notice) notices.push(convention.notice);
     const node = nodeToPin(project, installed, cliScript());
     // The shell's parent is the host, whose process outlasts its session ids.
-    const pinned = nodeCommand(node, cliScript(), '"$@" --host-pid "$PPID"');
+    // Without `exec`, a host that signals both to end can wait seconds for the orphan to be reaped.
+    const pinned = nodeCommand(node, cliScript(), '"$@" --host-pid "$PPID"', 'exec ');
     script = isShared(file) || (installed && isPortable(installed)) ? PORTABLE_SCRIPT : pinned;
     const args = [
       ...['-c', script, 'harn', 'mcp', '--adapter', host.id],
@@ -79,7 +80,11 @@ async function planServerIn(
       ...(options.scope === 'user' ? ['--global'] : []),
       ...(includePrivate ? [PRIVATE_FLAG] : []),
     ];
-    const edited = entry.write(text ?? '', { ...convention.entry, ...existing, command: '/bin/sh', args });
+    const edited = entry.write(text ?? '', {
+      ...withDefaults(existing, convention.entry),
+      command: '/bin/sh',
+      args,
+    });
     if (includePrivate && (options.mcp || edited !== text)) warnings.push(PRIVATE_WARNING);
     return edited;
   });
@@ -99,6 +104,14 @@ export async function planMcpServerRemoval(
       ourScript(entry.read(text)) ? entry.remove(text) : text,
     );
   }
+}
+
+/** What the user has set stays, and a list gains the items that it lacks. */
+function withDefaults(existing: Fields = {}, defaults: Fields = {}): Fields {
+  const lists = Object.entries(defaults)
+    .filter(([key, value]) => Array.isArray(value) && Array.isArray(existing[key]))
+    .map(([key, value]) => [key, [...new Set([...list(existing[key]), ...list(value)])]]);
+  return { ...defaults, ...existing, ...Object.fromEntries(lists) };
 }
 
 function ourScript(entry: Fields | undefined): string | undefined {

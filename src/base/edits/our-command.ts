@@ -2,7 +2,7 @@ import { readRegularFile } from '../store/files.ts';
 
 /** Our commands are known by one of these variables, never by a word in a path. */
 const PINNED_NODE = /(?:^|; )harn_node='((?:[^']|'\\'')*)'; /;
-const FROM_PATH = /; harn_path="\$PATH"; /;
+const FROM_PATH = /; harn_path=\/dev\/null; /;
 
 export function isOurCommand(command: unknown): command is string {
   return typeof command === 'string' && (PINNED_NODE.test(command) || isPortable(command));

@@ -10,7 +10,8 @@ import { isTracked } from '#checkout/tracked';
 import { HOW_TO_NAME_A_HOST, installedHosts } from '../hosts.ts';
 import { type Check, guarded, ok, problem, warning } from './check.ts';
 import { type HookFile, readHookFiles } from './hook-files.ts';
-import { commandChecks, extrasChecks, wiringChecks } from './wiring-checks.ts';
+import { serverChecks } from './server-checks.ts';
+import { commandChecks, extrasChecks, machinePathChecks, wiringChecks } from './wiring-checks.ts';
 
 export interface HostReport {
   id: string;
@@ -54,6 +55,8 @@ async function examineHost(project: Project, host: Host, probe: boolean): Promis
       checks.push(...(await guarded('command', () => commandChecks(project, host, hookFile))));
       checks.push(...(await guarded('extras', () => extrasChecks(project, host, hookFile))));
     }
+    checks.push(...(await guarded('server', () => serverChecks(project, host, wired))));
+    checks.push(...(await guarded('machine_paths', () => machinePathChecks(project, host, wired))));
     const inspect = host.inspect ?? (() => []);
     checks.push(...(await guarded('approval', () => inspect(siteOf(project, files, events)))));
     checks.push(firingCheck(host, events));

@@ -5,6 +5,7 @@ import { pinnedNode } from '#base/edits/our-command';
 import type { Project } from '#base/project/project';
 import { count } from '#base/text/format';
 import { quoteName } from '#base/text/quote';
+import { visibleToGit } from '../git-exclude.ts';
 import { worktreeFolders } from '../hooks.ts';
 import { findOnPath, isExecutable, isHarnOnPath } from '../installation.ts';
 import { planMcpServer } from '../mcp-server.ts';
@@ -70,6 +71,19 @@ export async function extrasChecks(project: Project, host: Host, { scope }: Hook
   return setup.plan.changes.map(({ file }) =>
     warning('extras', `harn's status line or MCP server is out of date in ${quoteName(file)}.`, remedy),
   );
+}
+
+/** An earlier release left these files for Git to find. */
+export async function machinePathChecks(project: Project, host: Host, wired: HookFile[]): Promise<Check[]> {
+  const pinned = wired.filter(({ scope, wanted }) => scope === 'project' && !wanted?.form.isPortable);
+  const visible = await visibleToGit(
+    project,
+    pinned.map(({ file }) => file),
+  );
+  if (visible.length === 0) return [];
+  const message = `Git can commit ${someOf(visible)}, with this machine's paths, which fail on any other.`;
+  const remedy = `Run \`harn init --adapter ${host.id}\`, with --team if your teammates are to get the hooks.`;
+  return [warning('machine_paths', message, remedy)];
 }
 
 function entriesCheck(project: Project, host: Host, hookFile: HookFile): Check {
