@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { ToolAction } from '../events.ts';
 import { checklistItems, type Fields, fields, text } from '../payload.ts';
 
@@ -16,6 +15,6 @@ export function toolAction(payload: Fields): ToolAction | undefined {
   if (payload.tool_name !== 'apply_patch') return undefined;
   // The patch names both ends of a move; the response names only the new one.
   const files = [...command.matchAll(PATCHED_FILE)].map((match) => (match[1] ?? '').trim());
-  const base = text(payload.workspace_cwd);
-  return { type: 'edit', paths: base ? files.map((file) => path.resolve(base, file)) : files };
+  // Relative ones start at `cwd`, which follows a shell's `cd` here, as `workspace_cwd` does not.
+  return { type: 'edit', paths: files };
 }
