@@ -7,6 +7,7 @@ import { isHandoffDocument } from '#checkout/own-files';
 import type { WorkView } from '#recovery/view';
 import { type ChecklistItem, currentReport, makeReport, type Work } from '#session/work';
 import { decisionsFor } from '#tasks/details';
+import { taskStanding } from '#tasks/ledger/state';
 import { snapshotTask } from '#tasks/snapshot';
 import { renderCheck, renderEffect } from '../briefing/command-sections.ts';
 import { committable } from './committed-text.ts';
@@ -35,7 +36,7 @@ export function sectionsFromWork(project: Project, view: WorkView): Sections {
   return {
     goal: task ? [task.title] : excerpt(work.objective ?? message),
     state: [
-      ...labelled('Task', task ? [`${task.display_id} (${task.status})`] : []),
+      ...labelled('Task', task && view.task ? [`${task.display_id} (${taskStanding(view.task)})`] : []),
       ...labelled('Done', [...report.done, ...checklist('completed')]),
       ...checkLines(work),
       ...effectLines(work),
