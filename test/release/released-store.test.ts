@@ -19,8 +19,10 @@ test('every capsule opens, as stored, with its attachments', () => {
     'stop_failure',
     'session_end',
   ]);
-  for (const capsule of capsules)
-    expect(box.json(['checkpoint', 'show', capsule.capsule_id])).toEqual(capsule);
+  for (const capsule of capsules) {
+    const { diff: _, ...shown } = box.json(['checkpoint', 'show', capsule.capsule_id]);
+    expect(shown).toEqual(capsule);
+  }
   expect(box.json(['checkpoint', 'list'])).toHaveLength(5);
   expect(box.harn(['checkpoint', 'show', capsules[0].capsule_id])).toMatch(
     /Backoff helper[\s\S]*Add --retries[\s\S]*\+full jitter/,
