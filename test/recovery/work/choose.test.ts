@@ -175,8 +175,13 @@ test('later work stays later when the clock steps back', () => {
   );
   const env = { NODE_OPTIONS: `--require ${box.path('../slow-clock.cjs')}` };
   limited(box, 'before', 'Earlier work');
-  limited(box, 'after', 'Later work', { env });
+  const later = agent(box, 'claude-code', 'after');
+  // The installed command unsets NODE_OPTIONS.
+  const installed = later.command.bind(later);
+  later.command = (event) => installed(event).replace('--no-warnings', `$& ${env.NODE_OPTIONS}`);
+  later.prompt('Later work');
+  later.hitLimit();
   expect(box.capsules().map(({ session }) => session.session_id)).toEqual(['after', 'before']);
-  expect(offer(box, { env })).toMatch(/Later work.*Earlier work/s);
+  expect(offer(box)).toMatch(/Later work.*Earlier work/s);
   expect(resumedSession(box, [], { env })).toBe('after');
 });

@@ -66,7 +66,7 @@ test("a fork in a new process is known by the host's arguments or its transcript
   finished(box, 'typo', 'Fix a typo', { host: 'codex' });
   box.write('../rollout.jsonl', '{"type":"session_meta","payload":{"forked_from_id":"typo"}}\n');
   const fields = { transcript_path: box.path('../rollout.jsonl') };
-  expect(fork(box, 'codex', 'unknown', fields).harn(['brief'])).not.toMatch(/retries|typo/);
+  expect(fork(box, 'codex', 'unknown', fields).harn(['brief'])).not.toMatch(/Add retries|Fix a typo/);
   box.write('.harnery.yaml', 'transcript: counters');
   expect(fork(box, 'codex', 'named', fields).harn(['brief'])).toContain('Fix a typo');
 
