@@ -4,7 +4,10 @@ import { scratch } from '../support/index.ts';
 
 test.each([
   [['progress', 'add', 'Fix it'], 'Usage: harn progress add [options] <type> <text...>\n'],
-  [['task', 'add', 'Fix it'], 'Choose from create, list, show, start, done, link.\nSee `harn task --help`.'],
+  [
+    ['task', 'add', 'Fix it'],
+    'Choose from create, list, show, start, done, drop, rename, link.\nSee `harn task --help`.',
+  ],
   [['checkpoint', 'Backoff', 'is', 'in'], 'Put quotes around text that has spaces.'],
   [['forget', 'abc'], 'It takes only options.\nSee `harn forget --help`.'],
   [['status', '--session', 'a'], "unknown option '--session'\nSee `harn status --help`."],
