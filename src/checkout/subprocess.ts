@@ -1,6 +1,6 @@
+import { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import { execa } from 'execa';
-import { HarnError } from '#base/errors';
+import { errorCode, HarnError } from '#base/errors';
 
 interface SubprocessOptions {
   cwd: string;
@@ -16,44 +16,47 @@ export async function readFrom(
   args: string[],
   { cwd, env, timeoutMs }: SubprocessOptions,
 ): Promise<Buffer> {
-  // With stdin piped, a host's sandbox denies the spawn.
-  const subprocess = execa(program, args, {
+  // Not execa, whose start-up is a sixth of a checkpoint. With stdin piped, a host's sandbox denies the spawn.
+  const child = spawn(program, args, {
     cwd,
-    env,
-    stdin: 'ignore',
-    // Its buffering takes longer to start than Git takes to run.
-    buffer: false,
-    reject: false,
-    // It only reads, so it may outlive a killed hook; watching for signals would cost more.
-    cleanup: false,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
-  const stdout = collect(subprocess.stdout);
-  const stderr = collect(subprocess.stderr);
-  let isLate = false;
-  // Not execa's timeout, which goes on waiting while a grandchild holds the pipes.
-  const timer = setTimeout(() => {
-    isLate = true;
-    subprocess.kill('SIGKILL');
-    subprocess.stdout?.destroy();
-    subprocess.stderr?.destroy();
-  }, timeoutMs);
-  const result = await subprocess;
-  clearTimeout(timer);
-  if (isLate)
-    throw new HarnError('subprocess_late', `${program} took more than ${Math.round(timeoutMs / 100) / 10} s`);
-  if (!result.failed) return Buffer.concat(stdout);
-  const [complaint] = Buffer.concat(stderr).toString().trim().split('\n');
-  const cause = subprocess.stdout?.errored?.message || complaint || result.code || result.signal;
-  throw new HarnError('subprocess_failed', `${program} failed: ${cause ?? `exit ${result.exitCode}`}`);
+  return new Promise((resolve, reject) => {
+    const stop = (error: HarnError): void => {
+      clearTimeout(timer);
+      reject(error);
+      child.kill('SIGKILL');
+      // A grandchild may hold the pipes.
+      for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+    };
+    const fail = (cause: string): void =>
+      stop(new HarnError('subprocess_failed', `${program} failed: ${cause}`));
+    const seconds = Math.round(timeoutMs / 100) / 10;
+    const timer = setTimeout(
+      () => stop(new HarnError('subprocess_late', `${program} took more than ${seconds} s`)),
+      timeoutMs,
+    );
+    const stdout = collect(child.stdout, fail);
+    const stderr = collect(child.stderr, fail);
+    child.on('error', (error) => fail(errorCode(error) ?? error.message));
+    child.on('close', (exitCode, signal) => {
+      clearTimeout(timer);
+      if (exitCode === 0) return resolve(Buffer.concat(stdout));
+      const [complaint] = Buffer.concat(stderr).toString().trim().split('\n');
+      fail(complaint || signal || `exit ${exitCode}`);
+    });
+  });
 }
 
-/** Past the limit the stream fails, and so does the run, even if the program exits 0. */
-function collect(stream: Readable | null): Buffer[] {
+/** There is no stream if the spawn failed for want of descriptors. */
+function collect(stream: Readable | undefined, fail: (cause: string) => void): Buffer[] {
   const chunks: Buffer[] = [];
   let bytes = 0;
+  stream?.on('error', (error) => fail(error.message));
   stream?.on('data', (chunk: Buffer) => {
     bytes += chunk.length;
-    if (bytes > MAX_OUTPUT_BYTES) stream.destroy(new Error('too much output'));
+    if (bytes > MAX_OUTPUT_BYTES) fail('too much output');
     else chunks.push(chunk);
   });
   return chunks;
