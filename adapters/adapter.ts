@@ -1,4 +1,4 @@
-import type { Counters, EventDetail, HostEvent, StatusUpdate, WiredEvent } from './events.ts';
+import type { Counters, EventDetail, HookName, HostEvent, StatusUpdate, WiredEvent } from './events.ts';
 import type { HostSetup, Places } from './host-setup.ts';
 import type { Environment, Fields } from './payload.ts';
 
@@ -15,6 +15,25 @@ export interface Caller {
   agentId?: string;
 }
 
+/** How a payload reached harn. */
+export interface Delivery {
+  hook: HookName;
+  /** Logs that the payload lacks a field which the host has always sent. */
+  lacks(field: string): undefined;
+}
+
+/** What an adapter keeps between a session's events. It is stored, so it must hold none of the session's text. */
+export interface Memory {
+  notes: Fields;
+  hash(text: string): string;
+}
+
+export interface Inference {
+  /** All that an event stands for, in order. Its own detail is among them, unless that is to be dropped or put off. */
+  details: EventDetail[];
+  notes: Fields;
+}
+
 /** All that harn knows about one host. An adapter parses, replies and declares; it handles nothing. */
 export interface Adapter {
   id: string;
@@ -26,17 +45,17 @@ export interface Adapter {
     /** Where `--team` writes, if the project's file is one that nobody commits. */
     team?: string;
   };
-  /** For a host that does not tell hooks its process id: the name that their parent must have to be the host. */
+  /**
+   * For a host that does not tell hooks its process id: how their parent's name must start for it to be the host.
+   * It is empty for a host that always starts its hooks itself, and has no name of its own.
+   */
   processName?: string;
   /** Gives undefined for a payload that is malformed, of no use, or another host's. Never throws. */
-  parse(payload: Fields, env: Environment): HostEvent | undefined;
-  /**
-   * What the host never reports but this event shows to have happened before it, such as the end of a compaction.
-   * `notes` are those that the session's last event returned. They are stored, so they must hold none of its text.
-   */
-  infer?(event: HostEvent, payload: Fields, notes: Fields): { before: EventDetail[]; notes: Fields };
+  parse(payload: Fields, env: Environment, delivery: Delivery): HostEvent | undefined;
+  /** Works out what the host never reports, such as the end of a compaction. */
+  infer?(event: HostEvent, payload: Fields, memory: Memory): Inference;
   /** What to print for an event; undefined if the host does not accept this kind of reply there. */
-  reply(eventName: string, reply: Reply): string | undefined;
+  reply(eventName: string, reply: Reply, payload: Fields): string | undefined;
   /** What to print to show the user a line that the model does not get; undefined if this event cannot. */
   tellUser?(eventName: string, text: string): string | undefined;
   /**
@@ -44,13 +63,17 @@ export interface Adapter {
    * `first-chance`: there may be none or several, so a briefing is owed until some hook can deliver it.
    */
   briefs: 'at-session-start' | 'first-chance' | 'never';
+  /** An event whose context the host does not store, so that a briefing given there is still owed. */
+  fleetingEvent?: string;
   /** How many bytes of the newest prompts the host itself keeps through compaction. */
   retainedPromptBytes: number;
   /** What the host sets for its agent's shell. A host that inherits these takes itself for part of that session. */
   sessionVariables: readonly string[];
   /** The session that a command run by this host's agent belongs to. */
   sessionFromEnvironment(env: Environment): Caller | undefined;
-  /** The same for an MCP call, if the host names it in `_meta`. */
+  /** For a host that names no session to its agent's shell: whether this is such a shell. */
+  isOwnShell?(env: Environment): boolean;
+  /** The session that an MCP call belongs to, if the host names it in `_meta`. */
   sessionFromCall?(meta: Fields): Caller | undefined;
   /** Whether this process is a command that the host may have confined. */
   isSandboxed?(env: Environment): boolean;

@@ -9,6 +9,7 @@ export type HookName =
   | 'task-created'
   | 'task-completed'
   | 'user-prompt-submit'
+  | 'model-request'
   | 'post-tool-use'
   | 'dialogue';
 
@@ -72,6 +73,8 @@ export type EventDetail =
   | { type: 'checklist_item'; item: ChecklistChange }
   /** `scheduled`: prompts that the host will later send as if they had been typed. */
   | { type: 'reply'; text?: string; scheduled?: string[] }
+  /** A request is about to go to the model. It is only a chance to brief. */
+  | { type: 'model_request' }
   /** A model request went through, which also ends any earlier failure. */
   | { type: 'model_response' }
   /** `resets` says when a usage limit ends, in the host's words. */
@@ -85,6 +88,7 @@ export type ToolAction =
   | ShellRun
   | { type: 'checklist'; items: ChecklistChange[] }
   | { type: 'checklist_item'; item: ChecklistChange }
+  | { type: 'checklist_changes'; changes: (ChecklistChange | ChecklistSweep)[] }
   | DialogueAction;
 
 export type DialogueAction =
@@ -122,6 +126,12 @@ export interface ChecklistChange {
   id: string;
   text?: string;
   status?: 'pending' | 'in_progress' | 'completed' | 'deleted';
+}
+
+/** Gives a status to every item of the agent's own, or to those `having` another. */
+export interface ChecklistSweep {
+  having?: ChecklistChange['status'];
+  status: NonNullable<ChecklistChange['status']>;
 }
 
 export interface UsageSample {

@@ -6,6 +6,8 @@ import type { ServedRoute } from './served.ts';
 export interface HostSetup {
   /** Programs on PATH, any of which shows that the host is installed. */
   programs: readonly string[];
+  /** The host's own folder, which shows the same. By default it is the one that holds the user's hook file. */
+  userFolder?: Places['user'];
   wiring: Wiring;
   /** A folder that a linked worktree must have, even empty, before the host looks in the main checkout. */
   worktreeFolder?: string;
@@ -73,8 +75,14 @@ export interface SkillConvention {
 export interface McpConvention {
   file: Places;
   format: 'json' | 'toml';
+  /** The host takes comments in its JSON. */
+  comments?: boolean;
+  /** `command` is a list of the program and its arguments, and there is no `args`. */
+  hasArgsInCommand?: boolean;
   /** The top-level key that holds the servers. */
   table: string;
+  /** The host needs no such key, so that one left empty is removed. */
+  isTableOptional?: boolean;
   /** Keys of a server's entry besides `command` and `args`. */
   entry?: Fields;
   /** What the host replaces with the project's directory, if it may start servers somewhere else. */

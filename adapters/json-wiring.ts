@@ -1,5 +1,5 @@
 import type { JSONPath } from 'jsonc-parser';
-import { JsonText } from '#base/edits/json-edit';
+import { type JsonDialect, JsonText } from '#base/edits/json-edit';
 import { isOurCommand } from '#base/edits/our-command';
 import type { HostSetup, InstalledHook, WantedHook, Wiring } from './host-setup.ts';
 import { type Fields, fields, list, text as nonEmpty } from './payload.ts';
@@ -15,11 +15,11 @@ interface PlacedHook extends InstalledHook {
 type MakeEntry = (hook: WantedHook, command: string) => object;
 
 /** Wiring as entries in a JSON file, which must also have the top-level `requiredKeys`. */
-export function jsonWiring(makeEntry: MakeEntry, requiredKeys: Fields = {}): Wiring {
+export function jsonWiring(makeEntry: MakeEntry, requiredKeys: Fields = {}, dialect?: JsonDialect): Wiring {
   return {
     // Ours go last and are updated where they stand: a host's trust in an entry can depend on its position.
     install(text, file, wanted) {
-      const json = new JsonText(text ?? '', file);
+      const json = new JsonText(text ?? '', file, dialect);
       for (const [key, value] of Object.entries(requiredKeys)) {
         if (json.get([key]) === undefined) json.set([key], value);
       }
@@ -39,12 +39,13 @@ export function jsonWiring(makeEntry: MakeEntry, requiredKeys: Fields = {}): Wir
       return json.text;
     },
     remove(text, file) {
-      const json = new JsonText(text, file);
+      const json = new JsonText(text, file, dialect);
       removeHooks(json, () => true);
-      return Object.keys(fields(json.get([]))).every((key) => key in requiredKeys) ? undefined : json.text;
+      const isEmpty = Object.keys(fields(json.get([]))).every((key) => key in requiredKeys);
+      return isEmpty && !json.hasComments ? undefined : json.text;
     },
     read(text, file) {
-      const json = new JsonText(text, file);
+      const json = new JsonText(text, file, dialect);
       return { settings: fields(json.get([])), hooks: placedHooks(json) };
     },
   };
@@ -72,7 +73,7 @@ function placedHooks(json: JsonText): PlacedHook[] {
       const handlers = Array.isArray(fields(entry).hooks) ? list(fields(entry).hooks) : [entry];
       const isWholeEntry = handlers.length === 1;
       return handlers.flatMap((handler, place): PlacedHook[] => {
-        const { command, input } = fields(handler);
+        const { bash, command = bash, input } = fields(handler);
         const path = ['hooks', event, index, ...(isWholeEntry ? [] : ['hooks', place])];
         const placed = { event, position: [index, place] as [number, number], path, isWholeEntry };
         const servedHook = nonEmpty(fields(input)[HOOK_KEY]);

@@ -41,6 +41,7 @@ const buildId = createHash('sha256')
   .slice(0, 12);
 for (const [file, name] of starters) files.set(file, await starter(file, name));
 
+files.set('opencode.js', await openCodePlugin());
 files.set('THIRD-PARTY-LICENSES.txt', licenseNotices(root, await Promise.all(pending.values())));
 for (const file of readdirSync(path.join(root, 'src/session/dialogue')).filter((name) =>
   name.endsWith('.bin'),
@@ -103,6 +104,12 @@ function asAscii(code) {
     /[\u0080-\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+}
+
+/** The package's entry point. It is left readable, since `init` copies it into people's projects. */
+async function openCodePlugin() {
+  const entryPoints = ['adapters/opencode/plugin/main.ts'];
+  return (await build({ ...COMMON, format: 'esm', entryPoints })).outputFiles[0].text;
 }
 
 async function starter(file, name) {

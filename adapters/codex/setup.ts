@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { HostSetup } from '../host-setup.ts';
 import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
+import { sharedSkills } from '../shared-skills.ts';
 import { inspect } from './health.ts';
 import { codexHome } from './home.ts';
 import { served } from './served.ts';
@@ -13,11 +14,7 @@ export const setup: HostSetup = {
     'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks.',
   changeNotice:
     'Codex skips a hook that has changed until you approve it again: start `codex`, or open /hooks.',
-  skills: {
-    folder: { project: '.agents/skills', user: (home) => path.join(home, '.agents', 'skills') },
-    prefix: '$',
-    companions: { 'agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n' },
-  },
+  skills: sharedSkills('$'),
   mcp: {
     file: {
       project: '.codex/config.toml',

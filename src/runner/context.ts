@@ -7,6 +7,8 @@ import type { Instance } from '#session/instance';
 export interface HookContext {
   adapter: Adapter;
   event: HostEvent;
+  /** Whether the host takes context in reply to this event. */
+  takesContext(): boolean;
   project: Project;
   instance: Instance;
   files: SessionFiles;

@@ -44,7 +44,9 @@ export async function handleCall(
   if (Object.keys(payload).length === 0)
     throw new HarnError('bad_payload', 'the payload is not a JSON object');
   log.context.adapter = adapter.id;
-  const parsed = adapter.parse(payload, call.env);
+  const lacks = (field: string): undefined =>
+    void log.fail(new HarnError('bad_payload', `the payload lacks ${field}: the host may have changed`));
+  const parsed = adapter.parse(payload, call.env, { hook, lacks });
   if (!parsed || !adapter.events.some((wired) => wired.name === parsed.name && wired.hook === hook))
     return void log.explain('skipped: not an event of this host that this hook handles');
 
@@ -65,14 +67,15 @@ export async function handleCall(
 
   const event = (await attempt(() => withTranscriptCounters(project, adapter, parsed))) ?? parsed;
   const instance = { sessionId, agentId, adapterId: adapter.id };
-  const context = { adapter, event, project, instance, files, attempt, explain };
+  const takesContext = (): boolean =>
+    adapter.reply(name, { kind: 'context', text: '' }, payload) !== undefined;
+  const context = { adapter, event, takesContext, project, instance, files, attempt, explain };
   const wasStalled = (await attempt(() => beat(context, call.hostPid))) ?? false;
   await attempt(() => call.watch?.(context));
-  const inferred = (await attempt(() => inferEvents(context, payload))) ?? [];
   let output: string | undefined;
-  for (const each of [...inferred, event]) {
+  for (const each of (await attempt(() => inferEvents(context, payload))) ?? [event]) {
     const reply = await recordAndReact({ ...context, event: each }, wasStalled, reactions);
-    output ??= reply && adapter.reply(name, reply);
+    output ??= reply && adapter.reply(name, reply, payload);
   }
   return output ?? notice?.();
 }
@@ -106,11 +109,11 @@ function inferEvents(
   { adapter, event, project: { store }, files }: HookContext,
   payload: Fields,
 ): HostEvent[] {
-  if (!adapter.infer) return [];
+  if (!adapter.infer) return [event];
   const known = readLines(store, files.notes, NotesSchema, NOTES_TAIL_BYTES).records.at(-1)?.notes ?? {};
-  const { before, notes } = adapter.infer(event, payload, known);
+  const { details, notes } = adapter.infer(event, payload, { notes: known, hash: store.hash });
   if (JSON.stringify(notes) !== JSON.stringify(known)) appendRecords(store, files.notes, [{ notes }]);
-  return before.map((detail) => ({ ...event, usage: undefined, detail }));
+  return details.map((detail) => (detail === event.detail ? event : { ...event, usage: undefined, detail }));
 }
 
 function modifiedAt(file: string): number | null {

@@ -38,9 +38,10 @@ async function play(cwd: string, home: string, narrate: (step: string) => void):
     writeFileSync(path.join(cwd, file), `${content}\n`);
   };
   const send = async (payload: Fields): Promise<string> => {
-    const name = demoAdapter.parse(payload, {})?.name;
-    const hook = demoAdapter.events.find((event) => event.name === name)?.hook;
-    if (!hook) throw new HarnError('demo_failed', `No hook is wired to ${name}.`);
+    const hook = demoAdapter.events.find(
+      ({ name, hook }) => demoAdapter.parse(payload, {}, { hook, lacks: () => undefined })?.name === name,
+    )?.hook;
+    if (!hook) throw new HarnError('demo_failed', "No hook is wired to one of the demo's events.");
     return (
       await run('sh', ['-c', hookCommand(demoAdapter, hook, 'project', process.execPath)], {
         input: JSON.stringify(payload),

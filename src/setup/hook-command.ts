@@ -92,7 +92,7 @@ function hookFlags(host: Host, hook: HookName, source: Source): string {
   const args = [`--adapter ${host.id}`];
   if (source !== 'project') args.push(source === 'user' ? '--global' : '--team');
   // Knowing the host's process tells a killed session from a quiet one. Where there is a /proc, `ps` is slow.
-  if (hook === 'session-start' && host.processName)
+  if (hook === 'session-start' && host.processName !== undefined)
     args.push('--parent "$PPID $({ cat /proc/$PPID/comm || ps -o comm= -p $PPID; } 2>/dev/null)"');
   return args.join(' ');
 }

@@ -100,8 +100,8 @@ export async function planMcpServerRemoval(
   const convention = host.mcp;
   for (const file of everyPlaceFor(convention.file, scope, project).filter(mayHoldOurs)) {
     const entry = await serverEntry(convention, file);
-    plan.edit(file, `remove harn's ${host.label} MCP server`, (text = '') =>
-      ourScript(entry.read(text)) ? entry.remove(text) : text,
+    plan.edit(file, `remove harn's ${host.label} MCP server`, (text) =>
+      text && ourScript(entry.read(text)) ? entry.remove(text) : text,
     );
   }
 }
@@ -118,7 +118,7 @@ function ourScript(entry: Fields | undefined): string | undefined {
   return list(entry?.args).find(isOurCommand);
 }
 
-async function serverEntry({ format, table }: McpConvention, file: string): Promise<ServerEntry> {
-  const open = format === 'json' ? jsonServerEntry : (await import('./toml-entry.ts')).tomlServerEntry;
-  return open(file, table, SERVER_NAME);
+async function serverEntry(convention: McpConvention, file: string): Promise<ServerEntry> {
+  if (convention.format === 'json') return jsonServerEntry(file, convention, SERVER_NAME);
+  return (await import('./toml-entry.ts')).tomlServerEntry(file, convention.table, SERVER_NAME);
 }

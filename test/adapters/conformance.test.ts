@@ -6,6 +6,9 @@ import { agent, HOOK_FILES, installedCommands, PACKAGE_ROOT, scratch } from '../
 
 const PAYLOADS = path.join(PACKAGE_ROOT, 'test/fixtures/payloads');
 
+/** A payload's file is named EVENT.CASE. */
+const eventOf = (name) => name.slice(0, name.lastIndexOf('.'));
+
 function payloadsOf(host) {
   return fs.readdirSync(path.join(PAYLOADS, host)).map((file) => ({
     name: file.replace('.json', ''),
@@ -29,7 +32,7 @@ function playNamed(box, host, ...names) {
     play(
       box,
       host,
-      name.split('.')[0],
+      eventOf(name),
       JSON.stringify({ ...payload, session_id: 'one', conversation_id: 'one', thread_id: 'one' }),
     );
   }
@@ -53,22 +56,44 @@ const ACCEPTED = {
     ['SessionStart', 'UserPromptSubmit', 'PostToolUse'].map((event) => [event, nested(event)]),
   ),
   cursor: { sessionStart: { additional_context: expect.any(String) } },
+  gemini: {
+    BeforeAgent: nested('BeforeAgent'),
+    AfterTool: nested('AfterTool'),
+    BeforeModel: {
+      hookSpecificOutput: { hookEventName: 'BeforeModel', llm_request: { messages: expect.any(Array) } },
+    },
+  },
+  copilot: Object.fromEntries(
+    ['sessionStart', 'userPromptSubmitted', 'postToolUse'].map((event) => [
+      event,
+      { additionalContext: expect.any(String) },
+    ]),
+  ),
+  opencode: Object.fromEntries(
+    ['session.created', 'chat.message', 'experimental.chat.messages.transform'].map((event) => [
+      event,
+      { context: expect.any(String) },
+    ]),
+  ),
 };
 
 describe.each(ADAPTERS)('$id', (adapter) => {
-  const isWired = ({ name }) => adapter.events.some((event) => event.name === name.split('.')[0]);
+  const isWired = ({ name }) => adapter.events.some((event) => event.name === eventOf(name));
   const payloads = payloadsOf(adapter.id);
 
   test('has a payload for each event that it wires', () => {
-    const covered = new Set(payloads.map(({ name }) => name.split('.')[0]));
+    const covered = new Set(payloads.map(({ name }) => eventOf(name)));
     expect(adapter.events.filter(({ name }) => !covered.has(name))).toEqual([]);
   });
 
   test('parses the events that it wires, and no others', () => {
     for (const payload of payloads) {
-      const event = adapter.parse(JSON.parse(payload.text), {});
+      const hook = adapter.events.find(({ name }) => name === eventOf(payload.name))?.hook;
+      const event = adapter.parse(JSON.parse(payload.text), {}, { hook, lacks() {} });
       const expected =
-        isWired(payload) && !payload.name.endsWith('cancelled') ? payload.name.split('.')[0] : undefined;
+        isWired(payload) && !/cancelled$|PreCompress.auto/.test(payload.name)
+          ? eventOf(payload.name)
+          : undefined;
       expect(event?.name, payload.name).toBe(expected);
     }
   });
@@ -78,7 +103,7 @@ describe.each(ADAPTERS)('$id', (adapter) => {
     box.harn(['checkpoint', 'create', '--note', 'something to offer']);
     let replies = 0;
     for (const { name, text } of payloads.filter(isWired)) {
-      const event = name.split('.')[0];
+      const event = eventOf(name);
       const { status, stdout, stderr } = play(box, adapter.id, event, text, { HARN_LOG: 'debug' });
       expect({ status, stderr }, name).toEqual({ status: 0, stderr: '' });
       if (stdout !== '') expect(JSON.parse(stdout), name).toEqual(ACCEPTED[adapter.id][event]);
@@ -186,8 +211,8 @@ test.each(['aborted', 'error'])('a Cursor turn that stops as %s leaves its reque
 test("Cursor's and Copilot CLI's payloads are never recorded as Claude Code's", () => {
   const box = scratch();
   agent(box);
-  for (const { name, text } of payloadsOf('copilot')) {
-    expect(play(box, 'claude-code', name.split('.')[0], text).stdout).toBe('');
+  for (const { name, text } of payloadsOf('copilot').filter(({ name }) => name.includes('via-claude'))) {
+    expect(play(box, 'claude-code', eventOf(name), text).stdout).toBe('');
   }
   const [cursorPrompt] = payloadsOf('cursor').filter(({ name }) => name.startsWith('beforeSubmitPrompt'));
   play(box, 'claude-code', 'UserPromptSubmit', `\ufeff${cursorPrompt.text}`);

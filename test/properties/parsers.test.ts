@@ -57,7 +57,7 @@ test.each(ADAPTERS)(
     await holdsForAll(mangled(payloads), async (text) => {
       const payload = parseFields(text);
       adapter.readCounters?.([payload], 'id');
-      const detail = adapter.parse(payload, {})?.detail;
+      const detail = adapter.parse(payload, {}, { hook: 'post-tool-use', lacks() {} })?.detail;
       if (detail?.type !== 'tool') return;
       for (const entry of await entriesOf(project, detail)) {
         expect(parseRecord(serialize({ at: new Date(0), ...entry }), EntrySchema).problem).toBeUndefined();

@@ -99,7 +99,8 @@ export function settingLines() {
 
 /** The installed entries, with this machine's two paths taken out. A host's approval is a hash of them. */
 export function hookEntryLines(box) {
-  return Object.entries(HOOK_FILES).flatMap(([host, file]) => {
+  const inJson = Object.entries(HOOK_FILES).filter(([, file]) => file.endsWith('.json'));
+  return inJson.flatMap(([host, file]) => {
     box.harn(['init', '--adapter', host, '--yes']);
     return Object.entries(JSON.parse(box.read(file)).hooks).map(([event, [entry]]) =>
       `${host} ${event} ${JSON.stringify(entry)}`

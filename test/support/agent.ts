@@ -4,6 +4,9 @@ export const HOOK_FILES = {
   'claude-code': '.claude/settings.local.json',
   codex: '.codex/hooks.json',
   cursor: '.cursor/hooks.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.github/hooks/harn.json',
+  opencode: '.opencode/plugins/harn.js',
 };
 const SESSION_VARIABLES = {
   'claude-code': 'CLAUDE_CODE_SESSION_ID',
@@ -13,8 +16,10 @@ const SESSION_VARIABLES = {
 
 /** The commands that a hook settings file holds for an event. */
 export function installedCommands(box, file, event) {
+  if (file.endsWith('.js'))
+    return [JSON.parse(/HARN_COMMANDS = (\{.*?\n\});/s.exec(box.read(file))[1])[event]];
   const entries = JSON.parse(box.read(file).trimStart()).hooks?.[event] ?? [];
-  return entries.flatMap((entry) => entry.hooks ?? [entry]).map((handler) => handler.command);
+  return entries.flatMap((entry) => entry.hooks ?? [entry]).map((handler) => handler.command ?? handler.bash);
 }
 
 /** Plays a Claude Code or Codex session through the hook commands exactly as `init` installed them. */

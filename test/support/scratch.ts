@@ -29,7 +29,7 @@ export class Scratch {
     // Keeps the hosts' settings, which `init` writes, out of every test's Git status.
     this.write(
       path.join(this.home, '.config/git/ignore'),
-      '.claude/\n.codex/\n.cursor/\n.agents/\n.harnery.yaml\n',
+      '.claude/\n.codex/\n.cursor/\n.gemini/\n.opencode/\n.github/hooks/\n.agents/\n.harnery.yaml\n',
     );
     if (git) this.git('init', '--quiet', '--initial-branch=main');
     if (git && commit) this.commit('First commit', { 'README.md': 'hello\n' });

@@ -5,8 +5,15 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  stripComments,
 } from 'jsonc-parser';
 import { HarnError } from '../errors.ts';
+
+const COMMENT_OR_COMMA = /\/\/.*|\/\*[\s\S]*?\*\/|,/g;
+
+export interface JsonDialect {
+  comments?: boolean;
+}
 
 /** A host's JSON settings, edited in place: every byte that an edit does not need stays as it was. */
 export class JsonText {
@@ -16,6 +23,7 @@ export class JsonText {
   constructor(
     public text: string,
     private readonly file: string,
+    private readonly dialect: JsonDialect = {},
   ) {
     if (text.trim() === '') this.text = '{}\n';
     this.root = this.parse();
@@ -23,7 +31,11 @@ export class JsonText {
 
   get(path: JSONPath): unknown {
     const node = this.find(path);
-    return node && JSON.parse(this.text.slice(node.offset, node.offset + node.length));
+    return node && JSON.parse(stripComments(this.text.slice(node.offset, node.offset + node.length)));
+  }
+
+  get hasComments(): boolean {
+    return stripComments(this.text) !== this.text;
   }
 
   /** Replaces a value, or adds it as the last member of its parent, which is made if need be. */
@@ -49,9 +61,14 @@ export class JsonText {
     if (!member || !container?.children) return;
     const index = container.children.indexOf(member);
     const [previous, next] = [container.children[index - 1], container.children[index + 1]];
-    if (previous) this.splice(previous.offset + previous.length, member.offset + member.length, '');
-    else if (next) this.splice(member.offset, next.offset, '');
-    else this.splice(container.offset + 1, container.offset + container.length - 1, '');
+    const end = ({ offset, length }: Node): number => offset + length;
+    const from = previous ? end(previous) : next ? member.offset : container.offset + 1;
+    const to = previous ? end(member) : next ? next.offset : end(container) - 1;
+    const around = this.text.slice(from, member.offset) + this.text.slice(end(member), to);
+    // Comments beside it stay, and only its comma goes.
+    const rest = around.replace(COMMENT_OR_COMMA, (match) => (match === ',' ? '' : match));
+    const kept = previous && !/\/\/.*\s*$/.test(rest) ? rest.trimEnd() : rest;
+    this.splice(from, to, rest.trim() === '' ? '' : kept);
   }
 
   private addMember(container: Node, label: string, value: unknown): void {
@@ -60,12 +77,10 @@ export class JsonText {
     const indent = outer + this.indentUnit;
     const member = this.newline + indent + label + this.format(value, indent);
     if (last) this.splice(last.offset + last.length, last.offset + last.length, `,${member}`);
-    else
-      this.splice(
-        container.offset + 1,
-        container.offset + container.length - 1,
-        member + this.newline + outer,
-      );
+    else {
+      const [start, end] = [container.offset + 1, container.offset + container.length - 1];
+      this.splice(start, end, this.text.slice(start, end).trimEnd() + member + this.newline + outer);
+    }
   }
 
   private find(path: JSONPath): Node | undefined {
@@ -95,7 +110,10 @@ export class JsonText {
 
   private parse(): Node {
     const errors: ParseError[] = [];
-    const root = parseTree(this.text, errors, { disallowComments: true, allowTrailingComma: false });
+    const root = parseTree(this.text, errors, {
+      disallowComments: !this.dialect.comments,
+      allowTrailingComma: false,
+    });
     const [error] = errors;
     if (!error && root) return this.withUniqueKeys(this.expect(root, 'object'));
     const offset = error?.offset ?? 0;

@@ -38,7 +38,10 @@ export interface SessionFiles {
   capsule(generation: number): string;
   attachment(generation: number, name?: AttachmentName): string;
   /** An empty file whose existence is the fact, so that journal hooks need not fold to know it. */
-  marker(name: 'briefing-owed' | 'pressure' | 'greeted' | 'own-worktree', subject: string): string;
+  marker(
+    name: 'briefing-owed' | 'briefing-shown' | 'pressure' | 'greeted' | 'own-worktree',
+    subject: string,
+  ): string;
 }
 
 type AttachmentName = 'manifest.json' | 'summary.json' | 'diff.json' | 'corrections.jsonl';

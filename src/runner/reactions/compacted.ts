@@ -8,6 +8,7 @@ import type { HookContext, Reaction } from '../context.ts';
 export const onCompacted: Reaction<'compacted'> = {
   async before({ adapter, project: { store }, instance, files }) {
     if (adapter.briefs === 'first-chance') store.claim(files.marker('briefing-owed', instanceId(instance)));
+    if (adapter.fleetingEvent) store.remove(files.marker('briefing-shown', instanceId(instance)));
     return void store.remove(files.marker('pressure', instanceId(instance)));
   },
   async after(context, { summary }) {

@@ -13,7 +13,7 @@ import type { HookContext } from '../context.ts';
 export async function deliverBriefing(context: HookContext): Promise<Reply | undefined> {
   const { project, instance, adapter, event, files, attempt, explain } = context;
   const { store } = project;
-  if (adapter.reply(event.name, { kind: 'context', text: '' }) === undefined) return undefined;
+  if (!context.takesContext()) return undefined;
   const marker = files.marker('briefing-owed', instanceId(instance));
   const wasOwed = store.stat(marker) !== undefined;
   // A store that cannot be written can still be read.
@@ -25,12 +25,20 @@ export async function deliverBriefing(context: HookContext): Promise<Reply | und
     return void explain('no briefing: this compaction has had one');
 
   const view = await viewOwnWork(project, instance, journal);
-  const problem = view.problem ?? captureProblem(state, view.checkpoint !== undefined);
+  // Shown once in a request that the host did not store. The work done since then is no fault of the checkpoint's.
+  const shown = files.marker('briefing-shown', instanceId(instance));
+  const isRepeat = adapter.fleetingEvent !== undefined && store.stat(shown) !== undefined;
+  const problem =
+    view.problem ??
+    (isRepeat
+      ? (state.lifecycle.degraded_reason ?? undefined)
+      : captureProblem(state, view.checkpoint !== undefined));
   const text = renderOwnBriefing({ ...view, problem }, project.settings);
   // Claimed last, so that a hook killed before this point leaves the briefing owed.
-  if (wasOwed && !store.remove(marker)) return void explain('no briefing: another hook delivered it');
+  if (event.name === adapter.fleetingEvent) await attempt(() => store.claim(shown));
+  else if (wasOwed && !store.remove(marker)) return void explain('no briefing: another hook delivered it');
   explain(problem ? 'briefed, degraded' : 'briefed');
-  await attempt(() => journal.append(stamped(instance, { type: 'briefed', problem })));
+  if (!isRepeat) await attempt(() => journal.append(stamped(instance, { type: 'briefed', problem })));
   return { kind: 'context', text };
 }
 

@@ -3,13 +3,14 @@ import { onCompacted } from './compacted.ts';
 import { onCompacting } from './compacting.ts';
 import { onSessionEnd } from './session-end.ts';
 import { onSessionStart } from './session-start.ts';
-import { onFailure, onPrompt, onReply, onTool } from './turn.ts';
+import { onFailure, onModelRequest, onPrompt, onReply, onTool } from './turn.ts';
 
 /** A hook bundles the reactions that it usually needs, and loads this table for any other. */
 export const REACTIONS: Reactions = {
   session_start: onSessionStart,
   prompt: onPrompt,
   tool: onTool,
+  model_request: onModelRequest,
   reply: onReply,
   failure: onFailure,
   compacting: onCompacting,

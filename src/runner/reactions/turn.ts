@@ -22,6 +22,8 @@ export const onPrompt: Reaction<'prompt'> = {
 
 export const onTool: Reaction<'tool'> = { after: briefIfOwed };
 
+export const onModelRequest: Reaction<'model_request'> = { after: briefIfOwed };
+
 export const onReply: Reaction<'reply'> = {
   async after({ project, instance, explain }) {
     if (!project.settings.checkpoints.on_stop) return;
@@ -42,7 +44,7 @@ export const onFailure: Reaction<'failure'> = {
 };
 
 async function briefIfOwed(context: HookContext): Promise<Reply | undefined> {
-  if (!isBriefingOwed(context)) return undefined;
+  if (!isBriefingOwed(context) || !context.takesContext()) return undefined;
   return context.attempt(async () => (await import('./deliver-briefing.ts')).deliverBriefing(context));
 }
 

@@ -39,6 +39,10 @@ export const EntrySchema = byType([
   entry('reply', { text: v.optional(v.string()) }),
   entry('checklist', { items: v.array(ChecklistChange) }),
   entry('checklist_item', { item: ChecklistChange }),
+  entry('checklist_sweep', {
+    having: ChecklistChange.entries.status,
+    status: ChecklistChange.entries.status,
+  }),
   entry('model_response', {}),
   entry('failure', { cause: v.string(), model_unavailable: v.boolean(), resets: v.optional(v.string()) }),
   entry('identity', {

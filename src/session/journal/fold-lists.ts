@@ -76,6 +76,16 @@ export function changeChecklist(
   }
 }
 
+export function sweepChecklist(
+  instance: InstanceState,
+  { having, status }: EntryOf<'checklist_sweep'>,
+): void {
+  for (const { id, status: current } of instance.checklist) {
+    const isChosen = !id.startsWith(INHERITED_ID_PREFIX) && (having ?? current) === current;
+    if (isChosen) changeChecklist(instance, { id, status });
+  }
+}
+
 export const INHERITED_ID_PREFIX = 'inherited-';
 
 function isInheritedAs(item: { id: string; text: string }, text: string | undefined): boolean {

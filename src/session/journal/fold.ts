@@ -1,7 +1,7 @@
 import type { Usage } from '../work.ts';
 import type { Entry, EntryOf } from './entries.ts';
 import { applyInherited } from './fold-inherited.ts';
-import { addCommand, addEdit, addReport, changeChecklist } from './fold-lists.ts';
+import { addCommand, addEdit, addReport, changeChecklist, sweepChecklist } from './fold-lists.ts';
 import { addPrompt, endTurn } from './fold-requests.ts';
 import { nextLifecycle } from './phase.ts';
 import { type InstanceState, instanceState, type SessionState } from './state.ts';
@@ -55,6 +55,9 @@ function applyWork(session: SessionState, instance: InstanceState, entry: Entry)
       return true;
     case 'checklist_item':
       changeChecklist(instance, entry.item);
+      return true;
+    case 'checklist_sweep':
+      sweepChecklist(instance, entry);
       return true;
     case 'failure': {
       // A retry that fails the same way adds nothing to save.

@@ -73,6 +73,7 @@ function otherEntries(project: Project, detail: Exclude<EventDetail, { type: 'to
     case 'permission_request':
     case 'actions':
     case 'subagent_report':
+    case 'model_request':
     case 'session_start':
     case 'usage':
       return [];

@@ -37,6 +37,18 @@ export async function toolEntries(
         { type: 'tool', tool },
         { type: 'checklist', items: action.items.slice(0, MAX_LIST_ENTRIES).map(item) },
       ];
+    case 'checklist_changes':
+      return [
+        { type: 'tool', tool },
+        ...action.changes
+          .slice(0, MAX_LIST_ENTRIES)
+          .map(
+            (change): EntryBody =>
+              'id' in change
+                ? { type: 'checklist_item', item: item(change) }
+                : { type: 'checklist_sweep', ...change },
+          ),
+      ];
     case 'checklist_item':
       return [
         { type: 'tool', tool },

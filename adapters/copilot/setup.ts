@@ -1,0 +1,38 @@
+import path from 'node:path';
+import type { HostSetup } from '../host-setup.ts';
+import { jsonWiring } from '../json-wiring.ts';
+import { sharedSkills } from '../shared-skills.ts';
+import { copilotHome } from './home.ts';
+
+export const setup: HostSetup = {
+  programs: ['copilot'],
+  userFolder: copilotHome,
+  // Under the key `command`, Windows would give the same text to PowerShell.
+  wiring: jsonWiring(({ timeoutSeconds: timeoutSec }, bash) => ({ type: 'command', bash, timeoutSec }), {
+    version: 1,
+  }),
+  notice: "Copilot CLI runs a project's hooks only in a folder that you trust.",
+  skills: sharedSkills('/'),
+  mcp: {
+    file: {
+      project: '.github/mcp.json',
+      user: (home, env) => path.join(copilotHome(home, env), 'mcp-config.json'),
+    },
+    format: 'json',
+    table: 'mcpServers',
+    entry: { type: 'local', tools: ['*'] },
+  },
+  inspect: ({ files }) =>
+    files
+      .filter(({ settings }) => settings.disableAllHooks === true)
+      .map(({ file }) => ({
+        id: 'host_settings',
+        status: 'problem',
+        message: `The hooks in ${file} are switched off by disableAllHooks.`,
+        remedy: 'Remove that key.',
+      })),
+  probePayload: ({ name }, { id, cwd, prompt }) => ({
+    ...{ sessionId: id, cwd, prompt, toolName: 'probe', errorContext: 'model_call' },
+    ...(name === 'postToolUseFailure' ? { error: 'failed' } : { toolResult: { resultType: 'success' } }),
+  }),
+};

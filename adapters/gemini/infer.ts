@@ -1,0 +1,77 @@
+import type { Inference, Memory } from '../adapter.ts';
+import type { EventDetail, HostEvent } from '../events.ts';
+import { startSource } from '../grouped-hooks.ts';
+import { amount, type Fields } from '../payload.ts';
+import { compressionIn, isMainConversation, messagesOf } from './messages.ts';
+
+/*
+ * The notes:
+ *   start        the source of a session start that has not been acted on, or `done`
+ *   compression  a hash that tells the latest compression from the one before
+ *   isSaved      /compress has just made a checkpoint
+ *   isAsking     the user is being asked to allow a call
+ *   remark       a hash of what the model last said before a tool call
+ *   remarked     how many characters of such remarks this turn has had, spaces aside
+ */
+export function infer({ detail }: HostEvent, payload: Fields, memory: Memory): Inference {
+  const { notes } = memory;
+  switch (detail.type) {
+    // Context given here is lost after /clear, and in one-shot mode becomes part of the prompt.
+    case 'session_start':
+      return { details: [], notes: { ...notes, start: detail.source, isAsking: undefined } };
+    case 'prompt':
+      return atPrompt(detail, notes);
+    case 'permission_request':
+      return { details: [detail], notes: { ...notes, isAsking: true } };
+    case 'compacting':
+      return { details: [detail], notes: { ...notes, isSaved: true } };
+    case 'model_request':
+      return isMainConversation(payload) ? atRequest(payload, memory) : { details: [], notes };
+    case 'reply':
+      return { details: [endOfTurn(detail.text, notes)], notes: { ...notes, isAsking: undefined } };
+    default:
+      return { details: [detail], notes: { ...notes, isAsking: undefined } };
+  }
+}
+
+function atPrompt(prompt: EventDetail, { start, isAsking, compression, isSaved }: Fields): Inference {
+  const details: EventDetail[] = [];
+  if (start !== 'done') details.push({ type: 'session_start', source: startSource(start) });
+  // A call that the user turns down ends the turn with no event at all.
+  if (isAsking) details.push({ type: 'interrupt', refused: true });
+  return { details: [...details, prompt], notes: { start: 'done', compression, isSaved } };
+}
+
+function atRequest(payload: Fields, { notes, hash }: Memory): Inference {
+  const messages = messagesOf(payload);
+  const details: EventDetail[] = [];
+  const next: Fields = { ...notes, isSaved: undefined, isAsking: undefined };
+
+  const remarks = messages.slice(messages.findLastIndex(({ isModel }) => !isModel) + 1);
+  const remark = remarks.at(-1)?.content;
+  if (remark) next.remark = hash(`${remarks.length} ${remark}`);
+  if (remark && next.remark !== notes.remark) {
+    details.push({ type: 'actions', actions: [{ type: 'message', text: remark }] });
+    next.remarked = (amount(notes.remarked) ?? 0) + remark.replace(/\s/g, '').length;
+  }
+
+  const compression = compressionIn(messages);
+  if (compression) next.compression = hash(JSON.stringify(compression));
+  if (compression && next.compression !== notes.compression) {
+    // The journal has lost nothing, so a checkpoint made now is as good as one made just before.
+    if (!notes.isSaved) details.push({ type: 'compacting' });
+    details.push({ type: 'compacted', summary: compression.summary });
+  }
+  return { details: [...details, { type: 'model_request' }], notes: next };
+}
+
+/**
+ * The host gives all that the model said in the turn, with spaces of its own between the pieces. It reports a turn
+ * that failed or was cancelled in the same way, so that only the lack of last words tells them from one that ended.
+ */
+function endOfTurn(said: string | undefined, notes: Fields): EventDetail {
+  const text = said
+    ?.replace(new RegExp(`^(?:\\s*\\S){${Math.trunc(amount(notes.remarked) ?? 0)}}`), '')
+    .trim();
+  return text ? { type: 'reply', text } : { type: 'failure', cause: 'no_reply', modelUnavailable: true };
+}

@@ -1,0 +1,3 @@
+import { runHook } from '#runner/run';
+
+runHook('dialogue', { tool: {}, usage: {}, actions: {}, permission_request: {}, subagent_report: {} });
