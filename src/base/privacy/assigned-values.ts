@@ -7,6 +7,7 @@ import {
   isWords,
   looksChosen,
   looksRandom,
+  looksScrambled,
   looksStrong,
 } from './values.ts';
 
@@ -26,7 +27,7 @@ export interface Assignment {
 }
 
 const EXPRESSION =
-  /^[([{][\w$]*\]?$|^[([{]["'{]|^\(\)|^\/\^|^[!&*@:]?[A-Za-z_$][A-Za-z_$]*(?:\d{0,3}!?(?:[(<[](?:$|["'&*$:[{)\]]|[A-Za-z_][A-Za-z_]*\d{0,3}(?:$|[.,;()<>[\]]|=["'\w])|\d{1,4}(?:$|[,)\]:])))|\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_]*\d{0,3})+(?:$|[(<[?!;,)]))/;
+  /^[([{][\w$]*\]?$|^[([{]["'{]|^\(\)|^\/\^|^[!&*@:]?[A-Za-z_$][A-Za-z_$]*(?:\d{0,3}!?(?:[(<[](?:$|["'&*$:[{)\]]|[A-Za-z_][A-Za-z_]*\d{0,3}(?:$|[.,;()<>[\]]|=["'\w])|\d{1,4}(?:$|[,)\]:])))|\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_]*\d{0,3})+(?:$|[(<[?!;,)]))|^[a-z]\w*(?:\.\w+)+\(/;
 const NAMES_A_SECRET = /pass(?:word|wd|phrase)|secret|token|credential|api.?key/i;
 /** `,`, `(`, `|` and `==` also stand between things that are no name and value. */
 const LOOSE_OPERATOR = /^(?:, ?(?:\r?\n\s*)?|\( ?|\s+[|│]\s+| ?[!=]==? ?|\)?\.(?:equals|toBe|toEqual)\(|>)$/;
@@ -48,10 +49,16 @@ export function isSecret(assignment: Assignment): boolean {
   if (/^\s*(?:is|to|-|\\\s+)?\s*$/.test(operator)) return isSecretAfterSpace(assignment);
   if (LOOSE_OPERATOR.test(operator)) return isSecretBeside(assignment);
   if (isQuoted) return isSecretString(assignment);
+  if (
+    operator.endsWith(' ') &&
+    /^\(?[A-Za-z_][\w.]*[([][\w:'")\]]*(?:$|[.[(,])|^\([a-z_]+\./.test(value) &&
+    !isVariable
+  )
+    return false;
   if (looksRandom(value) && !/^[a-z_]+(?:\.[a-z_]\w*)+$/.test(value)) return true;
   // Test runners print `PASS: name`, and scripts are called `test:token:unit`.
   if (/^pass$/i.test(name) && operator !== '=') return name !== 'PASS' && looksChosen(value);
-  if (operator === ':' && kind === 'token') return false;
+  if (operator === ':' && (kind === 'token' || /^[a-z]{1,5}$/.test(value))) return false;
   if (EXPRESSION.test(value) || /^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
   if (isVariable && operator === '=') return true;
   // Prose in a script that puts no spaces between words.
@@ -190,6 +197,7 @@ function isSecretWord({
   before,
   after,
 }: Assignment): boolean {
+  if (looksScrambled(value)) return true;
   const isIdentifier = /[a-z][A-Z]|_/.test(value) && isWords(value);
   const namesSecret = NAMES_A_SECRET.test(value) && !/^(?:my|super|top|very)|^secret$/i.test(value);
   if (/(?:this|self|@|\b(?:let|const|var|val|type)) ?\.?$/.test(before) && isWords(value)) return false;
@@ -198,7 +206,7 @@ function isSecretWord({
     return (
       !(
         /^[,)]/.test(after) &&
-        (isIdentifier || /^(?:pwd?|key|tok)/.test(value) || namesSecret || after[0] === ')')
+        (isIdentifier || value === name || /^(?:pwd?|key|tok)/.test(value) || namesSecret || after[0] === ')')
       ) && !/^(?:token|credentials?)=[a-z-]{1,12}$/.test(`${name}=${value}`)
     );
   if (!/^(?:[\r\n"'`，。}]|\\n| #|$)/.test(after))
@@ -207,7 +215,7 @@ function isSecretWord({
   if (
     isNamesake(name, value) ||
     namesSecret ||
-    (isIdentifier && (operator.includes('=') || /^[A-Z]/.test(value)))
+    (isIdentifier && (operator.includes('=') || /^[A-Z]/.test(value) || /token$/i.test(name)))
   )
     return false;
   if (/^(?:token|credentials?)$/i.test(name)) return value.length >= 16 && !isIdentifier;

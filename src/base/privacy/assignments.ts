@@ -20,6 +20,8 @@ const OPERATORS = [
   String.raw`\)? ?(?:\|\||\?\?|\?:| or ) ?(?=["'])|(?<=\$\{\w{1,80}):?[-=]`,
   // A comparison, a second argument, or a call.
   String.raw`(?: ?[!=]==? ?|(?<=["'\`]), ?(?:\r?\n[ \t]{0,40})?(?:default ?= ?)?|\)?\.(?:fill|type|send_?keys|equals|toBe|toEqual)\(|\( ?)(?=[a-z]?\\?["'\`])`,
+  // PHP's dumps.
+  String.raw`(?<=\]) => | => string (?=')`,
   // A cell of a table.
   ' {1,40}[|│] {1,40}',
   String.raw`[ \t]{0,40}(?:=>(?= ?["'])|<-|[:?+]=|=(?![=>~])|：|:(?!:|//)(?:\*\*(?= ))?)[ \t]{0,40}(?:${CONTINUED})?`,
@@ -27,8 +29,14 @@ const OPERATORS = [
   ' (?:is|to) ',
   String.raw`[ \t]{1,40}(?:${CONTINUED})?`,
 ];
-const NAME = String.raw`(?:api |access |secret |private |license |master |encryption |signing |seed |recovery |backup |verification |public |cache |page |mot de |mật )?[\w\u00c0-\u024f\u0400-\u04ff\u1ea0-\u1eff-]{1,80}|[\u3040-\ud7af]{2,5}`;
-const NAME_AND_OPERATOR = `(?:${NAME_HINT.source})[\\w-]{0,32}(?![\\w-])(?<=(${NAME}))(?:\\\\{0,3}["'\`]?\\]?|\\*\\*)(${OPERATORS.join('|')})`;
+/** A name that ends here, and the word before it where that changes its sense. */
+const NAME =
+  /(?<=((?:api |access |secret |private |license |master |encryption |signing |seed |recovery |backup |verification |public |cache |page |mot de |mật )?[\w\u00c0-\u024f\u0400-\u04ff\u1ea0-\u1eff-]{1,80}|[\u3040-\ud7af]{2,5}))/y;
+const REST_OF_NAME = /[\w-]{0,32}(?![\w-])/y;
+/** "The token expires" and `# pass 40`. Most texts stop here, before the costly patterns are compiled. */
+const IN_SENTENCE =
+  /(?<!-[a-z-]{1,40}|_[a-z]{1,20})(?:(?<=[a-z])(?: (?!(?:is|to|or|value|string) )[a-z]{1,15}(?= |[.,!?](?!\S))| (?:is|to) [a-z]{1,15} |[.!?](?!\S))|(?<=\bpass) \d{1,6}\b)/y;
+const OPERATOR = new RegExp(`(?:\\\\{0,3}["'\`]?\\]?|\\*\\*)(${OPERATORS.join('|')})`, 'iy');
 /** What may stand between an operator and a literal: a conversion, a wrapper type or the start of a list. */
 const WRAPPER =
   /(?:(?:new )?(?:\[\]byte|String::from|Some|Buffer\.from|Secret(?:Str|String)?(?:::new)?|b64decode|atob|str|bytes)\(|[[(] ?)(?=b?["'])/y;
@@ -54,15 +62,20 @@ const MAX_ORDINARY_LENGTH = 200;
 
 /** Values given to secret-looking names: in the environment, JSON, YAML, code, queries and long options. */
 export function* findAssignments(text: string, lower: string): Iterable<Span> {
-  if (!NAME_HINT.test(lower)) return;
-  const pattern = new RegExp(NAME_AND_OPERATOR, 'gi');
+  const pattern = new RegExp(NAME_HINT, 'g');
   const kinds = new Map<string, NameKind | undefined>();
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const [, name = '', operator = ''] = match;
+  while (pattern.test(lower)) {
+    if (!matchAt(REST_OF_NAME, lower, pattern.lastIndex)) continue;
+    const nameEnd = REST_OF_NAME.lastIndex;
+    pattern.lastIndex = nameEnd;
+    if (matchAt(IN_SENTENCE, text, nameEnd)) continue;
+    const nameStart = nameEnd - (matchAt(NAME, lower, nameEnd)?.[1]?.length ?? 0);
+    const name = text.slice(nameStart, nameEnd);
     if (!kinds.has(name)) kinds.set(name, nameKind(name));
     const kind = kinds.get(name);
-    if (!kind) continue;
-    const nameStart = text.lastIndexOf(name, pattern.lastIndex - operator.length - name.length);
+    const operator = kind && matchAt(OPERATOR, text, nameEnd)?.[1];
+    if (!kind || !operator) continue;
+    pattern.lastIndex = OPERATOR.lastIndex;
     const startsLine = matchAt(LINE_START, text, nameStart) !== null;
     const isVariable = /^[A-Z\d_]+$/.test(name) && name !== 'PASS';
     const mayBePhrase =

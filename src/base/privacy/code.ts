@@ -21,19 +21,7 @@ export const CODE_FINDERS: readonly Finder[] = [
   ),
   // The password follows the user: `login("ann", "…")`, `auth=("ann", "…")`, `getConnection(url, "ann", "…")`.
   finder(
-    [
-      'login',
-      'auth',
-      'credential',
-      'connect',
-      'signin',
-      'sign_in',
-      'pdo(',
-      'mysqli',
-      'bind',
-      'sequelize(',
-      'client(',
-    ],
+    [', "', ", '", ',"', ",'", ',\n'],
     /(?:login|auth|credential|connect|sign_?in|pdo|mysqli|bind|sequelize|client(?=\())\w{0,30}(?:\.basic| ?[=:] ?)?[([]\s{0,40}(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.]{1,40}),\s{0,40}){1,3}?(["'])(?![\d.]+["']|[a-z]+\d?["'],)((?:(?!\1)\S){6,200})(?=\1)(?<=[\d!#$%^&*].{0,200})/gi,
     isUnlikeName,
   ),
@@ -55,6 +43,11 @@ export const CODE_FINDERS: readonly Finder[] = [
   finder(
     ['send'],
     /assword:?["'][^\n]{0,20}\s{0,20}send(?:line)?(?: --)?[ (]["']([^"'\\\n]{1,200})/g,
+    isLiteral,
+  ),
+  finder(
+    ['crypt(', 'sp_addlogin'],
+    /(?:(?:pgp_sym|aes)_(?:en|de)crypt\(|sp_addlogin )[^,\n]{1,100}, ?'([^'\n]{1,200})/gi,
     isLiteral,
   ),
   findInKubernetesSecret,

@@ -54,8 +54,15 @@ export const CREDENTIAL_FINDERS: readonly Finder[] = [
   finder(
     [' -p'],
     / (?:-[uU]|--user(?:name)?)[ =]\S{1,100}(?: \S{1,100}){0,4}? -[pP] ["']?([^\s"']{6,200})/g,
-    (value) => looksChosen(value) && !/^[\d.:]+(?:\/\w+)?$|^HEAD/.test(value),
+    (value) => (looksChosen(value) || looksRandom(value)) && !/^[\d.:]+(?:\/\w+)?$|^HEAD/.test(value),
   ),
+  finder(
+    ['btoa(', 'buffer.from(', 'b64encode('],
+    /(?:btoa|Buffer\.from|b64encode)\(b?["'][\w.@-]{1,60}:([^\s"']{1,200})/g,
+    looksChosen,
+  ),
+  finder([':1521'], /\w\/([^\s@/]{1,100})(?=@[\w./-]{1,100}:1521)/g, isLiteral),
+  finder(['securestring'], /SecureString",\s{0,40}"Value": ?"([^"\n]{1,4096})/g, isLiteral),
   finder(['appid=', 'sonar.login'], /(?:[?&]appid|sonar\.login)=(\w{20,200})/g, looksRandom),
   finder(['={'], /(?:pwd|password)=\{([^}\s]{1,200})(?=\})/gi, looksChosen),
   finder(['machine ', 'default'], /\slogin \S{1,200}\s{1,20}password (\S+)/g, isLiteral),

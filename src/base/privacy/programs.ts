@@ -35,7 +35,9 @@ const OPTIONS = `
   signtool > /p
   xfreerdp wlfreerdp > /p
   plink pscp putty > -pw
-  codecov > -t
+  codecov doctl vercel > -t
+  schtasks > /rp
+  apksigner > --ks-pass --key-pass
   curl > -u: -U: --user: --proxy-user: -E: --cert:
   http https xh > -a: --auth:
   ab > -A:
@@ -55,6 +57,10 @@ const POSITIONS: Record<string, RegExp> = {
   openssl: /^passwd\n(?:.*\n){0,5}([^-\n].*)$/,
   wpa_passphrase: /^.+\n(.+)/,
   net: /^(?:user\n.+|use\n(?:.+\n){1,2}\/user:.+)\n([^/\n].*)/,
+  poetry: /^config\nhttp-basic.+\n.+\n(.+)/,
+  composer: /(?:^|\n)http-basic.+\n.+\n(.+)/,
+  bundle: /^config\n(?:.+\n){1,3}[^:\n]+:([^/\n].*)/,
+  networksetup: /^-setairportnetwork\n.+\n.+\n(.+)/,
   snyk: /^auth\n(.+)/,
   pulumi: /^config\nset\n(?=(?:.*\n)*--secret)(?:--.*\n)*.+\n(?:--.*\n)*([^-\n].*)/,
   mc: /^(?:alias\nset|config\nhost\nadd)\n.+\n.+\n.+\n(.+)/,
@@ -72,23 +78,26 @@ const POSITIONS: Record<string, RegExp> = {
 export const READS_SECRET =
   /--?[\w-]{0,20}(?:pass\w{0,6}|token|secret|key)-(?:stdin|fd)\b|--with-(?:token|api-key)\b|\bsudo (?:-\w{1,4} ){0,3}-\w?S|\b(?:ch|smb|vnc|ht|k)?passwd\b(?!\S)(?<!\/passwd)|\b(?:kinit|cryptsetup|secret-tool)\b|\bsecrets? (?:set|create|put|versions add)\b|\b(?:pass insert|env add|vault login)\b/;
 
-const ROWS = OPTIONS.trim()
-  .split(/\n\s*/)
-  .map((row) => row.split(' > ').map((half) => half.split(' ')) as [string[], string[]]);
-export const PROGRAMS = new Set([
-  ...ROWS.flatMap(([programs]) => programs.map((program) => program.replace(/\/.*/, ''))),
-  ...Object.keys(POSITIONS),
-]);
 /** Words after which come a name and its value, as in `git config NAME VALUE`. */
 const SETTER = /^(?:set|setx|setenv|config|configure|put|add|--env|--set|--var|env)$|[:-]set$/i;
 const MAX_ARGUMENTS = 100;
+
+/** Searches the table as text, since building a set of names would slow the start of every hook. */
+export function isProgram(name: string): boolean {
+  if (Object.hasOwn(POSITIONS, name)) return true;
+  return (
+    name.length > 1 &&
+    !name.startsWith('-') &&
+    (OPTIONS.includes(` ${name} `) || OPTIONS.includes(` ${name}/`))
+  );
+}
 
 /** The secrets among the words of one simple command. A program may stand anywhere, as after `sudo` or `docker exec`. */
 export function* findInWords(text: string, words: ShellWord[]): Iterable<Span> {
   const seen = new Set<string>();
   for (const [index, word] of words.entries()) {
     const program = word.value.replace(/^.*\/|\.exe$/gs, '').toLowerCase();
-    if (!PROGRAMS.has(program) || seen.has(program)) continue;
+    if (!isProgram(program) || seen.has(program)) continue;
     seen.add(program);
     const args = words.slice(index + 1, index + MAX_ARGUMENTS);
     for (const [found, secret] of [...inOptions(program, args), ...atPosition(program, args)]) {
@@ -119,7 +128,8 @@ function* inOptions(program: string, args: ShellWord[]): Iterable<[ShellWord, st
   const applies = (name: string): boolean =>
     name === program ||
     (name.startsWith(`${program}/`) && args.some(({ value }) => name === `${program}/${value}`));
-  for (const option of ROWS.flatMap(([programs, options]) => (programs.some(applies) ? options : []))) {
+  const rows = OPTIONS.split('\n').map((row) => row.split(' > ').map((half) => half.split(' ')));
+  for (const option of rows.flatMap(([programs, options = []]) => (programs?.some(applies) ? options : []))) {
     const [, flag = '', form = ''] = /^(.*?)([=:,%]?)$/.exec(option) ?? [];
     const isShort = /^-.$/.test(flag);
     for (const [index, word] of args.entries()) {

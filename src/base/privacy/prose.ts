@@ -8,6 +8,8 @@ const TOKEN_WORD =
 /** Words after which a random string is a name for something, and opens nothing. */
 const PUBLIC_WORD =
   /(?:(?<![a-z])(?:ids?|pub|rev|ref|sum|cid|h1|tx|pod|run|job|file|image|etag|ssh-\w+|ecdsa-\S+)(?![a-z])|[a-z]I[dD]\b|sha-?\d|md5|hash|digest|checksum|integrity|commit|public|publishable|fingerprint|nonce|base64|cert|uuid|trace|request|cursor|page|cache|idempoten|address|session|signature|site.?key|encoded|slug|build|data\b)/i;
+const MAY_NAME_PASSWORD = new RegExp(`pass(?!ed|ing| \\d+\\b)|pw|cred|log ?in|sign in|${FOREIGN_PASSWORD}`);
+const NAMING_WORD = / (?:in|on|for|by|at|from|the|an?|or|and|than|via|since|uses?|before|after) $/;
 const WORD = /[^\s"'`“”‘’\u3000-\ud7af\uff00-\uffef]{1,300}/g;
 const WORDS_AFTER = 12;
 
@@ -25,7 +27,7 @@ export function* findInProse(text: string, lower: string): Iterable<Span> {
         value.length >= 32 &&
         (!/^[\da-f]{40}$/.test(value) || /(?::|\bis)\s+["'`]?$/.test(before)) &&
         /(?:key|token|secret)\b[^.,;=_]*$/i.test(before) &&
-        /(?:(?:api|access|secret|private|signing|auth|my|our|new|this|prod\w*|staging) (?:key|token)|secret\b)/i.test(
+        /(?:(?:api|access|secret|private|signing|auth|my|our|new|this|prod\w*|staging|encryption|master|license|admin) (?:key|token)|secret\b)/i.test(
           before,
         )
       );
@@ -42,15 +44,20 @@ export function* findInProse(text: string, lower: string): Iterable<Span> {
     ))
       if (looksStrong(word)) yield [index, index + word.length];
   }
-  if (lower.includes('log in') || lower.includes('login')) {
-    for (const match of text.matchAll(/\w \/ (\S{6,100})(?= to log ?in)/g))
-      yield* chosen(match[1] ?? '', match.index + 'x / '.length);
+  if (text.includes(' / ')) {
+    for (const { 1: login = '', 2: word = '', index } of text.matchAll(
+      /(\b(?:admin|root)|@\w{1,60}\.\w{2,10}|\w(?= \/ \S{6,100} to log ?in)) \/ (\S{6,100})/g,
+    ))
+      yield* chosen(word, index + `${login} / `.length);
   }
-  if (!/pass|pw|cred|log ?in|sign in|[^\0-\x7f]|wort|woord|senha|heslo|parola|sifre/.test(lower)) return;
+  if (!MAY_NAME_PASSWORD.test(lower)) return;
   let readTo = 0;
   for (const match of text.matchAll(new RegExp(PASSWORD_WORD, 'gi'))) {
     const end = match.index + match[0].length;
     if (/^PASS$|^PWD$/.test(match[0])) continue;
+    // A chosen password has a digit, a symbol or a capital in its middle.
+    if (!/[\d!#$%^&*+~?@=]\S|\w\d|\w[A-Z]/.test(text.slice(Math.max(0, match.index - 100), end + 200)))
+      continue;
     const lead = /(\S{6,100}?)["'`]?(?: is| as| for|,) (?:the|my|our|your|a)(?: \w+){0,2} $/.exec(
       text.slice(Math.max(0, match.index - 100), match.index),
     );
@@ -67,6 +74,10 @@ export function* findInProse(text: string, lower: string): Iterable<Span> {
       )?.[0] ?? '';
     readTo = end + rest.length / 2;
     for (const word of [...rest.matchAll(WORD)].slice(0, WORDS_AFTER)) {
+      // In "the password field fails on Safari17" the number is a product's.
+      const isNamed =
+        NAMING_WORD.test(rest.slice(0, word.index)) && /^[A-Za-z]+-?\d{1,3}[a-z]{0,2}\W?$/.test(word[0]);
+      if (isNamed) continue;
       if (word.index > 0 || match[0] > '\u3000') yield* chosen(word[0], end + word.index);
     }
   }

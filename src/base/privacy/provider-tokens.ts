@@ -45,6 +45,14 @@ const AT_WORD_START: readonly Format[] = [
   ['eyJ', `(?:[${URL_SAFE}]{8,200}\\.${run('\\w.-', 8)}(?<!\\.)|${run('\\w.-', 200)})`],
 ];
 
+/** Known by their outline alone: Telegram, Discord, Mailchimp and stream keys. The first part must occur. */
+const OUTLINES: readonly [RegExp, RegExp][] = [
+  [/:AA/, /\b\d{8,10}:AA[\w-]{30,100}/g],
+  [/\.[GX-Z][\w-]{5}\./, /\b[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{25,100}/g],
+  [/-us\d/, /\b[\da-f]{32}-us\d{1,2}\b/g],
+  [/live_\d/, /\blive_\d{4,12}_[A-Za-z\d]{20,100}/g],
+];
+
 /** An escape such as `\n` or `%3D` ends a word too. */
 const WORD_START = '(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{0,12}m)';
 
@@ -54,6 +62,10 @@ const UNBROKEN = /[\w%+/=.-]{15}/;
 /** Tokens that say who issued them. Only formats whose prefix occurs are compiled. */
 export function* findProviderTokens(text: string): Iterable<Span> {
   if (!UNBROKEN.test(text)) return;
+  for (const [hint, outline] of OUTLINES) {
+    if (hint.test(text))
+      for (const match of text.matchAll(outline)) yield [match.index, match.index + match[0].length];
+  }
   for (const formats of [ANYWHERE, AT_WORD_START]) {
     for (const [prefixes, rest] of formats) {
       const present = prefixes.split(' ').filter((prefix) => text.includes(prefix));

@@ -1,4 +1,4 @@
-import { findInWords, isLiteral, PROGRAMS, READS_SECRET, type ShellWord, spanIn } from './programs.ts';
+import { findInWords, isLiteral, isProgram, READS_SECRET, type ShellWord, spanIn } from './programs.ts';
 import { matchAt, type Span } from './spans.ts';
 
 /** A word with its quotes. Commas and brackets separate too, so that an array of arguments reads as a command. */
@@ -15,8 +15,11 @@ const MAX_WORDS = 100;
  */
 export function* findQuotedCommands(text: string, lower: string): Iterable<Span> {
   let readTo = 0;
+  const known = new Map<string, boolean>();
   for (const { 0: name, index } of text.matchAll(/[\w-]+/g)) {
-    if (index < readTo || name.length > 24 || !PROGRAMS.has(name.toLowerCase())) continue;
+    if (index < readTo || name.length > 24) continue;
+    if (!known.has(name)) known.set(name, isProgram(name.toLowerCase()));
+    if (!known.get(name)) continue;
     const end =
       index +
       name.length +

@@ -24,7 +24,7 @@ const CODE =
 const POSSIBLE =
   /(?:^|_)(?:pass(?:word|wd)s?|secrets?|tokens?|(?:api)?keys?|auth|sig|signature|hmac)(?:_|$)|(?:^|_)(?:session|sid|sk|cookie|salt|seed)$|sess(?:ion)?id$|[a-z]key$/;
 const NOT_SECRET =
-  /(?:^|_)(?:public|pub|publishable|no|has|is|use|show|hide|skip|ask|allow|max|min|num|page|next|continuation|cursor|pad|eos|bos|unk|sep|cls|mask|cancel|cancellation|design|color|existing|pull)_(?:[a-z]+_)?(?:keys?|tokens?|password|pass|secret|credentials)$|(?:cache|idempotency|primary|foreign|sort|partition|object|row|dedupe?|routing|site|host|gpg|recv|pub)_?keys?$|^(?:first|second|last|single|multi|render|compiler|proxy|fastcgi|uwsgi|low|high)_pass$|(?<!secret)_id$|_(?:file|path|dir|name|url|uri|arn|ref|type|sha|fingerprint|prefix|header|field|length|count|version)$/;
+  /(?:^|_)(?:public|pub|publishable|no|has|is|use|show|hide|skip|ask|allow|max|min|num|page|next|continuation|cursor|pad|eos|bos|unk|sep|cls|mask|cancel|cancellation|design|color|existing|pull|invalid|bad|missing|expired|err|error)_(?:[a-z]+_)?(?:keys?|tokens?|password|pass|secret|credentials)$|(?:cache|idempotency|primary|foreign|sort|partition|object|row|dedupe?|routing|site|host|gpg|recv|pub)_?keys?$|^(?:first|second|last|single|multi|render|compiler|proxy|fastcgi|uwsgi|low|high)_pass$|(?<!secret)_id$|_(?:file|path|dir|name|url|uri|arn|ref|type|sha|fingerprint|prefix|header|field|length|count|version)$/;
 
 export function nameKind(name: string): NameKind | undefined {
   const spelled = name

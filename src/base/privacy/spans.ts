@@ -8,7 +8,8 @@ export type Finder = (text: string, lower: string) => Iterable<Span>;
 
 /** Every finder sees the whole text, so that no rule can hide part of a secret from another. */
 export function hideSpans(text: string, finders: readonly Finder[]): string {
-  const lower = text.toLowerCase();
+  // The dotted capital I is the one letter that grows in lower case, which would shift every position after it.
+  const lower = text.replaceAll('\u0130', 'i').toLowerCase();
   const spans = finders.flatMap((find) => [...find(text, lower)]);
   if (spans.length === 0) return text;
   // Earlier markers count as secrets, so that a match inside one changes nothing.
@@ -30,13 +31,13 @@ export function finder(
   pattern: RegExp,
   isSecret: (value: string) => boolean = () => true,
 ): Finder {
-  return function* (text, lower) {
-    if (!hints.some((hint) => lower.includes(hint))) return;
-    for (const match of text.matchAll(pattern)) {
+  return (text, lower) => {
+    if (!hints.some((hint) => lower.includes(hint))) return [];
+    return [...text.matchAll(pattern)].flatMap((match): Span[] => {
       const value = match.at(-1) ?? '';
       const end = match.index + match[0].length;
-      if (isSecret(value)) yield [end - value.length, end];
-    }
+      return isSecret(value) ? [[end - value.length, end]] : [];
+    });
   };
 }
 

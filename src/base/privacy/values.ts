@@ -1,26 +1,24 @@
 /** A variable, a template slot or a mask: it stands where a secret would. */
 const STAND_IN =
-  /^(?:\\?\$[{(]|\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z][a-z_]*(?:[A-Z][a-z]+)*|\d)(?=$|[\s"'\\/:,;)]|->|\.[a-z]|\[["'])|[#%]?\{[{\w.[\]'"()]*(?:[ }]|$)|<[\w .:/|-]*>?$|<%|%\w+%$|%(?:\(\w+\))?[sqv]$|\[redacted|\[[a-z _-]+\]$|__\w+__$|(?:process\.env|os\.environ|import\.meta\.env)\b|(?:op|vault|ref\+\w+):\/\/|arn:aws:|ENC[[(]|\.[*+]|sk-$|[*xX.…•_#-]*$)/;
+  /^(?:\\?\$[{(]|\\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z][a-z_]*(?:[A-Z][a-z]+)*|\d)(?=$|[\s"'\\/:,;)]|->|\.[a-z]|\[["'])|[#%]?\{[{\w.[\]'"()]*(?:[ }]|![rs]\b|$)|<[\w .:/|-]*>?$|<%|%\w+%$|%(?:\(\w+\))?[sqv]$|\[redacted|\[[a-z _-]+\]$|__\w+__$|(?:process\.env|os\.environ|import\.meta\.env)\b|(?:op|vault|ref\+\w+):\/\/|arn:aws:|ENC[[(]|\.[*+]|sk-$|[*xX.…•_#-]*$)/;
 /** What documentation puts where the reader's own secret goes. */
 const PLACEHOLDER =
   /^(?:[a-z]{1,6}[-_]){0,2}(?:your|insert|enter|paste|replace|change[-_ ]?me|placeholder|redacted|example|dummy|fake|todo|tbd)[a-z_ -]*\/?$|^[a-z_ -]+[-_ ]here$|^[\w-]{0,12}(?:x{5}[x-]*|\*{3}\**\w{0,4}|\.\.\.|…)$/i;
 
 /** What code and prose put after a secret's name: types, constants, states and small words. */
-const ORDINARY_WORDS = new Set(
-  `true false null none nil undefined yes off string str number int bool boolean any unknown bytes text object
+const ORDINARY_WORDS = `
+  true false null none nil undefined yes off string str number int bool boolean any unknown bytes text object
   await new required optional missing invalid expired empty unset not the and for with from was will when that
   flag option argument header value here token passed failed skipped error hidden masked filtered enabled disabled
   include omit inherit write read prompt instead because which then but are can does should would this into
-  varchar char incorrect wrong valid present set found same unchanged removed rotated revoked n/a bearer basic`.split(
-    /\s+/,
-  ),
-);
+  varchar char incorrect wrong valid present set found same unchanged removed rotated revoked n/a bearer basic
+`;
 /** Names of algorithms, formats and products that end in a number, as chosen passwords do. */
 const TECHNICAL =
   /^(?:sha|md|aes|rsa|[hrep]s|ed|x|argon|pbkdf|pkcs|base|utf|oauth|auth|u?int|float|tls|ssl|https?|ipv|rfc|cve|iso|python|node|java|es|ts|win|ubuntu|postgres|mysql|sqlite|log|chacha|blake|fido|wpa|arm|amd|i|k|v|gpt|bcrypt|scrypt|ios|iphone|ipad|macos|android|pixel|chrome|user|worker|line|step|issue|pr)[-_v]?\d|^[A-Z]{2,10}-\d+$|^\d+[-a-z]*$/i;
 
 export function isStandIn(value: string): boolean {
-  if (value.length < 3 || ORDINARY_WORDS.has(value.toLowerCase()) || STAND_IN.test(value)) return true;
+  if (value.length < 3 || isOrdinaryWord(value.toLowerCase()) || STAND_IN.test(value)) return true;
   return value.length < 100 && PLACEHOLDER.test(value);
 }
 
@@ -29,12 +27,13 @@ export function looksRandom(value: string): boolean {
   if (value.length < 12 || /[^\w+/=.~%-]/.test(value)) return false;
   const start = value.slice(0, 64);
   const changes = start.match(/[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
+  if (changes < Math.max(3, start.length / 10)) return false;
   const inWords =
     start
       .match(/[A-Z]?[a-z]{3,}/g)
       ?.filter(isSayable)
       .join('').length ?? 0;
-  return changes >= Math.max(3, start.length / 10) && inWords < 0.6 * start.length;
+  return inWords < 0.6 * start.length;
 }
 
 /** Shaped as people and generators shape passwords, and unlike a word, a name in code, a file or a version. */
@@ -49,9 +48,19 @@ export function looksChosen(value: string): boolean {
 /** Upper and lower case, a digit and symbols, in a way that no name, cell reference or exclamation has them. */
 export function looksStrong(value: string): boolean {
   if (!/^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w!@#$%^&*-]{8,100}$/.test(value)) return false;
-  if (TECHNICAL.test(value) || /^\$|%[\dA-F]{2}|!\$?[A-Z]{1,2}\$?\d+$|!\d+$|@[\da-f]{5,8}$/.test(value))
+  if (
+    TECHNICAL.test(value) ||
+    /^\$|%[\dA-F]{2}|!\$?[A-Z]{1,2}\$?\d+$|!\d+$|@[\da-f]{5,8}$|!important$/.test(value)
+  )
     return false;
   return new Set(value.match(/[!@#$%^&*]/g)).size > 1 || /\d.*\d.*!|!\w/.test(value);
+}
+
+/** Letters in mixed case, most of which make no word that could be said. */
+export function looksScrambled(value: string): boolean {
+  if (!/^[A-Za-z]{10,64}$/.test(value) || !/[a-z][A-Z]|[A-Z]{2}[a-z]/.test(value)) return false;
+  const words = value.match(/[A-Z]?[a-z]{3,}/g) ?? [];
+  return words.filter(isSayable).join('').length < value.length / 3;
 }
 
 /** Words joined as in a name or a sentence, with no digit or symbol. */
@@ -83,4 +92,8 @@ export function isReference(value: string): boolean {
 
 function isSayable(word: string): boolean {
   return /[aeiouy]/.test(word) && !/[^aeiouy]{4}|[qjxz].?[qjxz]/i.test(word);
+}
+
+function isOrdinaryWord(word: string): boolean {
+  return !/\s/.test(word) && (ORDINARY_WORDS.includes(` ${word} `) || ORDINARY_WORDS.includes(` ${word}\n`));
 }
