@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { withoutDoubtfulArguments } from '../../../src/base/privacy/doubtful-arguments.ts';
+import { withoutMachinePaths } from '../../../src/base/privacy/machine-paths.ts';
 import { hideSpans } from '../../../src/base/privacy/spans.ts';
 import { redactStrictly } from '../../../src/base/privacy/strict.ts';
 import { agent, scratch } from '../../support/index.ts';
@@ -82,4 +83,12 @@ test('what only the second pass doubts stays in the briefing and out of every fi
   const briefing = session.compact();
   expect(briefing).toContain(unnamed);
   expect(leakedPieces(briefing + box.storedText(), password)).toEqual([]);
+});
+
+test.each([
+  ['GET /home/feed/latest and POST /tmp/upload', 'GET /home/feed/latest and POST /tmp/upload'],
+  ["app.get('/var/list'), then open /home/feed.", "app.get('/var/list'), then open /home/feed."],
+  ['see /home/ann/notes.md, /tmp/x or /Users/ann', 'see [path], [path] or [path]'],
+])('a route is no path of this machine: %s', (text, shown) => {
+  expect(withoutMachinePaths({ worktree: '/srv/app', root: '/srv/app' }, text)).toBe(shown);
 });
