@@ -18,14 +18,13 @@ export async function readPayload(deadlineMs: number): Promise<Fields> {
   // Counted in ticks: on a starved machine one long wait ends before a payload that is already there is read.
   for (let waitedMs = 0; waitedMs < deadlineMs; waitedMs += TICK_MS) {
     const payload = await Promise.race([reading, tick()]);
-    if (typeof payload === 'object') return payload;
+    if (payload) return payload;
   }
   throw new HarnError('stdin_late', `no whole payload within ${deadlineMs} ms`);
 }
 
-/** A wait that nothing wakes, since Node's timers take longer to set up than the payload takes to read. */
-function tick(): string | Promise<string> {
-  return Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, TICK_MS).value;
+function tick(): Promise<undefined> {
+  return new Promise((resolve) => setTimeout(() => resolve(undefined), TICK_MS));
 }
 
 async function readObject(): Promise<Fields> {
