@@ -6,13 +6,14 @@ import { parseArgs } from 'node:util';
 import { runIsolated } from '../hosts/namespace.mjs';
 import { removeRepositories } from './fixtures.ts';
 import { reportRetention } from './retention/report.ts';
+import { reportServer } from './server.ts';
 import { GROUPS, reportSpeed } from './speed.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: 'string', default: '30' } },
 });
-const known = [...Object.keys(GROUPS), 'hosts', 'retention'];
+const known = [...Object.keys(GROUPS), 'server', 'hosts', 'retention'];
 const chosen = positionals.length > 0 ? positionals : known;
 const rounds = Number(values.rounds);
 if (chosen.some((name) => !known.includes(name)) || !(rounds >= 1)) {
@@ -27,6 +28,7 @@ try {
     chosen.filter((name) => name in GROUPS),
     rounds,
   );
+  if (chosen.includes('server')) await reportServer();
 } finally {
   removeRepositories();
 }

@@ -89,8 +89,8 @@ export const GROUPS = {
   async checkpoints() {
     const session = workingSession(repository());
     return [
-      ['Checkpoint: 1,000 files, 20 dirty', checkpoint(session), 3],
-      ['Briefing: 1,000 files, 20 dirty', briefing(session), 3],
+      ['Checkpoint: 1,000 files, 20 dirty', checkpoint(session), 2.5],
+      ['Briefing: 1,000 files, 20 dirty', briefing(session), 2.5],
       ['Checkpoint: no code cache', withoutCodeCache(checkpoint(session))],
       ['harn checkpoint status', cliJob(session.box, ['checkpoint', 'status'], /Phase/), 3],
       ['harn --help', cliJob(session.box, ['--help'], /Usage/), 3],

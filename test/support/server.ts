@@ -40,6 +40,7 @@ export async function startServer({ box, host, id, cwd, hookFile }, env = {}) {
   const { hooks } = JSON.parse(box.read(hookFile));
   return {
     request,
+    pid: child.pid,
     /** Gives what the hook printed. */
     async send(session, event, fields) {
       const [{ tool, input }] = hooks[event][0].hooks;
@@ -50,7 +51,7 @@ export async function startServer({ box, host, id, cwd, hookFile }, env = {}) {
       });
       return content[0]?.text ?? '';
     },
-    /** Signals the group that was started here: the shell and its Node. */
+    /** Signals the process group that was started here. */
     signal: (name) => child.exitCode === null && child.signalCode === null && process.kill(-child.pid, name),
     done,
     close() {
