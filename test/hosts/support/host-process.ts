@@ -16,7 +16,9 @@ export function installHost(box, program) {
 }
 
 export function startHost(box, program, args, options) {
-  const started = box.start(path.join(box.bin, program), args, { ...options, detached: true });
+  // Some hosts take their directory from PWD.
+  const env = { PWD: box.path(options.cwd ?? '.'), ...options.env };
+  const started = box.start(path.join(box.bin, program), args, { ...options, env, detached: true });
   // A launcher may stand between us and the host, so this ends the process group that we made.
   const kill = () => {
     const { pid, exitCode, signalCode } = started.child;
@@ -45,5 +47,25 @@ export function jsonLines({ child, done }) {
       child.stdin.end();
       return done;
     },
+  };
+}
+
+/** A run that takes its prompt from its arguments. Gives the process, whose `done` has the exit status. */
+export function oneShot(box, program, args, options) {
+  const started = startHost(box, program, args, options);
+  started.child.stdin.end();
+  return started;
+}
+
+/** An `open` for a host with no server mode that runs all its hooks: each prompt resumes the session in a new process. */
+export function processPerPrompt(startOneShot, resumeArgs) {
+  return async ({ cwd } = {}) => {
+    let args = [];
+    const prompt = async (text) => {
+      const { status, stdout, stderr } = await startOneShot(text, { args, cwd }).done;
+      args = resumeArgs;
+      if (status !== 0) throw new Error(`The host exited with ${status}:\n${stderr}${stdout}`);
+    };
+    return { prompt, close() {} };
   };
 }

@@ -31,17 +31,19 @@ export async function startMockModel(dialect) {
     const queue = model.queues[kind] ?? [];
     const step =
       (queue[0]?.sticky ? queue[0] : queue.shift()) ?? dialect.defaultStep(kind, model.requests.at(-1).text);
-    const resolved = step.from ? step.from(model.requests.at(-1).text) : step;
+    const resolved = step.from ? await step.from(model.requests.at(-1).text) : step;
     if (resolved.status) {
       return response
-        .writeHead(resolved.status, { 'content-type': 'application/json' })
+        .writeHead(resolved.status, { 'content-type': 'application/json', ...resolved.headers })
         .end(JSON.stringify(resolved.body));
     }
+    const events = dialect.events(resolved, model.requests.length, body);
+    if (dialect.isStreamed && !dialect.isStreamed(request.url, body))
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(events[0]));
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of dialect.events(resolved, model.requests.length, body)) {
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    }
-    response.end();
+    for (const event of events)
+      response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+    response.end(dialect.lastLine);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   whenFinished(() => server.close().closeAllConnections());
