@@ -1,5 +1,5 @@
 import type { Project } from '#base/project/project';
-import { type Instance, instancesInEnvironment } from '#session/instance';
+import { type Instance, isAgentsShell } from '#session/instance';
 import type { Reason } from '#session/journal/entries';
 import { chosenTask, requireTask } from '#tasks/binding';
 import { ownLedger } from '#tasks/ledger/ledger';
@@ -24,5 +24,5 @@ export async function createTypedCheckpoint(
 }
 
 export function typist(): 'agent' | 'operator' {
-  return instancesInEnvironment().length > 0 ? 'agent' : 'operator';
+  return isAgentsShell() ? 'agent' : 'operator';
 }

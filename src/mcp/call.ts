@@ -90,14 +90,14 @@ function namedInCall(meta: Fields): Instance | undefined {
 function sessionOfHost(project: Project, { adapter, hostPid }: ServerOptions): Instance | undefined {
   const { store } = project;
   const first = instancesInEnvironment().find(({ adapterId }) => !adapter || adapterId === adapter);
-  if (!first) return undefined;
-  const heartbeats = listHeartbeats(store).filter((beat) => beat.adapter === first.adapterId);
-  const own = readHeartbeat(store, first.sessionId);
+  // Not every host names a session to its servers, and some start the entry that was written for another.
+  const heartbeats = listHeartbeats(store).filter((beat) => !first || beat.adapter === first.adapterId);
+  const own = first && readHeartbeat(store, first.sessionId);
   const [sameHost] = [hostPid, process.ppid, own?.host_pid].flatMap((pid) =>
     heartbeats.filter((beat) => pid && beat.host_pid === pid),
   );
-  if (sameHost) return { sessionId: sameHost.session_id, adapterId: first.adapterId };
-  const hasEnded = !own && openJournal(store, first.sessionId).state.identity !== null;
+  if (sameHost) return { sessionId: sameHost.session_id, adapterId: sameHost.adapter };
+  const hasEnded = first && !own && openJournal(store, first.sessionId).state.identity !== null;
   return hasEnded ? undefined : first;
 }
 

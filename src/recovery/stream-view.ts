@@ -1,7 +1,7 @@
 import type { Project } from '#base/project/project';
 import { takeSnapshot } from '#checkout/snapshot';
 import { currentStream } from '#checkout/stream';
-import { instancesInEnvironment } from '#session/instance';
+import { callingInstances } from '#session/caller';
 import { findReader, resolveInstance } from '#session/resolve';
 import { boundTask } from '#tasks/binding';
 import { trustedLedger } from '#tasks/ledger/ledger';
@@ -37,7 +37,7 @@ export async function viewStream(here: Project, viewing: Viewing): Promise<Strea
     chosen?.checkpoint ??
     latestFirst(ranked).find((other) => other.checkpoint && isBeside(other))?.checkpoint;
   const source = { checkpoint, session: chosen?.isUnsaved ? chosen : undefined };
-  const [reader] = instancesInEnvironment();
+  const [reader] = callingInstances(project);
   const task = boundTask(project, ledger, caller);
   const view = await viewWork(project, source, { ...viewing, reader, live, ledger, task });
   const drift = live.backend === 'none' ? undefined : view.drift;

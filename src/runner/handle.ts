@@ -70,10 +70,12 @@ export async function handleCall(
   const takesContext = (): boolean =>
     adapter.reply(name, { kind: 'context', text: '' }, payload) !== undefined;
   const context = { adapter, event, takesContext, project, instance, files, attempt, explain };
-  const wasStalled = (await attempt(() => beat(context, call.hostPid))) ?? false;
+  const events = (await attempt(() => inferEvents(context, payload))) ?? [event];
+  const latest = { ...context, event: events.at(-1) ?? event };
+  const wasStalled = (await attempt(() => beat(latest, call.hostPid))) ?? false;
   await attempt(() => call.watch?.(context));
   let output: string | undefined;
-  for (const each of (await attempt(() => inferEvents(context, payload))) ?? [event]) {
+  for (const each of events) {
     const reply = await recordAndReact({ ...context, event: each }, wasStalled, reactions);
     output ??= reply && adapter.reply(name, reply, payload);
   }

@@ -20,6 +20,11 @@ export function instancesInEnvironment(): Instance[] {
   });
 }
 
+/** Whether an agent ran this command, rather than a person. */
+export function isAgentsShell(): boolean {
+  return instancesInEnvironment().length > 0 || ADAPTERS.some((adapter) => adapter.isOwnShell?.(process.env));
+}
+
 /** How a session's agent is named to people and to other agents. */
 export function hostName(adapterId: string | null): string {
   return adapterId === null ? 'operator' : (findAdapter(adapterId)?.id ?? 'unknown host');

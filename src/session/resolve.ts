@@ -4,6 +4,7 @@ import type { Project } from '#base/project/project';
 import { sessionFiles } from '#base/store/layout';
 import { ago } from '#base/text/format';
 import { quoteName } from '#base/text/quote';
+import { callingInstances } from './caller.ts';
 import { sessionFolders } from './folders.ts';
 import { type Heartbeat, isLive, listHeartbeats, readHeartbeat } from './heartbeat.ts';
 import { hostName, type Instance, instancesInEnvironment } from './instance.ts';
@@ -114,7 +115,7 @@ function adapterFromCapsulesOrShell({ store }: Project, sessionId: string): stri
 function defaultSession(project: Project, adapter: string | undefined): ResolvedInstance {
   const heardAt = ({ sessionId }: Instance): number => readHeartbeat(project.store, sessionId)?.heardAt ?? 0;
   // A host started from inside another inherits its variable; the inner one has spoken last.
-  const [inShell] = instancesInEnvironment()
+  const [inShell] = callingInstances(project)
     .filter(({ adapterId }) => !adapter || adapterId === adapter)
     .sort((a, b) => heardAt(b) - heardAt(a));
   if (inShell)

@@ -11,13 +11,19 @@ export async function reportServer() {
   box.harn(['init', '--adapter', 'claude-code', '--mcp', '--yes']);
   const first = new Agent(box, 'claude-code', 'first');
   const server = await startServer(first);
-  console.log(`\nserver (edits and commands in turn, a new session every 1,000)\nEvents  ms each  Resident MB`);
+  console.log(
+    `\nserver (edits and commands in turn, a new session every 1,000)\nEvents  ms each  Resident MB`,
+  );
   let start = performance.now();
   for (let sent = 1; sent <= EVENTS; sent++) {
     const call =
       sent % 2
         ? { tool_name: 'Edit', tool_input: { file_path: box.path(`src/file-${sent}.ts`) }, tool_response: {} }
-        : { tool_name: 'Bash', tool_input: { command: `grep -r name${sent} src` }, tool_response: { stdout: 'x' } };
+        : {
+            tool_name: 'Bash',
+            tool_input: { command: `grep -r name${sent} src` },
+            tool_response: { stdout: 'x' },
+          };
     await server.send(first, 'PostToolUse', { ...call, session_id: `session-${Math.floor(sent / 1000)}` });
     if (sent % STEP !== 0) continue;
     const each = (performance.now() - start) / STEP;

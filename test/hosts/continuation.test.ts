@@ -1,36 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../support/index.ts';
 import { REAL_HOSTS, realClaudeCode, realCodex } from './support/index.ts';
+import { expectOfferThenBody, FAILURE, GOAL, someWork, takeOver } from './support/taking-over.ts';
 
-const GOAL = 'Add retry with backoff to the HTTP client';
 const REQUEST = 'Now wire the retry settings into the CLI flags';
-const FAILURE = 'client.test.ts: expected 3 attempts, got 4';
-const OFFER = /harn: earlier work here has a checkpoint: .*`(harn resume \w{26})`.*/;
 
 function wire(box, ...hosts) {
   box.commit('Add the test script', { 'test.sh': `echo "${FAILURE}"; exit 1\n` });
   box.harn(['init', '--yes', ...hosts.flatMap(({ id }) => ['--adapter', id])]);
-}
-
-const someWork = (host) => [host.create('src/backoff.ts', 'backoff'), host.shell('sh test.sh')];
-
-/** Has the agent run the command that it was offered. Gives its requests before and after. */
-async function takeOver(host, send = (prompt) => host.startOneShot(prompt).done) {
-  const earlier = host.model.turns().length;
-  host.model.queues.turn = [{ from: (request) => host.shell(OFFER.exec(request)?.[1] ?? 'echo no offer') }];
-  await send('Yes, carry on with that');
-  return host.model.turns().slice(earlier);
-}
-
-function expectOfferThenBody([before, after], ...facts) {
-  const [offer] = OFFER.exec(before) ?? [''];
-  for (const fact of facts) expect(offer).toContain(fact);
-  expect(Buffer.byteLength(offer)).toBeLessThanOrEqual(500);
-  for (const body of ['backoff.ts', 'sh test.sh', FAILURE]) expect(before).not.toContain(body);
-  expect(after).toContain(`> ${GOAL}`);
-  expect(after).toMatch(/edited.*\(1\): src\/backoff\.ts/);
-  expect(after).toContain('`sh test.sh`');
-  expect(after).toContain(FAILURE);
 }
 
 test.each([

@@ -5,7 +5,7 @@ import { table } from '#base/text/layout';
 import { oneLine } from '#base/text/quote';
 import type { PieceOfWork } from '#recovery/work/piece';
 import { matchWork } from '#recovery/work/rank';
-import { instancesInEnvironment } from '#session/instance';
+import { isAgentsShell } from '#session/instance';
 import { installedHosts } from '#setup/hosts';
 import { findOnPath } from '#setup/installation';
 import { titleOf } from '#views/describe-work';
@@ -13,7 +13,7 @@ import { workFacts } from '#views/terminal/sessions';
 
 /** Some hosts give their agent's commands a terminal, at which nobody sits. */
 export function isPersonAtTerminal(): boolean {
-  return process.stdin.isTTY && process.stdout.isTTY && instancesInEnvironment().length === 0;
+  return process.stdin.isTTY && process.stdout.isTTY && !isAgentsShell();
 }
 
 /** Asks which work, and in which host to continue it, if in any. */

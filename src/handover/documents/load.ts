@@ -8,7 +8,7 @@ import { computeDrift } from '#checkout/drift';
 import type { Snapshot } from '#checkout/snapshot';
 import type { AttributedDrift } from '#recovery/attribution';
 import { viewWork } from '#recovery/view';
-import { instancesInEnvironment } from '#session/instance';
+import { callingInstances } from '#session/caller';
 import { checkoutLine, driftLines, historyLines } from '#views/briefing/checkout-sections';
 import { injectionStarts } from '#views/markdown/injection';
 import { firstFiles } from '#views/staleness';
@@ -31,7 +31,7 @@ export interface LoadedHandoff {
 export async function loadHandoff(project: Project, name: DocumentName): Promise<LoadedHandoff> {
   const document = readDocument(project, name);
   const checkpoint = await namedCapsule(project, document.facts);
-  const [reader] = instancesInEnvironment();
+  const [reader] = callingInstances(project);
   const { live, drift } = await viewWork(project, { checkpoint }, { audience: 'next agent', reader });
   return {
     text: document.text,

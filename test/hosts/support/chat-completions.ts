@@ -14,7 +14,7 @@ export const chatCompletions = (summaryRequest) => ({
     return isSubagent ? 'subagent' : 'turn';
   },
   defaultStep: (kind) => ({ text: kind === 'compaction' ? 'Nothing to report.' : 'ok' }),
-  events({ text, tool, input, tokens = 1000 }, number, { model }) {
+  events({ text, tool, input, tokens = 1000 }, number, { model, stream }) {
     const head = { id: `chat_${number}`, created: 1, model };
     const call = {
       index: 0,
@@ -23,7 +23,11 @@ export const chatCompletions = (summaryRequest) => ({
       function: { name: tool, arguments: JSON.stringify(input) },
     };
     const message = { role: 'assistant', content: text ?? null, ...(tool && { tool_calls: [call] }) };
-    const choice = { index: 0, delta: message, message, finish_reason: tool ? 'tool_calls' : 'stop' };
+    const choice = {
+      index: 0,
+      [stream ? 'delta' : 'message']: message,
+      finish_reason: tool ? 'tool_calls' : 'stop',
+    };
     const usage = { prompt_tokens: tokens, completion_tokens: 10, total_tokens: tokens + 10 };
     return [{ ...head, choices: [choice], usage }];
   },

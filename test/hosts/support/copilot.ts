@@ -7,7 +7,7 @@ import { openTerminal } from './terminal.ts';
 /** The real Copilot CLI in a scratch repository, offline, with a mock model as its provider. */
 export async function realCopilot(box) {
   installHost(box, 'copilot');
-  const model = await startMockModel(chatCompletions(/detailed summary/i));
+  const model = await startMockModel(chatCompletions(/write the summary now/i));
   box.write(path.join(box.home, '.copilot/config.json'), JSON.stringify({ trustedFolders: [box.root] }));
   const env = {
     SHELL: '/bin/bash',

@@ -81,7 +81,6 @@ export async function realOpenCode(box, config = {}) {
           ({ id } = await request('/session'));
         },
         async close() {
-          await request('/instance/dispose');
           server.kill();
           await server.done;
         },
