@@ -1,6 +1,7 @@
 import type { NameKind } from './secret-names.ts';
 import {
   isHashOrUuid,
+  isPassphrase,
   isPath,
   isReference,
   isStandIn,
@@ -49,6 +50,8 @@ export function isSecret(assignment: Assignment): boolean {
   if (/^\s*(?:is|to|-|\\\s+)?\s*$/.test(operator)) return isSecretAfterSpace(assignment);
   if (LOOSE_OPERATOR.test(operator)) return isSecretBeside(assignment);
   if (isQuoted) return isSecretString(assignment);
+  // In code no word follows a closing bracket.
+  if (/\)\w/.test(value) && looksChosen(value)) return true;
   if (
     operator.endsWith(' ') &&
     /^\(?[A-Za-z_][\w.]*[([][\w:'")\]]*(?:$|[.[(,])|^\([a-z_]+\./.test(value) &&
@@ -197,7 +200,7 @@ function isSecretWord({
   before,
   after,
 }: Assignment): boolean {
-  if (looksScrambled(value)) return true;
+  if (looksScrambled(value) || (kind === 'password' && isPassphrase(value))) return true;
   const isIdentifier = /[a-z][A-Z]|_/.test(value) && isWords(value);
   const namesSecret = NAMES_A_SECRET.test(value) && !/^(?:my|super|top|very)|^secret$/i.test(value);
   if (/(?:this|self|@|\b(?:let|const|var|val|type)) ?\.?$/.test(before) && isWords(value)) return false;

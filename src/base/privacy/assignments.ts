@@ -19,7 +19,7 @@ const OPERATORS = [
   // A default: `env.SECRET || "…"`, `\${SECRET:-…}`.
   String.raw`\)? ?(?:\|\||\?\?|\?:| or ) ?(?=["'])|(?<=\$\{\w{1,80}):?[-=]`,
   // A comparison, a second argument, or a call.
-  String.raw`(?: ?[!=]==? ?|(?<=["'\`]), ?(?:\r?\n[ \t]{0,40})?(?:default ?= ?)?|\)?\.(?:fill|type|send_?keys|equals|toBe|toEqual)\(|\( ?)(?=[a-z]?\\?["'\`])`,
+  String.raw`(?: ?[!=]==? ?|(?<=["'\`]), ?(?:\r?\n[ \t]{0,40})?(?:default ?= ?)?|(?:["']?\))?\.(?:fill|type|send_?keys|equals|toBe|toEqual)\(|\( ?)(?=[a-z]?\\?["'\`])`,
   // PHP's dumps.
   String.raw`(?<=\]) => | => string (?=')`,
   // A cell of a table.
@@ -50,7 +50,7 @@ const bare = (next: string): RegExp =>
   new RegExp(String.raw`(["']?)((?![\s"\`])[^\s]+?(?:\\\r?\n\S+?)?)(?=${ENDING}|${next})`, 'y');
 /** In a query or a connection string the next pair ends a value. In a variable, `&` and `;` may well belong to it. */
 const BARE = bare(
-  String.raw`[&;,](?:[A-Za-z][a-z_]{2}[\w -]{0,27}|[A-Z]{3,12}|id|[a-z]{1,2}|X-[\w-]{1,30})[=:]`,
+  String.raw`[&;,](?:[A-Za-z][a-z_]{2}[\w -]{0,27}|[A-Z]{3,12}|id|(?<=&)[a-z]{1,2}|X-[\w-]{1,30})[=:]`,
 );
 const BARE_VARIABLE = bare('[;,][A-Z][A-Z_]{2,40}=');
 const LINE_START = /(?<=(?:^|\n)[ \t+-]{0,40})/y;

@@ -22,7 +22,7 @@ export const CODE_FINDERS: readonly Finder[] = [
   // The password follows the user: `login("ann", "…")`, `auth=("ann", "…")`, `getConnection(url, "ann", "…")`.
   finder(
     [', "', ", '", ',"', ",'", ',\n'],
-    /(?:login|auth|credential|connect|sign_?in|pdo|mysqli|bind|sequelize|client(?=\())\w{0,30}(?:\.basic| ?[=:] ?)?[([]\s{0,40}(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.]{1,40}),\s{0,40}){1,3}?(["'])(?![\d.]+["']|[a-z]+\d?["'],)((?:(?!\1)\S){6,200})(?=\1)(?<=[\d!#$%^&*].{0,200})/gi,
+    /(?:login|auth|credential|connect|sign_?in|pdo|mysqli|bind|sequelize|client(?=\())\w{0,30}(?:\.basic| ?[=:] ?)?[([]\s{0,40}(?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.]{1,40}),\s{0,40}){1,3}?(["'])(?![\d.]+["']|[a-z]+["'],|[a-z]{1,5}\d["'],)((?:(?!\1)\S){6,200})(?=\1)(?<=[\d!#$%^&*-].{0,200})/gi,
     isUnlikeName,
   ),
   finder(

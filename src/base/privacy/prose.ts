@@ -1,6 +1,14 @@
 import { FOREIGN_PASSWORD } from './secret-names.ts';
 import type { Span } from './spans.ts';
-import { isHashOrUuid, isPath, isReference, looksChosen, looksRandom, looksStrong } from './values.ts';
+import {
+  isHashOrUuid,
+  isPassphrase,
+  isPath,
+  isReference,
+  looksChosen,
+  looksRandom,
+  looksStrong,
+} from './values.ts';
 
 const PASSWORD_WORD = `(?<![\\w./-])(?:pass(?:word|wd|phrase|code)s?|pwd?|pass(?=:| is| \\S+$)|creds|credentials|log ?in (?:is|with|as|using)|logins?(?=:)|sign in (?:with|as))(?![\\w/(-]|\\.\\w)|${FOREIGN_PASSWORD}`;
 const TOKEN_WORD =
@@ -9,6 +17,9 @@ const TOKEN_WORD =
 const PUBLIC_WORD =
   /(?:(?<![a-z])(?:ids?|pub|rev|ref|sum|cid|h1|tx|pod|run|job|file|image|etag|ssh-\w+|ecdsa-\S+)(?![a-z])|[a-z]I[dD]\b|sha-?\d|md5|hash|digest|checksum|integrity|commit|public|publishable|fingerprint|nonce|base64|cert|uuid|trace|request|cursor|page|cache|idempoten|address|session|signature|site.?key|encoded|slug|build|data\b)/i;
 const MAY_NAME_PASSWORD = new RegExp(`pass(?!ed|ing| \\d+\\b)|pw|cred|log ?in|sign in|${FOREIGN_PASSWORD}`);
+/** What stands between "password" and the password itself, when nothing else does or a clause ends in it. */
+const LINK =
+  /(?:^|\b(?:is|are|was|be|now|lautet|ist|es|est|set to|changed to|as \S+ with)|^ to|^ \S+ with|[:=/は是-])\s*["'`]?$/;
 const NAMING_WORD = / (?:in|on|for|by|at|from|the|an?|or|and|than|via|since|uses?|before|after) $/;
 const WORD = /[^\s"'`“”‘’\u3000-\ud7af\uff00-\uffef]{1,300}/g;
 const WORDS_AFTER = 12;
@@ -48,15 +59,15 @@ export function* findInProse(text: string, lower: string): Iterable<Span> {
     for (const { 1: login = '', 2: word = '', index } of text.matchAll(
       /(\b(?:admin|root)|@\w{1,60}\.\w{2,10}|\w(?= \/ \S{6,100} to log ?in)) \/ (\S{6,100})/g,
     ))
-      yield* chosen(word, index + `${login} / `.length);
+      yield* chosen(word, index + `${login} / `.length, true);
   }
   if (!MAY_NAME_PASSWORD.test(lower)) return;
   let readTo = 0;
   for (const match of text.matchAll(new RegExp(PASSWORD_WORD, 'gi'))) {
     const end = match.index + match[0].length;
     if (/^PASS$|^PWD$/.test(match[0])) continue;
-    // A chosen password has a digit, a symbol or a capital in its middle.
-    if (!/[\d!#$%^&*+~?@=]\S|\w\d|\w[A-Z]/.test(text.slice(Math.max(0, match.index - 100), end + 200)))
+    // A chosen password has a digit, a symbol, hyphens or a capital in its middle.
+    if (!/[\d!#$%^&*+~?@=]\S|\w\d|\w[A-Z]|-\w+-/.test(text.slice(Math.max(0, match.index - 100), end + 200)))
       continue;
     const lead = /(\S{6,100}?)["'`]?(?: is| as| for|,) (?:the|my|our|your|a)(?: \w+){0,2} $/.exec(
       text.slice(Math.max(0, match.index - 100), match.index),
@@ -65,6 +76,8 @@ export function* findInProse(text: string, lower: string): Iterable<Span> {
       yield* chosen(
         lead[1].replace(/^["'`]/, ''),
         text.lastIndexOf(lead[1], match.index) + Number(/^["'`]/.test(lead[1])),
+        /["'`]? (?:is|as) (?:the|my|our|your)(?: \w+)? $/.test(lead[0]) &&
+          /^[\s.,?!]*(?:$|for )/.test(text.slice(end, end + 8)),
       );
     if (end < readTo) continue;
     // To the end of the sentence, or of the next line after a colon. Brackets and `=` mean that this is code.
@@ -78,7 +91,8 @@ export function* findInProse(text: string, lower: string): Iterable<Span> {
       const isNamed =
         NAMING_WORD.test(rest.slice(0, word.index)) && /^[A-Za-z]+-?\d{1,3}[a-z]{0,2}\W?$/.test(word[0]);
       if (isNamed) continue;
-      if (word.index > 0 || match[0] > '\u3000') yield* chosen(word[0], end + word.index);
+      if (word.index > 0 || match[0] > '\u3000')
+        yield* chosen(word[0], end + word.index, LINK.test(rest.slice(0, word.index)));
     }
   }
 }
@@ -123,7 +137,7 @@ function hasAllKinds(value: string): boolean {
 }
 
 /** The word without the sentence's punctuation, and without a user's name in front as in `ann:…` or `ann/…`. */
-function* chosen(word: string, at: number): Iterable<Span> {
+function* chosen(word: string, at: number, isLinked = false): Iterable<Span> {
   const [, lead = '', value = ''] =
     /^((?:\(|\*\*)?(?:[a-z][\w.@-]*[:/](?!\/))?)(.*?)(?:\*\*)?[.,;:?)\\]*$/i.exec(word) ?? [];
   const isCode =
@@ -134,9 +148,12 @@ function* chosen(word: string, at: number): Iterable<Span> {
     /^(?:[A-Z]?[a-z]+[-_]?){1,6}[Vv]?\d(?:[-_]?[A-Z]?[a-z]{3,})*$|^[a-z]+(?:-[a-z]+)*-\d+$|^[A-Z\d_]+$/.test(
       value.slice(0, 40),
     );
+  // Where a password is due, a word with a number is one, though elsewhere it would be a name.
+  const isDue =
+    isLinked && /^(?:[A-Za-z][a-z]{4,}\d|[A-Z]{3,}\d{2,}[A-Z\d]*|[a-z_]+\d\d+|\w+\(\w*\)\w+)$/.test(value);
   if (
-    !isCode &&
-    !isName &&
+    (isDue || (!isCode && !isName)) &&
+    (isLinked || !isPassphrase(value)) &&
     !word.endsWith('=') &&
     !isHashOrUuid(value) &&
     !isReference(word.replace(/[.,;:?)]+$/, '')) &&

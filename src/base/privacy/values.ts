@@ -42,7 +42,18 @@ export function looksChosen(value: string): boolean {
   if (isStandIn(value) || isPath(value) || isReference(value)) return false;
   if (/[^\s.][!#$%^&*+~?@=][^.]*\w|\d[!#$%^&*+~?@]|^[!#$%^&*].*\d/.test(value)) return true;
   if (TECHNICAL.test(value)) return false;
+  if (isPassphrase(value)) return true;
   return /\d/.test(value) && (!/^[a-z]+(?:_[a-z\d]+)+$/.test(value) || looksRandom(value));
+}
+
+/** Words joined as a passphrase generator joins them, none of which is a programmer's. */
+export function isPassphrase(value: string): boolean {
+  return (
+    /^(?:[a-z]{4,12}(?:-[a-z]{3,12}){2,7}|(?:[a-z]{3,12}_){2,5}\d{2,4})$/.test(value) &&
+    !/pass|secret|token|key|auth|user|name|serv|test|file|data|reset|case|time|read|write|only|base|hash|api|app|prod|conf|valid|(?:^|-)(?:not|and|the|for)-/.test(
+      value,
+    )
+  );
 }
 
 /** Upper and lower case, a digit and symbols, in a way that no name, cell reference or exclamation has them. */

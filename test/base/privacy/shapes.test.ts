@@ -36,6 +36,19 @@ test.each(SECRETS)('hides: %j', (shape) => {
   }
 });
 
+test.each(['hunter2', 'velvet-otter-canyon', 'mango_tree_42', 'MAPLE2291X', 'Xk7(w0rd)Zq'])(
+  '%s reads as a name, but not where a password is due',
+  (password) => {
+    for (const form of [
+      'the db password should be §',
+      'I changed the password to §',
+      'Das Passwort lautet §',
+    ])
+      expect(privacy.redact(form.replace('§', password))).toBe(form.replace('§', '[redacted]'));
+    expect(privacy.redact(`Deploy ${password} today`)).toContain(password);
+  },
+);
+
 test.each(HARMLESS)('leaves alone: %j', (shape) => {
   const { text } = fill(shape, '');
   expect(redactCommand(privacy, text)).toBe(text);
