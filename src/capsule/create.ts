@@ -54,8 +54,7 @@ export async function saveCheckpoint(
   const { capsule } = stored;
   noteInJournal(facts, capsule);
   announce(project, capsule);
-  if (request.author !== 'hook' && !instance.agentId)
-    noteTurn(store, files, lastTurn(store, files)?.host_pid);
+  if (request.author !== 'hook' && !instance.agentId) noteTurn(store, files, lastTurn(store, files));
   if (instance.adapterId) forgetOpenedBefore(project, workedAt(capsule));
   await facts.journal.saveIfBehind();
   const isShared =

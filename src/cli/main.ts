@@ -53,7 +53,7 @@ for (const [heading, commands] of Object.entries(GROUPS)) {
   for (const register of commands) register(program);
 }
 program.commandsGroup('Set-up and upkeep:').helpCommand(true);
-withExample(program, 'harn init', 'harn status', 'harn resume --help');
+withExample(program, 'harn demo', 'harn init', 'harn resume --help');
 explainUsageErrors(program);
 // Last, so that no subcommand inherits it. Without it, `--session` is taken for a slip for `--version`.
 program.enablePositionalOptions();

@@ -18,10 +18,14 @@ export interface Held {
 /** A checkpoint's number, the start of its id, or of a session's. "2fa" and "404" are words. */
 const LOOKS_LIKE_ID = /^(?:|#\d+|\d{1,2}|0[\dA-Z]+|[1-7][\dA-HJKMNP-TV-Z]{3,}|(?=.*\d)[\dA-F]{6}[\dA-F-]*)$/i;
 
+export function looksLikeId(name: string): boolean {
+  return LOOKS_LIKE_ID.test(name.trim());
+}
+
 /** What an argument of `resume` names: one checkpoint, or the work that matches it, best first. */
 export async function findNamed(project: Project, given: string): Promise<Held | PieceOfWork[]> {
   const name = given.trim();
-  const isId = LOOKS_LIKE_ID.test(name);
+  const isId = looksLikeId(name);
   let unknownId: unknown;
   try {
     if (isId) return await findCheckpoint(project, name);

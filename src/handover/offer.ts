@@ -45,7 +45,7 @@ function worthOffering(latestFirst: Offered[]): Offered[] {
   if (unfinished.length > 0) return unfinished.slice(0, MAX_OFFERED);
   const latest =
     latestFirst.find(({ isTrivial }) => !isTrivial) ??
-    latestFirst.find(({ title }) => !isQuestion(title ?? ''));
+    latestFirst.find(({ title, ending }) => ending !== 'finished' || !isQuestion(title ?? ''));
   return latest && !latest.isContinued ? [latest] : [];
 }
 

@@ -30,7 +30,7 @@ export interface Call {
   /** The calling session, or the one named. Throws if it cannot be told. */
   caller(): ResolvedInstance;
   /** The same, or where no session is known to be calling, the work that is meant here. */
-  choose(purpose: Purpose, question?: Question): Promise<Choice>;
+  choose(purpose: Pick<Purpose, 'isWrite'>, question?: Question): Promise<Choice>;
 }
 
 export async function openCall(
@@ -55,7 +55,7 @@ export async function openCall(
     includePrivate: options.includePrivate ?? false,
     caller,
     choose: (purpose, question) =>
-      chooseSession(project, { ...question, session }, { ...purpose, resolve: caller }),
+      chooseSession(project, { ...question, session }, { ...purpose, isAboutAgent: true, resolve: caller }),
   };
 }
 

@@ -27,7 +27,7 @@ export const pinTool = defineTool({
       requirePrivate(call, 'Pins are');
       const pins = await (forProject
         ? listProjectPins(project)
-        : listPins(project, (await call.choose({ isAboutAgent: true })).instance));
+        : listPins(project, (await call.choose({})).instance));
       const shared = sharedPinsSection(
         readSharedPins(project),
         pins,
@@ -35,11 +35,15 @@ export const pinTool = defineTool({
       const leftOut = shared.leftOut.map((what) => `Left out: ${what}.`);
       return [...pins.map(renderPin), shared.text, ...leftOut].filter(Boolean).join('\n') || 'No pins.';
     }
-    const { instance, work } = forProject
-      ? { instance: operatorInstance(project), work: undefined }
-      : await call.choose({ isWrite: true, isAboutAgent: true });
-    if (!forProject && text.trim()) await openSession(project, instance);
-    await addPin(project, instance, text, forProject ? 'project' : 'session');
+    const {
+      instance,
+      work,
+      project: holder,
+    } = forProject
+      ? { instance: operatorInstance(project), work: undefined, project }
+      : await call.choose({ isWrite: true });
+    if (!forProject && text.trim()) await openSession(holder, instance);
+    await addPin(holder, instance, text, forProject ? 'project' : 'session');
     if (forProject) return 'Pinned for every session in this project.';
     if (work && instance.source === 'operator' && instance.adapterId)
       return `Pinned for session ${quoteName(instance.sessionId)}, whose work is meant here.`;

@@ -1,7 +1,7 @@
 import { HarnError, isHarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { sessionFiles } from '#base/store/layout';
-import { quoteName } from '#base/text/quote';
+import { quoteInline, quoteName } from '#base/text/quote';
 import { correctedReports, withCorrections } from '#capsule/corrections';
 import { findCapsule, vetted } from '#capsule/find';
 import { listCheckpoints } from '#capsule/list';
@@ -9,7 +9,10 @@ import type { StoredCapsule } from '#capsule/read';
 import type { Capsule } from '#capsule/schema';
 import { currentStream } from '#checkout/stream';
 import { inheritCheckpoint } from '#handover/inherit';
+import { looksLikeId } from '#handover/named-work';
 import { viewWork } from '#recovery/view';
+import { Viewpoint } from '#recovery/work/piece';
+import { matchWork, rankForTakeOver } from '#recovery/work/rank';
 import type { Instance } from '#session/instance';
 import { currentWork } from '#session/journal/current-work';
 import { initialSessionState } from '#session/journal/state';
@@ -68,9 +71,10 @@ export async function loadShared(
   reader: Instance | undefined,
   { id, stream }: Wanted,
 ): Promise<{ text: string; warnings: string[]; takeOver(): Promise<void> }> {
-  const found = id?.trim()
-    ? findReadable(project, id)
-    : latestIn(project, await currentStream(project, stream));
+  const found =
+    id?.trim() && looksLikeId(id)
+      ? findReadable(project, id)
+      : await bestReadable(project, reader, { id, stream });
   const checkpoint = await withLocalCorrections(project, found);
   const ledger = ledgerAsShared(await trustedLedger(project), checkpoint.capsule);
   // A checkpoint that is this store's own would bring its session's whole journal with it.
@@ -83,8 +87,28 @@ export async function loadShared(
   };
 }
 
-function latestIn(project: Project, stream: string): StoredCapsule {
-  return readableCheckpoints(project, stream)[0] ?? noneThat(`is in the stream ${quoteName(stream)}`);
+/** Ranked as `resume` ranks, by what the copies themselves say. The reader's own come last. */
+async function bestReadable(
+  project: Project,
+  reader: Instance | undefined,
+  wanted: Wanted,
+): Promise<StoredCapsule> {
+  const words = wanted.id?.trim();
+  const stream = await currentStream(project, wanted.stream);
+  const from = new Viewpoint(project, stream, { follow: !wanted.stream });
+  const sessionOf = ({ capsule }: StoredCapsule): string => `${capsule.session.session_id} ${capsule.stream}`;
+  const latest = new Map(
+    readableCheckpoints(project)
+      .toReversed()
+      .map((stored) => [sessionOf(stored), stored]),
+  );
+  const pieces = await Promise.all([...latest.values()].map((stored) => from.ofCheckpoint(stored)));
+  const ranked = words ? matchWork(pieces, words) : rankForTakeOver(pieces.filter(({ isHere }) => isHere));
+  const best = ranked.find(({ sessionId }) => sessionId !== reader?.sessionId) ?? ranked[0];
+  return (
+    best?.checkpoint ??
+    noneThat(words ? `matches ${quoteInline(words)}` : `is in the stream ${quoteName(stream)}`)
+  );
 }
 
 function noneThat(which: string): never {

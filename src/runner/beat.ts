@@ -41,6 +41,7 @@ export async function beat(
   if (agentId && worktree !== after.worktree && store.claim(files.marker('own-worktree', agentId)))
     await appendToJournal(store, instance, [{ type: 'identity', ...identity }]);
   if (before?.stream && before.worktree !== after.worktree) noteDeparture(store, sessionId, before.stream);
-  if (!agentId && TURN_EVENTS.includes(detail.type)) noteTurn(store, files, after.host_pid ?? undefined);
+  if (!agentId && TURN_EVENTS.includes(detail.type))
+    noteTurn(store, files, { host_pid: after.host_pid ?? undefined, open: detail.type !== 'reply' });
   return before?.stalled ?? false;
 }

@@ -12,8 +12,8 @@ export async function recordingState(project: Project): Promise<Recording> {
     return { state: 'off', details: ['checkpoints.mode is off'] };
   const wired = (await examineHosts(project, { probe: false })).filter(({ configured }) => configured);
   if (wired.length === 0) return { state: 'not_wired', details: [] };
-  const hasProblem = [...wired.flatMap(({ checks }) => checks), ...logChecks(project.store)].some(
-    ({ status }) => status === 'problem',
+  const problems = [...wired, { id: 'log', checks: logChecks(project.store) }].flatMap(({ id, checks }) =>
+    checks.flatMap(({ status, message }) => (status === 'problem' ? `${id}: ${message.split('\n')[0]}` : [])),
   );
   const details = wired.map(({ id, events }) => {
     const latest = events
@@ -23,5 +23,6 @@ export async function recordingState(project: Project): Promise<Recording> {
     return `${id}: ${latest ? `last event ${ago(latest)}` : 'no event yet'}`;
   });
   const isSeen = wired.some(({ seen_firing }) => seen_firing);
-  return { state: hasProblem ? 'problem' : isSeen ? 'recording' : 'not_seen', details };
+  if (problems.length > 0) return { state: 'problem', details: [...details, ...problems.slice(0, 1)] };
+  return { state: isSeen ? 'recording' : 'not_seen', details };
 }

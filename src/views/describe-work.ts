@@ -7,7 +7,7 @@ import { hostName } from '#session/instance';
 const MAX_NAME_BYTES = 40;
 
 export function titleOf({ title, note }: WorkSummary): string {
-  return [title ?? 'untitled', note].filter(Boolean).join(': ');
+  return [title ?? 'untitled', note].filter(Boolean).join(' - ');
 }
 
 export function stateInWords(work: WorkSummary): string {

@@ -57,3 +57,11 @@ test.runIf(process.platform === 'linux' && fs.existsSync('/usr/bin/script'))(
     ]);
   },
 );
+
+test('help groups the commands, with the daily ones first', () => {
+  const [, daily, ...others] = scratch()
+    .harn(['--help'])
+    .split(/^(?!Usage|Options|Example)\w.*:$/m);
+  expect(daily.match(/(?<=^ {2})\w+/gm).join(' ')).toBe('status sessions brief resume handoff pin recall');
+  expect(others.length).toBeGreaterThan(1);
+});

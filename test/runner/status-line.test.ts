@@ -138,3 +138,11 @@ test('after a change of model, usage is a share of the new window', () => {
   session.send('SessionStart', { source: 'resume', context_tokens: 300_000 });
   expect(session.status().latest_context).toMatchObject({ used_tokens: 300_000, used_percent: 30 });
 });
+
+test('shows how much of each usage limit is used', () => {
+  const box = scratch();
+  box.harn([...INIT, '--statusline']);
+  const rate_limits = { five_hour: { used_percentage: 81.6 }, seven_day: { used_percentage: 12 } };
+  const input = JSON.stringify({ session_id: 'session-a', cwd: box.repo, rate_limits });
+  expect(box.harn(['statusline'], { input })).toBe('harn: limit 82% of 5h, 12% of 7d · observing\n');
+});

@@ -10,7 +10,7 @@ export function registerCorrect(checkpoint: Command): void {
   const correct = withReportOptions(checkpoint.command('correct'))
     .summary("correct a checkpoint's report")
     .description(
-      'Correct a report. Each flag replaces its whole list, and "" empties it. The capsule itself never changes.',
+      'Correct a report. Each flag replaces its whole list, and "" empties it. The original never changes.',
     )
     .argument('<id>', "the checkpoint's id or a unique prefix")
     .option('--json', 'print JSON')

@@ -41,7 +41,7 @@ export function registerCreate(checkpoint: Command): void {
     )
     .addOption(choice('--reason <reason>', 'why it is made', TYPED_REASONS).default('manual'))
     .addOption(choice('--adapter <id>', 'the host of a session that is not known yet', ADAPTER_IDS))
-    .option('--stream <name>', 'the line of work (default: the branch)')
+    .option('--stream <name>', 'the stream (default: the branch)')
     .addOption(
       choice('--sensitivity <level>', 'project also writes a copy that you can commit', SENSITIVITIES),
     )

@@ -23,7 +23,7 @@ export function registerShow(checkpoint: Command): void {
     .description('show a checkpoint, with its corrections and stored diff')
     .argument('[id]', "its id or a unique prefix (default: the session's latest)")
     .option('--briefing', 'show what would be injected now, with its size')
-    .option('--json', 'print the capsule as stored, and its diff')
+    .option('--json', 'print it as stored, and its diff')
     .action(async (id: string | undefined, flags: ShowFlags) => {
       const project = await currentProject();
       if (flags.briefing) return showBriefing(project, id, flags);

@@ -28,7 +28,7 @@ export function registerResume(program: Command): void {
     )
     .option('--task <ref>', 'the task (default: the bound one)')
     .option('--session <id>', 'the session that takes the work over')
-    .option('--stream <name>', 'the line of work (default: the branch)')
+    .option('--stream <name>', 'the stream (default: the branch)')
     .option(
       '--max-events <n>',
       `how many recent events to show (default: ${DEFAULT_MAX_EVENTS})`,

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { count } from '#base/text/format';
 import { wrap } from '#base/text/layout';
 import { listSessions } from '#handover/sessions';
+import { rankedWork } from '#recovery/work/choose';
 import { rankForTakeOver } from '#recovery/work/rank';
 import { sessionLines, workJson } from '#views/terminal/sessions';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
@@ -19,7 +20,10 @@ export function registerSessions(program: Command): void {
       if (flags.json) return printJson(pieces.map(workJson));
       if (pieces.length === 0)
         return print(wrap('No work is recorded here yet. `harn doctor` checks that the hooks run.'));
-      const meant = rankForTakeOver(pieces).find(({ isHere }) => isHere);
+      const [best] = rankForTakeOver(await rankedWork(project, {}));
+      const meant = pieces.find(
+        ({ sessionId, stream }) => sessionId === best?.sessionId && stream === best.stream,
+      );
       print(
         ...sessionLines(pieces, project.worktree, meant),
         '',

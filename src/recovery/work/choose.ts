@@ -60,6 +60,9 @@ export async function chooseSession(
   const work = isAboutAgent && caller?.source === 'heartbeat' ? own : meantWork(ranked, caller);
   if (!work || (work === own && caller?.source === 'heartbeat'))
     return { project, instance: caller ?? resolve(), work };
+  // A session that has only just started is still a better home for a report than a stray question is.
+  if (isWrite && caller?.source === 'heartbeat' && (work.isTrivial || work.adapterId === null))
+    return { project, instance: caller };
   if (isWrite && work.isLive) refuseSeveralLive(project, ranked);
   return choiceOf(work);
 }

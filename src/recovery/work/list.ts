@@ -8,7 +8,7 @@ import { readSharedCapsules } from '#capsule/shared';
 import { recentCheckpoints } from '#capsule/stream-index';
 import { currentStream } from '#checkout/stream';
 import { sessionFolders } from '#session/folders';
-import { listHeartbeats } from '#session/heartbeat';
+import { listHeartbeats, readHeartbeat } from '#session/heartbeat';
 import { openJournalAt } from '#session/journal/journal';
 import { type PieceOfWork, Viewpoint } from './piece.ts';
 import { latestFirst } from './rank.ts';
@@ -31,7 +31,8 @@ export async function workHere(project: Project, search: Search = {}): Promise<P
   const stream = await currentStream(project, search.stream);
   const from = new Viewpoint(project, stream, { follow: !search.stream });
   const checkpoints: StoredCapsule[] = [];
-  for (const each of new Set([stream, ...from.earlier.map((earlier) => earlier.stream)])) {
+  const streams = new Set([stream, ...from.earlier.map((earlier) => earlier.stream)]);
+  for (const each of streams) {
     const thorough = !isQuick && each === stream;
     checkpoints.push(
       ...(await recentCheckpoints(project, each, { thorough, limit: MAX_PER_STREAM, onUnreadable })),
@@ -39,7 +40,7 @@ export async function workHere(project: Project, search: Search = {}): Promise<P
   }
   const departed = [...from.departed].slice(-MAX_PER_STREAM).map((hash) => sessionFilesByHash(store, hash));
   const sessions = new Set([
-    ...listHeartbeats(store).map(({ session_id }) => session_id),
+    ...listHeartbeats(store).flatMap((beat) => (streams.has(beat.stream ?? stream) ? beat.session_id : [])),
     ...departed.flatMap((files) => sessionIdIn(store, files) ?? []),
   ]);
   const pieces = await Promise.all([
@@ -50,7 +51,8 @@ export async function workHere(project: Project, search: Search = {}): Promise<P
       if (!stored.files || session.adapter === null || search.stream)
         return from.ofCheckpoint(stored, { isLatest });
       if (sessions.has(session.session_id)) return undefined;
-      return isLatest ? from.ofCheckpoint(stored, { isLatest }) : from.ofSession(session.session_id);
+      const isAllOfIt = isLatest && !readHeartbeat(store, session.session_id);
+      return isAllOfIt ? from.ofCheckpoint(stored, { isLatest }) : from.ofSession(session.session_id);
     }),
     ...[...sessions].map((sessionId) => from.ofSession(sessionId)),
   ]);

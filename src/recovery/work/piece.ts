@@ -59,7 +59,10 @@ export class Viewpoint {
     return this.describe(work, true, {
       ...{ sessionId, checkpoint, isUnsaved, fromRepository: false },
       adapterId: identity?.adapter ?? beat?.adapter ?? null,
-      stream: beat?.stream ?? checkpoint?.capsule.stream ?? (beat ? this.stream : undefined),
+      stream:
+        beat?.stream ??
+        checkpoint?.capsule.stream ??
+        (beat?.worktree === this.project.worktree ? this.stream : undefined),
       worktree: beat?.worktree ?? identity?.worktree,
       workedAt: lastWorked(work) ?? new Date(0).toISOString(),
     });
@@ -83,13 +86,17 @@ export class Viewpoint {
   private describe(work: Work, isLatest: boolean, known: Known): PieceOfWork {
     const { project } = this;
     const { store } = project;
-    const files = sessionFiles(store, known.sessionId);
+    const turn = isLatest ? lastTurn(store, sessionFiles(store, known.sessionId)) : undefined;
+    const lastEditAt = (): string | undefined =>
+      isLatest ? openJournal(store, known.sessionId).state.main.edits.at(-1)?.at : undefined;
+    const summary = summarize(work, { isInTurn: turn?.open, lastEditAt });
     const piece = {
       ...known,
-      ...summarize(work),
+      ...summary,
+      title: summary.title ?? known.checkpoint?.capsule.task?.title,
       project,
       worktree: known.worktree && currentWorktree(project, known.worktree),
-      order: (isLatest && lastTurn(store, files)?.order) || Date.parse(known.workedAt),
+      order: turn?.order ?? Date.parse(known.workedAt),
       isLive: !known.fromRepository && isAtWork(project, readHeartbeat(store, known.sessionId)),
       isContinued: !known.isUnsaved && this.wasResumed(known.checkpoint),
       isHere: false,

@@ -1,6 +1,7 @@
 import { clip } from '#base/text/clip';
 import { oneLine } from '#base/text/quote';
-import { currentReport, type Work } from '#session/work';
+import type { Work } from '#session/work';
+import { type Activity, type Ending, endingOf } from './ending.ts';
 
 /** What is listed, ranked and searched of one session's work, wherever it is recorded. */
 export interface WorkSummary {
@@ -19,7 +20,7 @@ export interface WorkSummary {
   files: string[];
   isLive: boolean;
   /** How it stands, or would if its session stopped now. */
-  ending: 'finished' | 'interrupted' | 'limit';
+  ending: Ending;
   /** A question or two, which changed nothing. */
   isTrivial: boolean;
   /** It has left something behind: an edit, a checklist, a report or a lasting command. */
@@ -34,8 +35,8 @@ export interface WorkSummary {
 
 const MAX_TITLE_BYTES = 80;
 const MAX_TRIVIAL_REQUESTS = 2;
-const LIMIT = /limit|quota|billing/;
-const QUESTION = /[?？؟]\s*$/;
+const QUESTION = /[?？؟]\s*$|^(?:what|why|how|where|who|which|is|are|does|explain|hi|hello|hey)\b(?!-)/i;
+const POLITE_INSTRUCTION = /^(?:please|(?:can|could|would|will) (?:you|we))\b/i;
 
 export function stateOf(work: WorkSummary): 'live' | WorkSummary['ending'] {
   return work.isLive ? 'live' : work.ending;
@@ -48,10 +49,11 @@ export function isUnfinished({ ending, isTrivial, isContinued }: WorkSummary): b
 /** The part of a summary that the work itself gives. */
 export function summarize(
   work: Work,
+  activity: Activity = {},
 ): Pick<WorkSummary, 'title' | 'note' | 'files' | 'ending' | 'isTrivial' | 'hasTraces' | 'content'> {
   const message = work.earlier_reports.findLast((report) => report.message)?.message;
   const [title, note] = [work.objective, message].flatMap((text) => (text ? asTitle(text) : []));
-  const ending = endingOf(work);
+  const ending = endingOf(work, activity);
   return {
     title,
     note,
@@ -67,25 +69,8 @@ function asTitle(text: string): string {
   return clip(oneLine(text), MAX_TITLE_BYTES);
 }
 
-function endingOf(work: Work): WorkSummary['ending'] {
-  const { failure, requests, checklist } = work;
-  const written = currentReport(work.earlier_reports);
-  const isLastWord = written !== undefined && written.at >= (requests.at(-1)?.at ?? '');
-  const { remaining = [], next = [], blockers = [] } = (isLastWord && written.report) || {};
-  if (failure) return LIMIT.test(failure) ? 'limit' : 'interrupted';
-  const hasOpenSteps = [...remaining, ...next, ...blockers].length > 0;
-  const isCutOff = (requests.at(-1)?.status ?? 'ended') !== 'ended';
-  // The turn that only loaded the work has ended, and the request that came with it has not.
-  const isOnlyLoaded =
-    requests.at(-2)?.status === 'handed_over' &&
-    !work.commands.some(({ at }) => at > (requests.at(-1)?.at ?? ''));
-  return isCutOff || isOnlyLoaded || hasOpenSteps || checklist.some(({ status }) => status !== 'completed')
-    ? 'interrupted'
-    : 'finished';
-}
-
 export function isQuestion(text: string): boolean {
-  return QUESTION.test(text);
+  return QUESTION.test(text) && !POLITE_INSTRUCTION.test(text);
 }
 
 function hasTraces({ touched_files, checklist, earlier_reports, commands }: Work): boolean {
@@ -98,11 +83,12 @@ function hasTraces({ touched_files, checklist, earlier_reports, commands }: Work
   return traces.some((list) => list.length > 0);
 }
 
-function isTrivial(work: Work, ending: WorkSummary['ending']): boolean {
-  const { requests } = work;
+function isTrivial(work: Work, ending: Ending): boolean {
+  const { requests, commands } = work;
   if (hasTraces(work) || requests.length > MAX_TRIVIAL_REQUESTS) return false;
-  // An instruction that was cut off before its first edit is still work to be done.
-  return ending === 'finished' || requests.every(({ text }) => isQuestion(text));
+  // It takes two signs: it was an instruction, it was cut off, the agent ran commands for it.
+  const signs = [requests.some(({ text }) => !isQuestion(text)), ending !== 'finished', commands.length > 0];
+  return signs.filter(Boolean).length < 2;
 }
 
 /** Every text that somebody wrote or ran, without the names and states that label them. */

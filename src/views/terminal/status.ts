@@ -17,7 +17,7 @@ const MAX_UNFINISHED = 3;
 const HOOK_STATES: Record<Recording['state'], string> = {
   recording: 'recording',
   not_seen: 'wired, but not seen recording yet',
-  problem: 'may not be recording: `harn doctor` says why',
+  problem: 'may not be recording: run `harn doctor`',
   not_wired: 'not recording: no host is wired',
   off: 'not recording',
 };
@@ -39,7 +39,7 @@ function overview(status: ProjectStatus, view: StreamView, here: string): string
     const facts = [
       hostName(adapter),
       ago(heard_at),
-      stalled && 'stopped',
+      stalled && 'stalled',
       worktree !== here && 'another worktree',
     ];
     return `${quoteName(session_id)} (${facts.filter(Boolean).join(', ')})`;

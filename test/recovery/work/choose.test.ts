@@ -45,7 +45,7 @@ test('a report and a pin typed after the agent has quit join its work', () => {
   box.harn(['checkpoint', 'Half done', '--next', 'Wire the flags']);
   box.harn(['pin', 'Never edit vendor/']);
   const next = agent(box, 'codex', 'next');
-  expect(next.start()).toContain('"Add retries: Half done"');
+  expect(next.start()).toContain('"Add retries - Half done"');
   next.harn(['resume']);
   expect(next.compact()).toMatch(/Never edit vendor.*Add retries.*Wire the flags.*retry\.ts/s);
 });
@@ -184,4 +184,42 @@ test('later work stays later when the clock steps back', () => {
   expect(box.capsules().map(({ session }) => session.session_id)).toEqual(['after', 'before']);
   expect(offer(box)).toMatch(/Later work.*Earlier work/s);
   expect(resumedSession(box, [], { env })).toBe('after');
+});
+
+test('work that was taken over is unfinished until its heir has worked on it', () => {
+  const box = scratch();
+  const first = started(box, 'first', 'Add retries');
+  first.checklist({ 'Wire the flags': 'pending' });
+  first.harn(['checkpoint', '--next', 'Document it']);
+  first.hitLimit();
+  const heir = agent(box, 'claude-code', 'heir');
+  const stateAfter = (prompt, work) => {
+    heir.prompt(prompt);
+    work();
+    heir.reply();
+    heir.end();
+    return box.json(['sessions']).find(({ session_id }) => session_id === 'heir').state;
+  };
+  expect(stateAfter('Load the retry work', () => heir.harn(['resume']))).toBe('interrupted');
+  expect(stateAfter('What is left?', () => undefined)).toBe('interrupted');
+  expect(stateAfter('Finish it', () => heir.edit('flags.ts'))).toBe('finished');
+});
+
+test('a question that hits the limit again buries nothing, and work with no recorded prompts is still found', () => {
+  const box = scratch();
+  box.write('.harnery.yaml', 'privacy: { record_prompts: false }');
+  started(box, 'private', 'Add retries').end();
+  box.write('.harnery.yaml', '');
+  const cutOff = (prompt) => {
+    const session = agent(box, 'claude-code', prompt);
+    session.prompt(prompt);
+    session.hitLimit();
+    return resumedSession(box);
+  };
+  expect(['hello', 'what is a 429', 'Is the limit over?'].map(cutOff)).toEqual([
+    'private',
+    'private',
+    'private',
+  ]);
+  expect(cutOff('Can you add a login page?')).toBe('Can you add a login page?');
 });
