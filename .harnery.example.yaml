@@ -24,7 +24,8 @@ context:
   # The window to measure against, in place of the one that the host reports, if any.
   window_tokens: null
 
-# `counters` reads token counts and exit codes from the end of the host's transcript. `off` never opens it.
+# `counters` reads token counts and exit codes from the end of the host's transcript, and a fork's parent from its
+# start. `off` never opens it.
 transcript: "off"
 
 # The line of work that checkpoints continue, in place of the branch name.
