@@ -2,8 +2,9 @@
 # repository or in your home directory. The repository's file wins, except that it cannot loosen privacy.
 
 briefing:
-  # The most UTF-8 bytes that a briefing may take: 1000 to 9500.
-  max_bytes: 6000
+  # The most UTF-8 bytes that a briefing may take: 1000 to 9500. With null, 9500 after a
+  # compaction and 16000 for resume and handoff.
+  max_bytes: null
   # Ask Claude Code's summariser to keep pins and open work. The request is echoed after /compact.
   steer_summary: false
 

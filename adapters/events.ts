@@ -11,6 +11,7 @@ export type HookName =
   | 'user-prompt-submit'
   | 'model-request'
   | 'post-tool-use'
+  | 'interrupt'
   | 'dialogue';
 
 export interface WiredEvent {
@@ -19,6 +20,8 @@ export interface WiredEvent {
   matcher?: string;
   /** The host does not wait for it, so it may be recorded after later events. */
   async?: true;
+  /** What is lost without it, for an event that an older installation lacks and can do without. */
+  brings?: string;
 }
 
 /** What happened, in words that belong to no host. Text here is raw: not yet redacted or clipped. */
@@ -59,7 +62,7 @@ export type EventDetail =
    * running turn was typed during it; a host without ids says so with `aside`.
    */
   | { type: 'prompt'; text: string; aside?: boolean; decisions?: Decision[] }
-  /** `refused`: by turning down the latest `permission_request`. */
+  /** `refused`: by turning down the latest `permission_request`. Absent if the host does not say. */
   | { type: 'interrupt'; refused?: boolean }
   /** Turns that the model no longer has, after a rewind. With `text`, only that message of theirs, taken back. */
   | { type: 'withdrawn'; turnIds: string[]; text?: string }
@@ -79,7 +82,8 @@ export type EventDetail =
   | { type: 'model_response' }
   /** `resets` says when a usage limit ends, in the host's words. */
   | { type: 'failure'; cause: string; modelUnavailable: boolean; resets?: string }
-  | { type: 'compacting' }
+  /** `manual`: the user asked for it, between turns. */
+  | { type: 'compacting'; manual?: boolean }
   | { type: 'compacted'; summary?: string }
   | { type: 'usage' };
 
@@ -96,8 +100,8 @@ export type DialogueAction =
   | { type: 'read'; paths: string[] }
   /** Any MCP call that succeeded. Recording works out whether it changed something. */
   | { type: 'mcp'; server: string; tool: string; input: Record<string, unknown>; output: string }
-  /** What the agent told the user before its turn ended. */
-  | { type: 'message'; text: string }
+  /** What the agent told the user before its turn ended. `part` places a piece of a message that is streamed. */
+  | { type: 'message'; text: string; part?: { id: string; index: number } }
   | { type: 'schedule'; prompt: string };
 
 /** What the user decided outside a prompt. `answer` and `feedback` are their own words. */

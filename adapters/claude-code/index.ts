@@ -2,11 +2,15 @@ import path from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import { contextReply, userNotice } from '../grouped-hooks.ts';
 import { fields, identifier } from '../payload.ts';
+import { DIALOGUE_TOOLS } from './dialogue.ts';
 import { claudeHome } from './home.ts';
 import { parse } from './parse.ts';
 import { parseStatus } from './status-line.ts';
 import { WRITING_TOOLS } from './tools.ts';
 import { readCounters } from './transcript.ts';
+
+/** The host waits for none of these. */
+const LATER = { hook: 'dialogue', async: true } as const;
 
 export const claudeCode: Omit<Adapter, 'id'> = {
   label: 'Claude Code',
@@ -22,6 +26,13 @@ export const claudeCode: Omit<Adapter, 'id'> = {
     { name: 'Stop', hook: 'stop' },
     { name: 'StopFailure', hook: 'stop-failure' },
     { name: 'SessionEnd', hook: 'session-end' },
+    { name: 'Interrupt', hook: 'interrupt', brings: 'interrupted and blocked prompts' },
+    { name: 'PostToolUse', ...LATER, matcher: DIALOGUE_TOOLS, brings: 'answers, plans and MCP calls' },
+    // The only event that tells of a refusal. It has no matcher.
+    { name: 'PostToolBatch', ...LATER, brings: 'refusals and the files that were read' },
+    { name: 'PermissionRequest', ...LATER, brings: 'plans whose approval clears the context' },
+    { name: 'SubagentStop', ...LATER, brings: "subagents' reports" },
+    { name: 'MessageDisplay', ...LATER, brings: 'what the agent says during a turn' },
   ],
   hookFile: {
     // Unlike settings.json, this file also loads in a subdirectory and in a linked worktree.

@@ -2,6 +2,7 @@ import type { EventDetail, HostEvent, UsageSample } from '../events.ts';
 import { startSource } from '../grouped-hooks.ts';
 import { typedByUser } from '../machine-text.ts';
 import { amount, type Environment, type Fields, fields, identifier, integer, text } from '../payload.ts';
+import { batchActions, permissionRequest } from './dialogue.ts';
 import { toolAction } from './tools.ts';
 
 const MODEL_UNAVAILABLE = ['rate_limit', 'overloaded', 'server_error', 'billing_error'];
@@ -16,7 +17,8 @@ export function parse(payload: Fields, env: Environment): HostEvent | undefined 
   return {
     name,
     sessionId,
-    agentId: isSummariser ? undefined : identifier(payload.agent_id),
+    agentId: isSummariser || name === 'SubagentStop' ? undefined : identifier(payload.agent_id),
+    turnId: identifier(payload.prompt_id),
     cwd: text(payload.cwd),
     projectDirectory: text(env.CLAUDE_PROJECT_DIR),
     model: identifier(payload.model),
@@ -61,11 +63,26 @@ function parseDetail(payload: Fields): EventDetail | undefined {
         : undefined;
     }
     case 'PreCompact':
-      return { type: 'compacting' };
+      return { type: 'compacting', manual: payload.trigger === 'manual' };
     case 'PostCompact':
       return { type: 'compacted', summary: text(payload.compact_summary) };
     case 'Stop':
-      return { type: 'reply', text: text(payload.last_assistant_message) };
+      return { type: 'reply', text: text(payload.last_assistant_message), scheduled: scheduled(payload) };
+    case 'Interrupt':
+      return { type: 'interrupt', refused: payload.reason === 'permission_denied' };
+    case 'PostToolBatch':
+      return { type: 'actions', actions: batchActions(payload) };
+    case 'PermissionRequest':
+      return permissionRequest(payload);
+    case 'SubagentStop':
+      // The summariser and a side question have no agent type.
+      return payload.agent_type === ''
+        ? { type: 'usage' }
+        : { type: 'subagent_report', text: text(payload.last_assistant_message) ?? '' };
+    case 'MessageDisplay': {
+      const part = { id: identifier(payload.message_id) ?? '', index: amount(Number(payload.index)) ?? 0 };
+      return { type: 'actions', actions: [{ type: 'message', text: text(payload.delta) ?? '', part }] };
+    }
     case 'StopFailure': {
       const cause = identifier(payload.error) ?? 'unknown';
       const resets = /\bresets? (?:at )?([^·\n]{1,60})/.exec(text(payload.last_assistant_message) ?? '')?.[1];
@@ -76,6 +93,10 @@ function parseDetail(payload: Fields): EventDetail | undefined {
     default:
       return undefined;
   }
+}
+
+function scheduled({ session_crons: crons }: Fields): string[] | undefined {
+  return Array.isArray(crons) ? crons.flatMap((cron) => text(fields(cron).prompt) ?? []) : undefined;
 }
 
 function parseUsage(payload: Fields): UsageSample | undefined {

@@ -1,5 +1,6 @@
 import type { ShellRun, ToolAction } from '../events.ts';
 import { checklistItems, checklistStatus, type Fields, fields, identifier, text } from '../payload.ts';
+import { dialogueAction } from './dialogue.ts';
 
 const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const EDIT_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
@@ -21,7 +22,8 @@ export function toolAction(payload: Fields): ToolAction | undefined {
     return file ? { type: 'edit', paths: [file] } : undefined;
   }
   if (tool === 'TodoWrite') return { type: 'checklist', items: checklistItems(input.todos, 'content') };
-  if (tool !== 'TaskCreate' && tool !== 'TaskUpdate') return undefined;
+  if (tool !== 'TaskCreate' && tool !== 'TaskUpdate')
+    return dialogueAction(tool, input, payload.tool_response);
   const id = identifier(input.taskId) ?? identifier(fields(response.task).id);
   if (!id) return undefined;
   return {

@@ -19,6 +19,9 @@ export const codex: Omit<Adapter, 'id'> = {
     // The only event that tells of a failed turn, and the only one with token counts.
     { name: 'PostModelRequest', hook: 'stop-failure' },
     { name: 'SessionEnd', hook: 'session-end' },
+    { name: 'Interrupt', hook: 'interrupt', brings: 'interrupted and blocked prompts' },
+    { name: 'PermissionRequest', hook: 'dialogue', async: true, brings: 'refusals' },
+    { name: 'SubagentStop', hook: 'dialogue', async: true, brings: "subagents' reports" },
   ],
   hookFile: {
     project: '.codex/hooks.json',

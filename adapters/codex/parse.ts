@@ -1,7 +1,8 @@
 import type { EventDetail, HostEvent, UsageSample } from '../events.ts';
 import { startSource } from '../grouped-hooks.ts';
-import { typedByUser } from '../machine-text.ts';
 import { amount, type Fields, fields, identifier, text } from '../payload.ts';
+import { describeCall } from '../tool-calls.ts';
+import { promptDetail } from './dialogue.ts';
 import { toolAction } from './tools.ts';
 
 /** Codex reports a failed request only in prose. */
@@ -21,7 +22,8 @@ export function parse(payload: Fields): HostEvent | undefined {
   return {
     name,
     sessionId,
-    agentId: agentId === sessionId ? undefined : agentId,
+    agentId: agentId === sessionId || name === 'SubagentStop' ? undefined : agentId,
+    turnId: identifier(payload.turn_id),
     cwd: text(payload.cwd),
     model: identifier(payload.model),
     transcriptPath: text(payload.transcript_path),
@@ -35,18 +37,27 @@ function parseDetail(payload: Fields): EventDetail | undefined {
     case 'SessionStart':
       return { type: 'session_start', source: startSource(payload.source) };
     case 'UserPromptSubmit':
-      return { type: 'prompt', text: typedByUser(text(payload.prompt) ?? '') };
+      return promptDetail(text(payload.prompt) ?? '');
     case 'PostToolUse': {
       const tool = identifier(payload.tool_name);
       if (!tool) return undefined;
       return { type: 'tool', tool, toolUseId: text(payload.tool_use_id), action: toolAction(payload) };
     }
     case 'PreCompact':
-      return { type: 'compacting' };
+      return { type: 'compacting', manual: payload.trigger === 'manual' };
     case 'PostCompact':
       return { type: 'compacted' };
     case 'Stop':
       return { type: 'reply', text: text(payload.last_assistant_message) };
+    case 'Interrupt':
+      return { type: 'interrupt' };
+    case 'PermissionRequest':
+      return {
+        type: 'permission_request',
+        call: describeCall(text(payload.tool_name) ?? '', fields(payload.tool_input)),
+      };
+    case 'SubagentStop':
+      return { type: 'subagent_report', text: text(payload.last_assistant_message) ?? '' };
     case 'PostModelRequest':
       return modelRequest(payload);
     case 'SessionEnd':
@@ -59,7 +70,8 @@ function parseDetail(payload: Fields): EventDetail | undefined {
 /** This event has no published schema, so a failure in unknown words still counts as the model being away. */
 function modelRequest(payload: Fields): EventDetail | undefined {
   if (payload.status === 'completed') return { type: 'model_response' };
-  if (payload.status !== 'failed') return undefined;
+  // A request that was cancelled still shows that its turn began.
+  if (payload.status !== 'failed') return { type: 'actions', actions: [] };
   const message = text(payload.error) ?? text(fields(payload.error).message) ?? '';
   const cause = FAILURE_CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? 'request_failed';
   const resets =

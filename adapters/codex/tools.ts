@@ -1,5 +1,6 @@
 import type { ToolAction } from '../events.ts';
 import { checklistItems, type Fields, fields, text } from '../payload.ts';
+import { dialogueAction } from './dialogue.ts';
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
@@ -8,11 +9,11 @@ export function toolAction(payload: Fields): ToolAction | undefined {
   const command = text(input.command);
   if (payload.tool_name === 'update_plan')
     return { type: 'checklist', items: checklistItems(input.plan, 'step') };
-  if (!command) return undefined;
+  if (!command || !['Bash', 'apply_patch'].includes(String(payload.tool_name)))
+    return dialogueAction(text(payload.tool_name) ?? '', input, payload.tool_response);
   // Codex gives no exit code, and fires this for failed commands too.
   if (payload.tool_name === 'Bash')
     return { type: 'command', command, output: text(payload.tool_response) ?? '' };
-  if (payload.tool_name !== 'apply_patch') return undefined;
   // The patch names both ends of a move; the response names only the new one.
   const files = [...command.matchAll(PATCHED_FILE)].map((match) => (match[1] ?? '').trim());
   // Relative ones start at `cwd`, which follows a shell's `cd` here, as `workspace_cwd` does not.

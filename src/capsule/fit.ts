@@ -36,6 +36,8 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     task: fitTask(task ?? NO_TASK_LISTS),
     checklist: fitItems(work.checklist, entryBytes, rankChecklist(work.checklist)),
     touched_files: fitItems(work.touched_files, entryBytes),
+    read_files: fitItems(work.read_files ?? [], entryBytes),
+    mcp_calls: fitItems(work.mcp_calls ?? [], entryBytes),
     reply: fitText(work.turn_summary),
     effects: fitItems(ofKind('effect', 'background'), entryBytes),
     changed_files: fitItems(changedFiles, fileBytes, rankChangedFiles(changedFiles)),
@@ -50,19 +52,26 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     requests: kept.words,
     pins: kept.pins,
     touched_files: kept.touched_files,
+    mcp_calls: kept.mcp_calls,
     checklist: kept.checklist,
     commands: work.commands.filter((command) => commands.has(command)),
   };
   const files = fileLists(kept.changed_files);
   const omitted = { ...full.omitted };
-  countShortfall(omitted, work, lists);
+  countShortfall(omitted, { ...work, mcp_calls: work.mcp_calls ?? [] }, lists);
   countShortfall(omitted, fileLists(changedFiles), files);
   countShortfall(omitted, task ?? NO_TASK_LISTS, kept.task, 'task_');
   countOmitted(omitted, 'earlier_reports', reportEntries(work.earlier_reports) - reportEntries(kept.reports));
   const fitted = {
     ...full,
     ...(task && { task: { ...task, ...kept.task, finished: [] } }),
-    work: { ...bare, ...lists, earlier_reports: kept.reports, turn_summary: kept.reply },
+    work: {
+      ...bare,
+      ...lists,
+      read_files: kept.read_files,
+      earlier_reports: kept.reports,
+      turn_summary: kept.reply,
+    },
     repo: { ...full.repo, ...files },
     omitted,
   };
@@ -85,7 +94,7 @@ export function assertReportFits(full: Capsule): { bare: Work; room: number } {
     ...{ last_tool: work.last_tool, failure: work.failure, last_active_at: work.last_active_at },
     objective: fitText(work.objective)(HEADLINE_JSON_BYTES).value,
     current_request: fitText(work.current_request)(HEADLINE_JSON_BYTES).value,
-    turn_summary: null,
+    ...{ turn_summary: null, read_files: [], mcp_calls: [] },
     ...{ requests: [], pins: [], touched_files: [], checklist: [], commands: [], earlier_reports: [] },
   } satisfies Required<Work>;
   const skeleton = {

@@ -6,6 +6,7 @@ import { readRecord, serialize } from '#base/store/records';
 import type { Store } from '#base/store/store';
 import { clipMiddle } from '#base/text/clip';
 import { now } from '#base/text/format';
+import { listGenerations, readIfThere, type StoredCapsule } from './read.ts';
 import type { Capsule } from './schema.ts';
 
 const MAX_SUMMARY_BYTES = 256 * 1024;
@@ -28,6 +29,29 @@ export function readSummary(
   generation: number,
 ): v.InferOutput<typeof SummarySchema> | undefined {
   return readRecord(store, files.attachment(generation, 'summary.json'), SummarySchema).record;
+}
+
+export interface HostSummary {
+  at: string;
+  text: string;
+  /** The checkpoint that it is kept with. */
+  capsule_id: string;
+}
+
+/** The summary of the session's last compaction, as of a checkpoint. It quotes prompts and output. */
+export function latestSummary(
+  { store, settings }: Project,
+  { capsule, files, fromRepository }: StoredCapsule,
+): HostSummary | undefined {
+  const { record_prompts, record_output } = settings.privacy;
+  if (!files || fromRepository || !record_prompts || !record_output) return undefined;
+  for (const generation of listGenerations(store, files).filter((each) => each <= capsule.generation)) {
+    const summary = readSummary(store, files, generation);
+    const holder = summary && readIfThere(store, files, generation)?.capsule;
+    if (holder?.session.instance_id === capsule.session.instance_id && summary)
+      return { ...summary, capsule_id: holder.capsule_id };
+  }
+  return undefined;
 }
 
 /** The pins and touched files that a summary does not hold word for word, spacing and letter case aside. */

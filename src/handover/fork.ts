@@ -43,11 +43,16 @@ export async function carryOnFromParent(
   event: HostEvent,
   start: Start,
 ): Promise<boolean> {
-  const { store } = project;
   const fork = { sessionId: event.sessionId, adapterId: adapter.id };
   const parentId = namedInTranscript(project, adapter, event) ?? inferParent(project, fork, start);
-  if (!parentId) return false;
-  const parent = { sessionId: parentId, adapterId: adapter.id };
+  if (parentId) await carryOn(project, parentId, fork);
+  return Boolean(parentId);
+}
+
+/** For a session that goes on with another's conversation, in the same host. */
+export async function carryOn(project: Project, parentId: string, fork: Instance): Promise<void> {
+  const { store } = project;
+  const parent = { sessionId: parentId, adapterId: fork.adapterId };
   const isUnsaved = hasUnsavedWork(openJournal(store, parentId).state.main);
   const checkpoint = isUnsaved ? undefined : latestCapsule(store, parent).stored;
   const { work, omitted } = await settleWork(project, checkpoint ? { checkpoint } : { session: parent });
@@ -59,7 +64,6 @@ export async function carryOnFromParent(
   if (checkpoint) markResumed(store, checkpoint.capsule);
   const ledger = await trustedLedger(project);
   carryOnTask(project, ledger, boundTask(project, ledger, parent), fork);
-  return true;
 }
 
 function namedInTranscript({ settings }: Project, adapter: Adapter, event: HostEvent): string | undefined {

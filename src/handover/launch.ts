@@ -4,6 +4,7 @@ import { ADAPTERS } from '#adapters/index';
 import { HarnError } from '#base/errors';
 import { locate } from '#base/project/locate';
 import type { Project } from '#base/project/project';
+import { handoffBytes } from '#base/settings/settings';
 import type { StoredCapsule } from '#capsule/read';
 import { viewWork } from '#recovery/view';
 import { HANDOFF_PROMPT_OVERHEAD, handoffPrompt } from '#session/dialogue/handoff-prompt';
@@ -18,7 +19,7 @@ export interface Handoff {
 
 /** Words a checkpoint for another host. Nothing counts as resumed until that host gets the prompt. */
 export async function prepareHandoff(project: Project, stored: StoredCapsule): Promise<Handoff> {
-  const maxBytes = project.settings.briefing.max_bytes - HANDOFF_PROMPT_OVERHEAD;
+  const maxBytes = handoffBytes(project.settings) - HANDOFF_PROMPT_OVERHEAD;
   const text = renderBriefing(
     await viewWork(project, { checkpoint: stored }, { audience: 'next agent' }),
     maxBytes,

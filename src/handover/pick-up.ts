@@ -1,5 +1,6 @@
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { handoffBytes } from '#base/settings/settings';
 import { newId } from '#base/store/ids';
 import { type Diff, readDiff } from '#capsule/diff';
 import { openSession } from '#capsule/session';
@@ -86,7 +87,7 @@ export async function pickUp(
   const opened = request.startSession ? sessionFor(requireTask(task)) : undefined;
   const heir = opened ?? (reader && !isBusy(project, reader) ? reader : undefined);
 
-  const { max_bytes } = project.settings.briefing;
+  const max_bytes = handoffBytes(project.settings);
   const maxBytes = { compact: Math.min(COMPACT_BYTES, max_bytes), full: FULL_BYTES, usual: max_bytes }[
     request.detail ?? 'usual'
   ];

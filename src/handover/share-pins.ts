@@ -1,6 +1,7 @@
 import { Plan } from '#base/edits/plan';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { briefingBytes } from '#base/settings/settings';
 import { byteLength } from '#base/text/clip';
 import { quoteData, quoteInline } from '#base/text/quote';
 import {
@@ -31,7 +32,7 @@ export function sharePins(project: Project, given: string[]): string[] {
   const present = presentPins(project);
   const added = [...new Set(texts)].filter((text) => !present.includes(text));
   if (added.length === 0) return texts;
-  const limit = Math.floor(project.settings.briefing.max_bytes * SHARED_PINS_SHARE);
+  const limit = Math.floor(briefingBytes(project.settings) * SHARED_PINS_SHARE);
   const bytes =
     sectionBytes(SHARED_PINS_HEADING) + byteLength(quoteData([...present, ...added].join('\n'))) + 2;
   if (bytes > limit) {

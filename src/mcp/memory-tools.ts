@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { briefingBytes } from '#base/settings/settings';
 import { quoteName } from '#base/text/quote';
 import { openSession } from '#capsule/session';
 import { operatorInstance } from '#session/resolve';
@@ -28,10 +29,7 @@ export const pinTool = defineTool({
       const pins = await (forProject
         ? listProjectPins(project)
         : listPins(project, (await call.choose({})).instance));
-      const shared = sharedPinsSection(
-        readSharedPins(project),
-        pins,
-      )(project.settings.briefing.max_bytes).value;
+      const shared = sharedPinsSection(readSharedPins(project), pins)(briefingBytes(project.settings)).value;
       const leftOut = shared.leftOut.map((what) => `Left out: ${what}.`);
       return [...pins.map(renderPin), shared.text, ...leftOut].filter(Boolean).join('\n') || 'No pins.';
     }

@@ -1,5 +1,6 @@
 import { HarnError, isHarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { handoffBytes } from '#base/settings/settings';
 import { sessionFiles } from '#base/store/layout';
 import { quoteInline, quoteName } from '#base/text/quote';
 import { correctedReports, withCorrections } from '#capsule/corrections';
@@ -81,7 +82,7 @@ export async function loadShared(
   const source = { checkpoint: { ...checkpoint, fromRepository: true } };
   const view = await viewWork(project, source, { audience: 'next agent', reader, ledger });
   return {
-    text: renderBriefing({ ...view, checkpoint }, project.settings.briefing.max_bytes),
+    text: renderBriefing({ ...view, checkpoint }, handoffBytes(project.settings)),
     warnings: [],
     takeOver: async () => reader && inheritCheckpoint(project, source.checkpoint, reader),
   };

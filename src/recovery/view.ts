@@ -2,6 +2,7 @@ import { findAdapter } from '#adapters/index';
 import { currentWorktree } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { latestCapsule, savedSnapshot } from '#capsule/read';
+import { type HostSummary, latestSummary } from '#capsule/summary';
 import { computeDrift } from '#checkout/drift';
 import { type Snapshot, takeSnapshot } from '#checkout/snapshot';
 import { isSessionTracked, trackedStoreFiles } from '#checkout/tracked';
@@ -40,6 +41,8 @@ export interface WorkView extends Pick<Viewing, 'audience' | 'reader'>, Omit<Set
   drift: AttributedDrift | undefined;
   /** The worktree that the checkpoint was made in, if that is another and still there. */
   otherWorktree: string | undefined;
+  /** Only for the next agent: the same agent has it already. */
+  summary: HostSummary | undefined;
   /** Why the record is not whole, if it is not. */
   problem?: string;
   /** The reader's host still holds every prompt from this offset on. */
@@ -78,6 +81,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
             workForGit(whole, { withUserWords }),
           )
         : whole,
+    summary: checkpoint && audience === 'next agent' ? latestSummary(project, checkpoint) : undefined,
     sharedPins: readSharedPins(project),
     otherWorktree: madeIn === project.worktree ? undefined : madeIn,
   };

@@ -12,6 +12,8 @@ export interface HookContext {
   project: Project;
   instance: Instance;
   files: SessionFiles;
+  /** Whether an interrupt would reach harn. An older installation has no entry for it. */
+  seesInterrupts(): boolean;
   /** Explains a decision, for `HARN_LOG=debug`. Never give it anything that was typed or printed. */
   explain(decision: string): void;
   /** Runs a step whose failure is logged but must not stop the ones after it. */

@@ -15,7 +15,7 @@ import type { RunLog } from './boundary.ts';
 import type { HookContext, Reaction, Reactions } from './context.ts';
 import { openHookProject } from './hook-project.ts';
 import { type Limits, limitsOf, subprocessMs } from './limits.ts';
-import { handlesSession } from './ownership.ts';
+import { handlesSession, isWired } from './ownership.ts';
 import { settingsNotice } from './settings-notice.ts';
 import { checkpointUnderPressure, crossesPressure, withTranscriptCounters } from './usage.ts';
 
@@ -47,8 +47,8 @@ export async function handleCall(
   const lacks = (field: string): undefined =>
     void log.fail(new HarnError('bad_payload', `the payload lacks ${field}: the host may have changed`));
   const parsed = adapter.parse(payload, call.env, { hook, lacks });
-  if (!parsed || !adapter.events.some((wired) => wired.name === parsed.name && wired.hook === hook))
-    return void log.explain('skipped: not an event of this host that this hook handles');
+  const wired = adapter.events.find(({ name, hook: own }) => name === parsed?.name && own === hook);
+  if (!parsed || !wired) return void log.explain('skipped: not an event of this host that this hook handles');
 
   const timeLeft = (): number => subprocessMs(call.limits ?? limitsOf(hook), call.startedAt);
   let notice: (() => Promise<string | undefined>) | undefined;
@@ -65,14 +65,30 @@ export async function handleCall(
   if ((await attempt(() => handlesSession(project, files, adapter, call.source, hook))) === false)
     return void explain('skipped: wired twice, and the other entry handles this session');
 
-  const event = (await attempt(() => withTranscriptCounters(project, adapter, parsed))) ?? parsed;
+  const event = wired.async
+    ? { ...parsed, usage: undefined }
+    : ((await attempt(() => withTranscriptCounters(project, adapter, parsed))) ?? parsed);
   const instance = { sessionId, agentId, adapterId: adapter.id };
   const takesContext = (): boolean =>
     adapter.reply(name, { kind: 'context', text: '' }, payload) !== undefined;
-  const context = { adapter, event, takesContext, project, instance, files, attempt, explain };
+  const seesInterrupts = (): boolean =>
+    adapter.events.some((each) => each.hook === 'interrupt') &&
+    (call.expectsServer || isWired(project, adapter, call.source, 'interrupt'));
+  const context = {
+    adapter,
+    event,
+    takesContext,
+    seesInterrupts,
+    project,
+    instance,
+    files,
+    attempt,
+    explain,
+  };
   const events = (await attempt(() => inferEvents(context, payload))) ?? [event];
   const latest = { ...context, event: events.at(-1) ?? event };
-  const wasStalled = (await attempt(() => beat(latest, call.hostPid))) ?? false;
+  // An event that the host does not wait for may come after a limit or the session's end, so it shows no life.
+  const wasStalled = !wired.async && ((await attempt(() => beat(latest, call.hostPid))) ?? false);
   await attempt(() => call.watch?.(context));
   let output: string | undefined;
   for (const each of events) {
@@ -93,11 +109,12 @@ async function recordAndReact(
     (await import('./reactions/index.ts')).REACTIONS[detail.type]) as Reaction<EventDetail['type']>;
   const early = await attempt(() => reaction.before?.(context, detail));
   await attempt(async () => {
-    const all = await entriesFor(project, event, { at: now(), modifiedAt });
+    const seesInterrupts = detail.type === 'prompt' && context.seesInterrupts();
+    const all = await entriesFor(project, event, { at: now(), seesInterrupts, modifiedAt });
     // A response is news only after a failure.
     const entries = all.filter(({ type }) => wasStalled || type !== 'model_response');
     if (entries.length > 0) explain(`recording: ${entries.map(({ type }) => type).join(', ')}`);
-    else if (detail.type === 'prompt')
+    if (entries[0]?.type === 'woken')
       explain('not recorded: a message from the host or from harn, not the user');
     await appendToJournal(project.store, instance, entries);
   });

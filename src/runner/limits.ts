@@ -9,15 +9,15 @@ export interface Limits {
 }
 
 const USUAL: Limits = { timeoutSeconds: 15, stdinMs: 3000, subprocessUntilMs: 8000 };
-/** One host allows no more than 3 s here. */
-const AT_SESSION_END: Limits = { timeoutSeconds: 3, stdinMs: 2000, subprocessUntilMs: 2200 };
+/** One host allows no more than 3 s at an interrupt and at the end of a session. */
+const BRIEF: Limits = { timeoutSeconds: 3, stdinMs: 2000, subprocessUntilMs: 2200 };
 /** Through the MCP server. One that hangs costs every tool call this timeout, so it is short. */
 export const SERVED_LIMITS: Limits = { timeoutSeconds: 5, stdinMs: 0, subprocessUntilMs: 4000 };
 const MAX_SUBPROCESS_MS = 4000;
 const MIN_SUBPROCESS_MS = 100;
 
 export function limitsOf(hook: HookName | 'statusline'): Limits {
-  return hook === 'session-end' ? AT_SESSION_END : USUAL;
+  return hook === 'session-end' || hook === 'interrupt' ? BRIEF : USUAL;
 }
 
 export function subprocessMs({ subprocessUntilMs }: Limits, startedAt = 0): number {

@@ -27,8 +27,11 @@ export function handlesSession(
     appendRecords(project.store, files.wiring, [{ scope }]);
     owner = firstClaim() ?? scope;
   }
-  if (owner === scope) return true;
-  const entries = readRegularFile(hookSettingsFile(adapter, owner, project), { followLinks: true });
+  return owner === scope || !isWired(project, adapter, owner, hook);
+}
+
+export function isWired(project: Project, adapter: Adapter, source: Source, hook: HookName): boolean {
+  const entries = readRegularFile(hookSettingsFile(adapter, source, project), { followLinks: true });
   // A pinned command names the hook's script. A portable or served entry names the hook.
-  return ![`${hook}.cjs`, `${hook} --adapter`].some((mark) => entries?.includes(mark));
+  return [`${hook}.cjs`, `${hook} --adapter`].some((mark) => entries?.includes(mark));
 }

@@ -1,4 +1,6 @@
 import type { Privacy } from '#base/privacy/privacy';
+import { askOf } from './dialogue/nudge.ts';
+import type { McpCall } from './dialogue/schema.ts';
 import type { CarriedReport, ChecklistItem, Command, Pin, Request, Work } from './work.ts';
 
 /** What identifies each piece of a session's work, wherever it was copied to. */
@@ -26,6 +28,7 @@ const START_LENGTH = 24;
 
 export const TRACE = {
   request: ({ at }: { at: string }): string => `request ${at}`,
+  step: ({ at }: { at: string }): string => `step ${at}`,
   pin: ({ id }: { id: string }): string => `pin ${id}`,
   command: ({ at }: { at: string }): string => `command ${at}`,
   report: ({ capsule_id }: { capsule_id: string }): string => `report ${capsule_id}`,
@@ -48,8 +51,16 @@ const headline = (index: number): Fact<string | null> => ({
   isUserWords: true,
   traces: () => [],
   afterForget: (value, traces, { requests }) =>
-    traces.has(TRACE.request(requests.at(index) ?? { at: '' })) ? null : value,
+    traces.has(TRACE.request(requests.filter(askOf).at(index) ?? { at: '' })) ? null : value,
 });
+
+/** A session that carried on another's request added steps of its own to it. */
+function requestWithout(request: Request, traces: Traces): Request[] {
+  const steps = request.steps?.filter((step) => !traces.has(TRACE.step(step)));
+  if (!traces.has(TRACE.request(request))) return [steps ? { ...request, steps } : request];
+  const [first] = steps ?? [];
+  return first ? [{ turn: request.turn, at: first.at, text: '', status: request.status, steps }] : [];
+}
 
 /** A name or a time, which tells nothing of the work. */
 const LABEL: Fact<string | null> = {
@@ -60,10 +71,17 @@ const LABEL: Fact<string | null> = {
   afterForget: (value) => value,
 };
 
-const FACTS: { [Field in keyof Work]-?: Fact<Work[Field]> } = {
+const FACTS: { [Field in keyof Work]-?: Fact<Exclude<Work[Field], undefined>> } = {
   objective: headline(0),
   current_request: headline(-1),
-  requests: { ...list<Request>(TRACE.request), isUserWords: true, isDated: true },
+  requests: {
+    empty: [],
+    isUserWords: true,
+    isDated: true,
+    traces: (requests) =>
+      requests.flatMap((each) => [TRACE.request(each), ...(each.steps ?? []).map(TRACE.step)]),
+    afterForget: (requests, traces) => requests.flatMap((request) => requestWithout(request, traces)),
+  },
   pins: {
     ...list<Pin>(TRACE.pin),
     isUserWords: true,
@@ -81,6 +99,11 @@ const FACTS: { [Field in keyof Work]-?: Fact<Work[Field]> } = {
     inGit: (files) => files.filter((file) => !file.startsWith('/')),
     allowed: (files, { excludes }) => files.filter((file) => !excludes(file)),
   },
+  read_files: {
+    ...list(TRACE.file),
+    allowed: (files, { excludes }) => files.filter((file) => !excludes(file)),
+  },
+  mcp_calls: { ...list<McpCall>(TRACE.step), isDated: true },
   checklist: { ...list<ChecklistItem>(TRACE.item), inGit: onlyKeys('id text status') },
   commands: {
     ...list<Command>(TRACE.command),
@@ -96,7 +119,9 @@ const FACTS: { [Field in keyof Work]-?: Fact<Work[Field]> } = {
   last_active_at: LABEL,
 };
 
-const FIELDS = Object.keys(FACTS) as (keyof Work)[];
+/** A capsule from an earlier release lacks some. */
+const fieldsOf = (work: Work): (keyof Work)[] =>
+  (Object.keys(FACTS) as (keyof Work)[]).filter((field) => work[field] !== undefined);
 
 export function workForGit(work: Work, { withUserWords = false } = {}): Work {
   return mapFacts(work, (fact, value) =>
@@ -117,7 +142,7 @@ export function withoutTraces(work: Work, traces: Traces): Work {
 }
 
 export function tracesOfWork(work: Work, only?: 'dated'): string[] {
-  return FIELDS.flatMap((field) => {
+  return fieldsOf(work).flatMap((field) => {
     const fact: Fact<unknown> = FACTS[field];
     return only && !fact.isDated ? [] : fact.traces(work[field]);
   });
@@ -133,5 +158,5 @@ export function onlyKeys<T extends object>(keys: string): (records: T[]) => T[] 
 }
 
 function mapFacts(work: Work, map: (fact: Fact<unknown>, value: unknown) => unknown): Work {
-  return Object.fromEntries(FIELDS.map((field) => [field, map(FACTS[field], work[field])])) as Work;
+  return Object.fromEntries(fieldsOf(work).map((field) => [field, map(FACTS[field], work[field])])) as Work;
 }

@@ -1,17 +1,7 @@
 import * as v from 'valibot';
 import { Count, Texts, Timestamp, Ulid } from '#base/store/fields';
+import { McpCallSchema, RequestSchema } from './dialogue/schema.ts';
 import { CommandSchema } from './evidence/schema.ts';
-
-const RequestSchema = v.object({
-  turn: Count,
-  at: Timestamp,
-  /** Verbatim, but for redaction and for gaps where sentences did not fit. */
-  text: v.string(),
-  /** `interrupted`: another request came before any reply. `handed_over`: open in the session that was resumed. */
-  status: v.picklist(['open', 'ended', 'interrupted', 'handed_over']),
-  /** How many prompt bytes this session's host had received before it; absent if it came from another session. */
-  host_offset: v.optional(Count),
-});
 
 export const PinSchema = v.object({
   id: Ulid,
@@ -64,6 +54,9 @@ export const WorkSchema = v.object({
   turn_summary: v.nullable(v.string()),
   last_tool: v.nullable(v.string()),
   touched_files: Texts,
+  /** The few that were read most, of those that were not edited. */
+  read_files: v.optional(Texts),
+  mcp_calls: v.optional(v.array(McpCallSchema)),
   checklist: v.array(ChecklistItemSchema),
   commands: v.array(CommandSchema),
   earlier_reports: v.array(CarriedReportSchema),
@@ -74,7 +67,7 @@ export const WorkSchema = v.object({
 
 export const OmittedSchema = v.record(v.string(), Count);
 
-export type Request = v.InferOutput<typeof RequestSchema>;
+export type { Request } from './dialogue/schema.ts';
 export type Pin = v.InferOutput<typeof PinSchema>;
 export type ChecklistItem = v.InferOutput<typeof ChecklistItemSchema>;
 export type { Command } from './evidence/schema.ts';

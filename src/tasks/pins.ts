@@ -1,5 +1,6 @@
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { briefingBytes } from '#base/settings/settings';
 import { newId } from '#base/store/ids';
 import { byteLength } from '#base/text/clip';
 import { now } from '#base/text/format';
@@ -50,7 +51,7 @@ export async function addPin(
   if (same) return same;
 
   const pin: Pin = { id: newId(), at: now(), text, scope };
-  const limit = Math.floor(project.settings.briefing.max_bytes * SHARE_OF_BRIEFING);
+  const limit = Math.floor(briefingBytes(project.settings) * SHARE_OF_BRIEFING);
   const bytes = byteLength([...others, pin].map(renderPin).join('\n'));
   if (bytes > limit) {
     throw new HarnError(

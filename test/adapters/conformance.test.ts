@@ -91,9 +91,7 @@ describe.each(ADAPTERS)('$id', (adapter) => {
       const hook = adapter.events.find(({ name }) => name === eventOf(payload.name))?.hook;
       const event = adapter.parse(JSON.parse(payload.text), {}, { hook, lacks() {} });
       const expected =
-        isWired(payload) && !/cancelled$|PreCompress.auto/.test(payload.name)
-          ? eventOf(payload.name)
-          : undefined;
+        isWired(payload) && !/PreCompress.auto/.test(payload.name) ? eventOf(payload.name) : undefined;
       expect(event?.name, payload.name).toBe(expected);
     }
   });

@@ -43,18 +43,27 @@ export class Agent {
 
   payload(event, fields = {}) {
     const agent = this.agentId && { agent_id: this.agentId, agent_type: 'general-purpose' };
-    return { session_id: this.id, cwd: this.cwd, hook_event_name: event, ...agent, ...fields };
+    const turn = this.turn && { [this.host === 'codex' ? 'turn_id' : 'prompt_id']: this.turn };
+    return { ...turn, session_id: this.id, cwd: this.cwd, hook_event_name: event, ...agent, ...fields };
   }
 
-  command(event) {
-    return installedCommands(this.box, this.hookFile, event).at(-1);
+  /** Where an event has several groups, the last whose matcher takes the tool. */
+  command(event, tool) {
+    const groups = JSON.parse(this.box.read(this.hookFile).trimStart()).hooks?.[event] ?? [];
+    const isForOthers = ({ matcher }) => matcher?.startsWith('^') && !new RegExp(matcher).test(tool ?? '');
+    const group = groups.findLast((each) => !isForOthers(each));
+    return (group?.hooks?.at(-1) ?? group)?.command;
   }
 
   /** Runs the event's hook, which must exit 0, and gives its stdout. */
   raw(event, fields) {
     const input = JSON.stringify(this.payload(event, fields));
     return succeeded(
-      this.box.run('/bin/sh', ['-c', this.command(event)], { cwd: this.cwd, env: this.env, input }),
+      this.box.run('/bin/sh', ['-c', this.command(event, fields?.tool_name)], {
+        cwd: this.cwd,
+        env: this.env,
+        input,
+      }),
     );
   }
 
@@ -96,6 +105,13 @@ export class Agent {
 
   prompt(prompt) {
     return this.send('UserPromptSubmit', { prompt });
+  }
+
+  /** A prompt that begins a turn with an id of its own, which the events after it carry. */
+  begin(prompt) {
+    this.turns = (this.turns ?? 0) + 1;
+    this.turn = `${this.id}-turn-${this.turns}`;
+    return this.prompt(prompt);
   }
 
   reply(text = 'Done.') {

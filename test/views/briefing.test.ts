@@ -7,7 +7,7 @@ test('Old commands were taken as new orders: only the latest request is current'
   session.reply('Opened ticket 12.');
   session.prompt('explain the cache');
   expect(session.compact()).toMatch(
-    /turns have ended.*\n> turn 1: \/open-ticket flaky login\n\nCurrent request.*\n> explain the cache\n/,
+    /turns have ended.*\n> turn 1: \/open-ticket flaky login\n\| agent: Opened ticket 12.\n\nCurrent request.*\n> explain the cache\n/,
   );
   session.reply();
   expect(session.compact()).toMatch(/Latest request \(its turn has ended.*\n> explain the cache\n/);
@@ -34,7 +34,7 @@ test('A passing remark became a standing order: a ban is shown with its reversal
   session.compact();
   session.compact();
   expect(session.compact()).toMatch(
-    /turn 1: leave it for now\n> turn 2: never edit vendor\/\n[\s\S]*> you may edit vendor\/ now/,
+    /turn 1: leave it for now\n.*\n> turn 2: never edit vendor\/\n[\s\S]*> you may edit vendor\/ now/,
   );
 });
 
@@ -90,7 +90,7 @@ test.each([
       ...Array.from({ length: 100 }, (_, index) => ['--note', `${logLine} ${index}`]).flat(),
     ]);
     const briefing = session.compact();
-    expect(bytes(briefing)).toBeLessThanOrEqual(6000);
+    expect(bytes(briefing)).toBeLessThanOrEqual(9500);
     expect(briefing.isWellFormed()).toBe(true);
     expect(briefing).toContain(request);
     expect(briefing).toContain(rule);

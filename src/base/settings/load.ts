@@ -13,7 +13,7 @@ import { defaultSettings, SETTINGS_FILE } from './settings.ts';
 
 const MAX_SETTINGS_BYTES = 256 * 1024;
 /** Raise this when the same files come to mean other settings, so that no earlier result is used. */
-const RULES_VERSION = 2;
+const RULES_VERSION = 3;
 
 /**
  * The user's own settings, overridden by the project's. Parsing YAML costs more than a whole journal hook,

@@ -1,6 +1,13 @@
 import * as v from 'valibot';
 import type { Schema } from '../store/records.ts';
-import { defaultSettings, MILESTONES, MODES, SENSITIVITIES, type Settings } from './settings.ts';
+import {
+  defaultSettings,
+  MAX_BRIEFING_BYTES,
+  MILESTONES,
+  MODES,
+  SENSITIVITIES,
+  type Settings,
+} from './settings.ts';
 
 type WithDefault<T> = v.OptionalSchema<Schema<T>, T>;
 
@@ -18,8 +25,7 @@ export function settingsSchema(): Schema<Settings> {
   return v.strictObject({
     briefing: v.optional(
       v.strictObject({
-        // Both hosts cut injected text at 10,000.
-        max_bytes: v.optional(whole(1000, 9500), briefing.max_bytes),
+        max_bytes: v.optional(v.nullable(whole(1000, MAX_BRIEFING_BYTES)), briefing.max_bytes),
         steer_summary: flag(briefing.steer_summary),
       }),
       {},

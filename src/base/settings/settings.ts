@@ -14,7 +14,7 @@ export type Milestone = (typeof MILESTONES)[number];
 
 /** `.harnery.example.yaml` explains each key. No value here may ever be a command or a path to run. */
 export interface Settings {
-  briefing: { max_bytes: number; steer_summary: boolean };
+  briefing: { max_bytes: number | null; steer_summary: boolean };
   checkpoints: { mode: Mode; milestones: Milestone[]; on_stop: boolean; sensitivity: Sensitivity };
   context: { pressure_percent: number; window_tokens: number | null };
   transcript: 'off' | 'counters';
@@ -33,7 +33,7 @@ export interface Settings {
 /** Apart from the schema, so that a hook with no settings file builds none. */
 export function defaultSettings(): Settings {
   return {
-    briefing: { max_bytes: 6000, steer_summary: false },
+    briefing: { max_bytes: null, steer_summary: false },
     checkpoints: {
       mode: 'script',
       milestones: ['task_completed', 'before_stopping'],
@@ -57,4 +57,18 @@ export function recordingUnder({ checkpoints, privacy }: Settings): string {
   return withheld.length > 0
     ? `work is recorded without ${withheld.join(' or ')}`
     : 'the last valid settings apply';
+}
+
+/** Hosts cut what a hook injects at 10,000. */
+export const MAX_BRIEFING_BYTES = 9500;
+const HANDOFF_BYTES = 16_000;
+
+/** For what a hook injects, such as the briefing after a compaction. */
+export function briefingBytes({ briefing }: Settings): number {
+  return briefing.max_bytes ?? MAX_BRIEFING_BYTES;
+}
+
+/** For an agent that has nothing else, and gets the text as a prompt or as a tool's result. */
+export function handoffBytes({ briefing }: Settings): number {
+  return briefing.max_bytes ?? HANDOFF_BYTES;
 }

@@ -1,12 +1,13 @@
 /**
  * The one priority order, for capsules and briefings. Each step lets a part grow to that share of the budget,
  * as far as there is room. The first round gives every part a floor, so that no flood of one starves another.
- * The second ends with the user's rules, since forgetting one does more harm than a shorter list.
+ * The second ends with the dialogue, since forgetting a rule or a decision does more harm than a shorter list.
  */
 const PRIORITY = [
   ['pins', 0.6],
   ['words', 0.35],
   ['checks', 0.1],
+  ['summary', 0.2],
   ['shared_pins', 0.1],
   ['drift', 0.08],
   ['reports', 0.08],
@@ -15,24 +16,29 @@ const PRIORITY = [
   ['touched_files', 0.07],
   ['reply', 0.05],
   ['effects', 0.05],
+  ['mcp_calls', 0.04],
   ['changed_files', 0.04],
 
   ['shared_pins', 0.25],
   ['reports', 0.15],
   ['task', 0.12],
   ['checks', 0.15],
-  ['checklist', 0.12],
-  ['touched_files', 0.15],
+  ['checklist', 0.1],
+  ['touched_files', 0.1],
+  ['effects', 0.1],
   ['drift', 0.15],
-  ['words', 0.65, 'essentials'],
+  ['words', 0.5],
+  ['summary', 0.32],
+  ['read_files', 0.03],
+  ['words', 0.65],
 
   ['touched_files', 0.2],
   ['reports', 0.25],
   ['task', 0.2],
   ['checks', 0.2],
   ['checklist', 0.2],
-  ['effects', 0.1],
-  ['words', 0.65],
+  ['mcp_calls', 0.1],
+  ['words', 0.75],
 
   ['pins', 1],
   ['reports', 1],
@@ -42,11 +48,14 @@ const PRIORITY = [
   ['touched_files', 1],
   ['reply', 0.15],
   ['effects', 1],
+  ['mcp_calls', 1],
   ['words', 1],
   ['drift', 1],
   ['changed_files', 1],
   ['reply', 1],
   ['other_commands', 1],
+  ['summary', 1],
+  ['read_files', 1],
 ] as const;
 
 export type Part = (typeof PRIORITY)[number][0];
@@ -59,8 +68,8 @@ interface Fitted<T> {
   whole: boolean;
 }
 
-/** Gives the best of a part in at most `maxBytes`. Asked for its essentials, it may take less than it could use. */
-export type Fitter<T> = (maxBytes: number, only?: 'essentials') => Fitted<T>;
+/** Gives the best of a part in at most `maxBytes`. */
+export type Fitter<T> = (maxBytes: number) => Fitted<T>;
 
 type Fitters = Partial<Record<Part, Fitter<unknown>>>;
 
@@ -90,15 +99,14 @@ function fitWhole(budget: number, fitters: Fitters): Map<Part, Fitted<unknown>> 
 function fitInRounds(budget: number, fitters: Fitters): Map<Part, Fitted<unknown>> {
   const fitted = new Map<Part, Fitted<unknown>>();
   let room = budget;
-  for (const [part, share, only] of PRIORITY) {
+  for (const [part, share] of PRIORITY) {
     const fitter = fitters[part];
     const earlier = fitted.get(part);
     if (!fitter || earlier?.whole) continue;
     const held = earlier?.bytes ?? 0;
     const allowance = Math.max(0, Math.min(Math.floor(share * budget), held + room));
     if (earlier && allowance <= held) continue;
-    const result = fitter(allowance, only);
-    if (only && result.bytes < held) continue;
+    const result = fitter(allowance);
     fitted.set(part, result);
     room += held - result.bytes;
   }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Project } from '#base/project/project';
+import { briefingBytes } from '#base/settings/settings';
 import { byteLength } from '#base/text/clip';
 import { count } from '#base/text/format';
 import { readCorrections } from '#capsule/corrections';
@@ -64,7 +65,7 @@ async function ownBriefing(here: Project, flags: ShowFlags): Promise<string> {
 }
 
 async function showBriefing(project: Project, id: string | undefined, flags: ShowFlags): Promise<void> {
-  const max_bytes = project.settings.briefing.max_bytes;
+  const max_bytes = briefingBytes(project.settings);
   const text =
     id === undefined
       ? await ownBriefing(project, flags)

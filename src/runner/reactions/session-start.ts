@@ -1,3 +1,4 @@
+import { briefingBytes } from '#base/settings/settings';
 import { checkpointAbandonedSessions } from '#handover/abandoned';
 import { takeExpectedSession } from '#handover/expected-session';
 import { mayHaveCheckpoints } from '#handover/may-offer';
@@ -30,7 +31,7 @@ export const onSessionStart: Reaction<'session_start'> = {
 
 async function whatChanged({ project, instance }: HookContext): Promise<string | undefined> {
   const { changesWhileAway } = await import('../../handover/while-away.ts');
-  return changesWhileAway(project, instance, project.settings.briefing.max_bytes);
+  return changesWhileAway(project, instance, briefingBytes(project.settings));
 }
 
 async function greeting(context: HookContext, followsClear: boolean): Promise<string | undefined> {
@@ -38,6 +39,10 @@ async function greeting(context: HookContext, followsClear: boolean): Promise<st
   const { sessionId } = instance;
   if (!project.store.claim(files.marker('greeted', sessionId))) return undefined;
   if (followsClear) {
+    const { carryOnApprovedPlan } = await import('../../handover/approved-plan.ts');
+    // It has been given the plan, and needs no offer of the work that it is doing.
+    if (await attempt(() => carryOnApprovedPlan(project, instance)))
+      return checkpointGuidance(project.settings);
     const { noteClearedSession } = await import('../../handover/cleared.ts');
     await attempt(() => noteClearedSession(project, sessionId));
   }

@@ -1,7 +1,8 @@
 import { GAP } from '#base/text/clip';
 import { type Token, tokenize } from './features.ts';
 import { logOdds } from './model.ts';
-import { type Span, splitSentences } from './sentences.ts';
+import type { Passage } from './passage.ts';
+import type { Span } from './sentences.ts';
 
 export interface Sentence extends Span {
   text: string;
@@ -20,11 +21,6 @@ export interface Sentence extends Span {
   gaps: { before: boolean; after: boolean };
 }
 
-export interface Prompt {
-  text: string;
-  maxSentenceBytes: number;
-}
-
 /** A rule is often tacked on to a request, so the end of a long sentence is also judged alone, at a discount. */
 const TAIL_TOKENS = 9;
 const PART_DISCOUNT = 1;
@@ -36,20 +32,32 @@ const DOUBT_BY_LENGTH = 0.3;
 const WORDS_PER_CHARACTER = 0.55;
 
 /** The sentences of each prompt, with what the model makes of them. */
-export function analyse(prompts: Prompt[]): Sentence[][] {
+export function analyse(prompts: Passage[]): Sentence[][] {
   const known = new Map<string, Token>();
   let index = 0;
-  return prompts.map(({ text: whole, maxSentenceBytes }, request) => {
-    const spans = splitSentences(whole, maxSentenceBytes);
+  return prompts.map(({ text: whole, spans }, request) => {
     const [firstGap, lastGap] = [whole.indexOf(GAP), whole.lastIndexOf(GAP)];
-    const sentences = spans.map(({ start, end, pasted }, place): Sentence => {
+    const sentences = spans.map(({ start, end, pasted, isCode }, place): Sentence => {
       const text = whole.slice(start, end);
       // People type straight after a paste, on its last line.
       const tokens = pasted && place < spans.length - 1 ? [] : tokenize(text, known);
       const { rule, reversal } = judge(tokens);
       const words = wordsIn(tokens);
       const gaps = { before: firstGap >= 0 && firstGap < start, after: lastGap >= end };
-      return { start, end, pasted, gaps, text, request, index: index++, tokens, words, rule, reversal };
+      return {
+        start,
+        end,
+        pasted,
+        isCode,
+        gaps,
+        text,
+        request,
+        index: index++,
+        tokens,
+        words,
+        rule,
+        reversal,
+      };
     });
     if (sentences.length > TYPED_SENTENCES) doubtDocument(sentences);
     return sentences;

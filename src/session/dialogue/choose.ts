@@ -1,96 +1,115 @@
-import { GAP } from '#base/text/clip';
-import type { Request } from '../work.ts';
 import type { Sentence } from './analyse.ts';
-import { Excerpt } from './excerpt.ts';
-import type { Ranking } from './ranking.ts';
+import { bestFirst, contextOf, decisionsOf, everySentence, outline, partsOf } from './context.ts';
+import type { Excerpt, Part, Pick } from './excerpt.ts';
+import { QUESTION } from './gist.ts';
+import { offers } from './offers.ts';
+import { Purse } from './purse.ts';
+import { rankSentences } from './ranking.ts';
+import type { Request } from './schema.ts';
 
 export interface Selection {
   maxBytes: number;
-  /** What a request costs where it is going, with its text as given. Grows with the text. */
+  /** What an exchange costs where it is going, with its texts as given. Grows with them. */
   cost(request: Request): number;
-  /** Requests that need no quoting here. They are quoted only to reverse something that is. */
+  /** Requests whose prompts the reader still has. They are quoted only to place a reply, or to reverse something. */
   skip?(request: Request): boolean;
 }
 
+/** Parts of the budget. */
+const SHARES = { lastWords: 0.1, plan: 0.12, firstRules: 0.5, decisions: 0.25, agreements: 0.1 };
+const K = (globalThis as unknown as { K?: Record<string, number> }).K ?? {};
+const BYTES_PER_EXCHANGE = K.BPE ?? 300;
 const LAST_LINES = 3;
-/** Once this many sentences of one kind were tried in vain, the room is as good as used. */
-const MAX_MISSES = 60;
+const RECENT_EXCHANGES = 3;
 
 /** Spends the budget on sentences, in the order of their importance. `shares` are served first. */
 export function choose(
-  requests: Request[],
-  { prompts, rules, others, pasted, reversalsOf }: Ranking,
-  shares: Map<Request, number>,
-  { maxBytes, cost, skip }: Selection,
+  excerpts: Excerpt[],
+  shares: Map<Excerpt, number>,
+  { maxBytes, skip }: Selection,
 ): Request[] {
-  const excerpts = requests.map((request, at) => new Excerpt(request, prompts[at] ?? [], cost));
-  const excerptOf = ({ request }: Sentence): Excerpt => excerpts[request] as Excerpt;
-  const skipped = requests.map((request) => skip?.(request));
-  let room = maxBytes;
-  let misses = 0;
-
-  /** Keeps a sentence with all its reversals, or nothing. Its own request may grow to `limit`. */
-  const keep = (first: Sentence, limit: number): boolean => {
-    const group = new Set([first]);
-    const added: Sentence[] = [];
-    // A Set's iterator also visits what is added while it runs.
-    for (const sentence of group) {
-      if (excerptOf(sentence).has(sentence)) continue;
-      // Pricing is the slow part, and at best a sentence saves the gap that it fills.
-      const mayFit = sentence.text.length <= room + GAP.length;
-      if (mayFit) {
-        room -= excerptOf(sentence).toggle(sentence);
-        added.push(sentence);
-      }
-      if (!mayFit || room < 0 || (sentence === first && excerptOf(sentence).bytes > limit)) {
-        for (const undone of added.reverse()) room -= excerptOf(undone).toggle(undone);
-        misses += Math.max(1, added.length);
-        return false;
-      }
-      for (const reversal of reversalsOf(sentence)) group.add(reversal);
-    }
-    return true;
-  };
-  /** Tries each in turn, or only until `enough` are kept. Tells whether none had to be left out. */
-  const keepEach = (sentences: Sentence[], limit = maxBytes, enough = sentences.length): boolean => {
-    misses = 0;
-    let kept = 0;
-    for (const sentence of sentences) {
-      if (misses >= MAX_MISSES || kept === enough) break;
-      if (!skipped[sentence.request] && keep(sentence, limit)) kept++;
-    }
-    return misses === 0;
-  };
-
-  const served = [...shares].map(([request, share]) => {
-    const { sentences } = excerpts[requests.indexOf(request)] as Excerpt;
-    return { gist: gistOf(sentences, rules), limit: share * maxBytes };
+  const typed = excerpts.flatMap(({ parts }) => parts.filter((part) => part.isTyped));
+  const { prompts, rules, worth, reversalsOf } = rankSentences(typed);
+  const sentencesOf = new Map(typed.map((part, at) => [part, prompts[at] ?? []]));
+  const pickOf = ({ request, index }: Sentence): Pick => [
+    typed[request] as Part,
+    index - (prompts[request]?.[0]?.index ?? 0),
+  ];
+  const sentenceAt = ([part, place]: Pick): Sentence | undefined => sentencesOf.get(part)?.[place];
+  const purse = new Purse(maxBytes, (pick) => {
+    const sentence = sentenceAt(pick);
+    return [...contextOf(pick), ...(sentence ? reversalsOf(sentence).map(pickOf) : [])];
   });
-  for (const { gist } of served) keepEach(gist, maxBytes, 1);
-  for (const { gist, limit } of served) keepEach(gist, limit);
-  keepEach(rules);
-  for (const { gist, limit } of served) keepEach(gist, 2 * limit);
-  // A stray line of an old log is not worth the last few bytes.
-  if (keepEach(others)) keepEach(pasted);
+  const isHeld = ({ excerpt, field, step }: Part): boolean =>
+    (field === 'text' || step?.kind === 'aside') && (skip?.(excerpt.request) ?? false);
+  const owed = rules.map(pickOf).filter(([part]) => !isHeld(part));
+  const alone = (pick: Pick): Pick[] => [pick];
+  const newestFirst = excerpts.toReversed();
+  // Of an old exchange only the rule is left. A question is never without its answer, however much it reads like one.
+  const young = new Set(newestFirst.slice(0, Math.floor(maxBytes / BYTES_PER_EXCHANGE)));
+  const asRule = (pick: Pick): Pick[] => {
+    const [part, place] = pick;
+    return young.has(part.excerpt) || QUESTION.test(part.sentence(place))
+      ? [pick, ...outline(part.excerpt)]
+      : [pick];
+  };
+
+  const served = [...shares].map(([excerpt, share]) => ({
+    excerpt,
+    gist: gistOf(excerpt, owed),
+    limit: share * maxBytes,
+  }));
+  const serve = (times: number): void => {
+    for (const { excerpt, gist, limit } of served) purse.keepEach(gist, alone, times * limit - excerpt.bytes);
+  };
+  for (const { gist } of served) gist.some((pick) => purse.keep([pick]));
+  serve(1);
+  const [lastWords] = newestFirst
+    .slice(0, 2)
+    .flatMap((excerpt) => partsOf(excerpt, 'reply', 'message').reverse());
+  if (lastWords) purse.keepEach(bestFirst(lastWords), alone, SHARES.lastWords * maxBytes);
+  const [plan] = newestFirst.flatMap((excerpt) => partsOf(excerpt, 'plan_approved').reverse());
+  if (plan) purse.keepEach(bestFirst(plan), alone, SHARES.plan * maxBytes);
+
+  purse.keepEach(owed, asRule, SHARES.firstRules * maxBytes);
+  const decisions = newestFirst.flatMap((excerpt) => decisionsOf(excerpt).reverse());
+  purse.keepEach(decisions, (group) => group, SHARES.decisions * maxBytes);
+  const agreements = newestFirst.filter(({ request }) => request.asked && QUESTION.test(request.asked));
+  const answer = ({ parts }: Excerpt): Pick[] =>
+    parts.filter(({ field }) => field === 'text').flatMap((part) => everySentence(part).slice(0, 1));
+  purse.keepEach(
+    agreements.filter(({ request }) => !QUESTION.test(request.text)),
+    answer,
+    SHARES.agreements * maxBytes,
+  );
+  const unheld = newestFirst.filter(({ request }) => !skip?.(request));
+  purse.keepEach(unheld.slice(0, RECENT_EXCHANGES), (excerpt) => outline(excerpt));
+  purse.keepEach(owed, asRule);
+  serve(2);
+
+  const worthOfTyped = (pick: Pick): number => worth[sentenceAt(pick)?.index ?? -1] ?? 0;
+  purse.keepEach(offers(excerpts, { worthOfTyped, isHeld, asRule, room: purse.room }), (offer) => offer());
   return excerpts.flatMap((excerpt) => excerpt.quote() ?? []);
 }
 
-/** What stands for a request, best first: its ask, its end, its rules, its last lines, and the rest of what was typed. */
-function gistOf(sentences: Sentence[], rules: Sentence[]): Sentence[] {
-  const typed = sentences.filter(({ pasted }) => !pasted);
-  const pasted = sentences.filter(({ pasted }) => pasted);
-  const ownRules = rules.filter(({ request }) => request === sentences[0]?.request);
+/** What stands for a request, best first: its ask, its end, what was added, its rules, its last lines, and the rest. */
+function gistOf(excerpt: Excerpt, rules: Pick[]): Pick[] {
+  const isPasted = ([part, place]: Pick): boolean => part.spans[place]?.pasted ?? false;
+  const sentences = excerpt.parts.filter(({ field }) => field === 'text').flatMap(everySentence);
+  const typed = sentences.filter((pick) => !isPasted(pick));
+  const ownRules = rules.filter(([part]) => part.excerpt === excerpt);
+  const pastes = partsOf(excerpt, 'paste').flatMap(bestFirst);
   return [
-    ...new Set([
-      ...typed.slice(0, 1),
-      ...sentences.slice(-1),
-      ...typed.slice(1, 2),
-      ...typed.slice(-2),
-      ...ownRules.slice(0, LAST_LINES),
-      ...pasted.slice(-LAST_LINES).reverse(),
-      ...ownRules,
-      ...sentences.slice(0, 1),
-      ...typed,
-    ]),
+    ...typed.slice(0, 1),
+    ...sentences.slice(-1),
+    ...typed.slice(1, 2),
+    ...typed.slice(-2),
+    ...outline(excerpt),
+    ...ownRules.slice(0, LAST_LINES),
+    ...sentences.filter(isPasted).slice(-LAST_LINES).reverse(),
+    ...ownRules,
+    ...sentences.slice(0, 1),
+    ...typed,
+    ...(typed.length > LAST_LINES ? pastes.slice(0, LAST_LINES) : pastes),
   ];
 }

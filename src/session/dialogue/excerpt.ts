@@ -1,71 +1,114 @@
-import { GAP } from '#base/text/clip';
-import type { Request } from '../work.ts';
-import type { Sentence } from './analyse.ts';
+import { MAX_SENTENCE_BYTES } from './gist.ts';
+import { Passage } from './passage.ts';
+import type { Request, Step } from './schema.ts';
 
-/** More than this between two sentences is a flood of blank lines, and becomes a gap. */
-const MAX_SEPARATOR = 80;
+/** One text of an exchange. `step` is absent for the prompt and for what it answers. */
+export class Part extends Passage {
+  constructor(
+    readonly excerpt: Excerpt,
+    readonly field: 'text' | 'asked' | 'said' | 'data',
+    readonly step: Step | undefined,
+    text: string,
+    maxSentenceBytes: number,
+  ) {
+    super(text, maxSentenceBytes);
+  }
 
-/** The sentences kept from one request, with a running estimate of what they cost. */
+  get isTyped(): boolean {
+    return this.field === 'text' || this.field === 'said';
+  }
+}
+
+/** One sentence of an exchange. */
+export type Pick = [part: Part, place: number];
+
+/** The agent's sentences are cut shorter than the user's, since only a rule has to be whole. */
+const MAX_DATA_SENTENCE_BYTES = 280;
+
+/** The sentences kept from one exchange, with a running estimate of what they cost. */
 export class Excerpt {
   bytes = 0;
-  private readonly kept = new Set<number>();
-  private gapPrice: number | undefined;
+  readonly parts: Part[];
+  private readonly bare: Request;
+  private bareBytes: number | undefined;
+  private size = 0;
 
   constructor(
     readonly request: Request,
-    readonly sentences: Sentence[],
     private readonly cost: (request: Request) => number,
-  ) {}
+    maxSentenceBytes = MAX_SENTENCE_BYTES,
+  ) {
+    const { asked, steps = [], ...rest } = request;
+    const part = (field: Part['field'], text: string | undefined, step?: Step): Part[] => {
+      const limit = field === 'data' ? Math.min(MAX_DATA_SENTENCE_BYTES, maxSentenceBytes) : maxSentenceBytes;
+      return text ? [new Part(this, field, step, text, limit)] : [];
+    };
+    this.bare = { ...rest, text: '.' };
+    this.parts = [
+      ...part('asked', asked),
+      ...part('text', request.text),
+      ...steps.flatMap((step) => [...part('data', step.data, step), ...part('said', step.said, step)]),
+    ];
+  }
 
-  has(sentence: Sentence): boolean {
-    return this.kept.has(this.placeOf(sentence));
+  get isShown(): boolean {
+    return this.size > 0;
   }
 
   /** Keeps a sentence, or leaves it out again. Gives the change in cost. */
-  toggle(sentence: Sentence): number {
-    const place = this.placeOf(sentence);
-    const wasKept = this.kept.delete(place);
-    const change = wasKept ? -this.priceOfAdding(sentence, place) : this.priceOfAdding(sentence, place);
-    if (!wasKept) this.kept.add(place);
-    this.bytes += change;
-    return change;
-  }
-
-  /** The request with a gap for each run of sentences that is left out; undefined if they all are. */
-  quote(): Request | undefined {
-    if (this.kept.size === 0) return undefined;
-    let text = '';
-    for (let place = 0; place <= this.sentences.length; place++) {
-      const follows = this.isShown(place - 1);
-      if (this.isShown(place))
-        text += (follows ? this.separator(place) : '') + (this.sentences[place]?.text ?? '');
-      else if (follows) text += GAP;
+  toggle([part, place]: Pick): number {
+    const wasKept = part.kept.delete(place);
+    if (wasKept) this.size--;
+    const price = this.priceOfAdding(part, place);
+    if (!wasKept) {
+      part.kept.add(place);
+      this.size++;
     }
-    return { ...this.request, text: text.toWellFormed() };
+    this.bytes += wasKept ? -price : price;
+    return wasKept ? -price : price;
   }
 
-  /** Priced piece by piece: pricing the whole text for each sentence would take quadratic time. */
-  private priceOfAdding({ text }: Sentence, place: number): number {
-    const price = (piece: string): number => this.cost({ ...this.request, text: piece });
-    const before = this.isShown(place - 1) ? this.separator(place) : GAP;
-    const after = this.isShown(place + 1) ? this.separator(place + 1) : GAP;
-    // Unless it is the first to be kept, it stands in the place of a gap.
-    if (this.kept.size === 0) return price(before + text + after);
-    this.gapPrice ??= price(GAP);
-    return price(before + text + after) - this.gapPrice;
+  /** The exchange with a gap for each run of sentences that is left out; undefined if they all are. */
+  quote(): Request | undefined {
+    if (!this.isShown) return undefined;
+    const textOf = (field: Part['field'], step?: Step): string | undefined =>
+      this.parts.find((part) => part.field === field && part.step === step)?.quote() || undefined;
+    const asked = textOf('asked');
+    const steps = (this.request.steps ?? []).flatMap((step): Step[] => {
+      const { data: _data, said: _said, ...rest } = step;
+      const [data, said] = [textOf('data', step), textOf('said', step)];
+      return data || said || isWordless(step)
+        ? [{ ...rest, ...(data && { data }), ...(said && { said }) }]
+        : [];
+    });
+    return {
+      ...this.bare,
+      text: textOf('text') ?? '',
+      ...(asked && { asked }),
+      ...(steps.length > 0 && { steps }),
+    };
   }
 
-  /** The two ends of the request count as shown, so that no gap is put beyond them. */
-  private isShown(place: number): boolean {
-    return place < 0 || place === this.sentences.length || this.kept.has(place);
+  private priceOfAdding(part: Part, place: number): number {
+    const { bare, cost } = this;
+    this.bareBytes ??= cost(bare);
+    const { bareBytes } = this;
+    const above = (changes: Partial<Request>): number => cost({ ...bare, ...changes }) - bareBytes;
+    let price = part.priceOf(place, (text) => above({ text }) + 1);
+    if (this.size === 0) {
+      const wordless = this.request.steps?.filter(isWordless) ?? [];
+      price += bareBytes + (wordless.length > 0 ? above({ steps: wordless }) : 0);
+    }
+    if (part.kept.size > 0 || part.field === 'text') return price;
+    const { step, field } = part;
+    return (
+      price +
+      above(step ? { steps: [{ ...step, data: undefined, said: undefined, [field]: '.' }] } : { asked: '.' })
+    );
   }
+}
 
-  private separator(before: number): string {
-    const text = this.request.text.slice(this.sentences[before - 1]?.end, this.sentences[before]?.start);
-    return text.length > MAX_SEPARATOR ? GAP : text;
-  }
-
-  private placeOf({ index }: Sentence): number {
-    return index - (this.sentences[0]?.index ?? 0);
-  }
+/** Such as the approval of a plan whose text the host does not give. */
+function isWordless({ data, said }: Step): boolean {
+  return !data && !said;
 }

@@ -1,3 +1,5 @@
+import type { Request } from './schema.ts';
+
 const NUDGE_WORDS = new Set(
   `ok okay okey k kk yes yep yeah yup y sure alright right fine cool nice perfect go on ahead for continue proceed carry keep
   going working resume next please pls plz thanks thank you thx ty do it that sounds looks good great lgtm and try again retry
@@ -21,4 +23,18 @@ export function isNudge(prompt: string): boolean {
   if (text.length > 40) return false;
   const words = text.toLowerCase().replaceAll('’', "'").split(SEPARATOR);
   return words.every((word) => word === '' || NUDGE_WORDS.has(word) || UNSPACED_NUDGE.test(word));
+}
+
+const VERDICT =
+  /^\W*(?:yes|yea|yeah|yep|yup|y|ok|okay|sure|agreed?|right|correct|exactly|fine|go ahead|go for it|do (?:it|that|both|so)|let'?s do|please do|sounds|that (?:sounds|works)|lgtm|approved?|both|neither|no|nope|nah|not (?:yet|now)|sí|si|vale|oui|non|ja|nein|sim|não|sì|да|нет|ок|tak|nie|evet|hayır|네|아니)(?![A-Za-z\u00c0-\u04ff'’])|^(?:好|可以|行|对|是的|不用|不要|不行|はい|いいえ|いや|うん)/i;
+
+/** Whether a prompt opens with yes or no, and so means little without what it answers. */
+export function opensWithVerdict(prompt: string): boolean {
+  return VERDICT.test(prompt.slice(0, 40)) || isNudge(prompt);
+}
+
+/** What a request asks for. A bare "yes" names nothing, and a paste with no word around it is the request. */
+export function askOf({ text, steps }: Request): string | undefined {
+  const ask = text || steps?.find(({ kind }) => kind === 'paste')?.data;
+  return ask && !isNudge(ask) ? ask : undefined;
 }

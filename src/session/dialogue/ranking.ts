@@ -1,4 +1,5 @@
-import { analyse, type Prompt, type Sentence } from './analyse.ts';
+import { analyse, type Sentence } from './analyse.ts';
+import type { Passage } from './passage.ts';
 import { reversalFinder } from './reversals.ts';
 import { ORDINARY, worthOf } from './worth.ts';
 
@@ -7,10 +8,8 @@ export interface Ranking {
   prompts: Sentence[][];
   /** Those that probably tell the agent how to work, best first. */
   rules: Sentence[];
-  /** The other typed sentences: those that still might, and then the newest. */
-  others: Sentence[];
-  /** Logs and code, newest first. */
-  pasted: Sentence[];
+  /** Log-odds of that, by sentence index. */
+  worth: number[];
   reversalsOf(sentence: Sentence): Sentence[];
 }
 
@@ -18,9 +17,9 @@ const PROBABLE_RULE = -0.3;
 const REMEMBERED = 4;
 
 /** A hook asks about the same prompts several times, with different budgets. */
-let recent: { prompts: Prompt[]; ranking: Ranking }[] = [];
+let recent: { prompts: Passage[]; ranking: Ranking }[] = [];
 
-export function rankSentences(prompts: Prompt[]): Ranking {
+export function rankSentences(prompts: Passage[]): Ranking {
   const known = recent.find((entry) => areSame(entry.prompts, prompts));
   if (known) return known.ranking;
   const ranking = rank(analyse(prompts));
@@ -31,18 +30,12 @@ export function rankSentences(prompts: Prompt[]): Ranking {
 function rank(prompts: Sentence[][]): Ranking {
   const worth = worthOf(prompts);
   const of = ({ index }: Sentence): number => worth[index] ?? ORDINARY;
-  const sorted = prompts.flat().sort((a, b) => of(b) - of(a) || b.request - a.request || a.index - b.index);
-  const rest = sorted.filter((sentence) => of(sentence) <= PROBABLE_RULE);
-  return {
-    prompts,
-    rules: sorted.filter((sentence) => of(sentence) > PROBABLE_RULE),
-    others: rest.filter(({ pasted }) => !pasted),
-    pasted: rest.filter(({ pasted }) => pasted).sort((a, b) => b.index - a.index),
-    reversalsOf: reversalFinder(prompts, worth),
-  };
+  const rules = prompts.flat().filter((sentence) => of(sentence) > PROBABLE_RULE);
+  rules.sort((a, b) => of(b) - of(a) || b.request - a.request || a.index - b.index);
+  return { prompts, rules, worth, reversalsOf: reversalFinder(prompts, worth) };
 }
 
-function areSame(a: Prompt[], b: Prompt[]): boolean {
+function areSame(a: Passage[], b: Passage[]): boolean {
   return (
     a.length === b.length &&
     a.every(

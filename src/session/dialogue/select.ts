@@ -1,31 +1,34 @@
-import { byteLength } from '#base/text/clip';
 import type { Fitter } from '#base/text/fit';
-import type { Request } from '../work.ts';
 import { choose, type Selection } from './choose.ts';
-import { type Ranking, rankSentences } from './ranking.ts';
+import { Excerpt } from './excerpt.ts';
+import { MAX_SENTENCE_BYTES } from './gist.ts';
+import { askOf } from './nudge.ts';
+import type { Request } from './schema.ts';
 
 /** The parts of the budget that these requests may take before any rule from another is served. */
 const SHARES = { latest: 0.25, first: 0.15, handedOver: 0.2 };
-const MAX_SENTENCE_BYTES = 420;
-/** A label and two gaps. */
-const RULE_OVERHEAD_BYTES = 24;
 
 /**
- * The user's words that fit in `maxBytes`: requests in their order, verbatim but for `GAP` where sentences
- * were left out. The first request, the latest and any that was handed over are served first, then whatever
- * tells the agent how to work. A sentence comes with the later ones that may reverse it, or not at all.
+ * The dialogue that fits in `maxBytes`: exchanges in their order, verbatim but for `GAP` where sentences were left
+ * out. The first request, the latest and any that was handed over are served first, then rules and decisions, then
+ * other exchanges. A sentence comes with what it answers and with the later ones that may reverse it, or not at all.
  */
 export function selectWords(requests: Request[], selection: Selection): Request[] {
   const { maxBytes, cost, skip } = selection;
-  const wanted = requests.filter((request) => !skip?.(request));
-  if (wanted.length === 0 || maxBytes <= 0) return [];
-  if (wanted.length === requests.length && allFit(wanted, maxBytes, cost)) return wanted;
+  if (requests.length === 0 || maxBytes <= 0) return [];
+  if (!requests.some((request) => skip?.(request)) && allFit(requests, maxBytes, cost)) return requests;
 
-  const shares = sharesOf(wanted);
-  const ranking = rank(requests, shares, maxBytes);
+  const shares = sharesOf(requests.filter((request) => !skip?.(request)));
   // Choosing adds up the cost of pieces. Where the whole costs more than its pieces, choose again with less.
   for (let room = maxBytes; room > 0; ) {
-    const chosen = choose(requests, ranking, shares, { ...selection, maxBytes: room });
+    const excerpts = requests.map(
+      (request) =>
+        new Excerpt(request, cost, shares.has(request) ? sentenceBytesWithin(maxBytes) : MAX_SENTENCE_BYTES),
+    );
+    const served = [...shares].map(
+      ([request, share]) => [excerpts[requests.indexOf(request)] as Excerpt, share] as const,
+    );
+    const chosen = choose(excerpts, new Map(served), { ...selection, maxBytes: room });
     const bytes = totalCost(chosen, cost);
     if (bytes <= maxBytes) return chosen;
     room = Math.floor(room * Math.min(0.97, maxBytes / bytes));
@@ -36,28 +39,35 @@ export function selectWords(requests: Request[], selection: Selection): Request[
 /** `selectWords` for `fitParts`. A selection fills whatever room it gets, so only the last round's has to be made. */
 export function wordsFitter(requests: Request[], pricing: Omit<Selection, 'maxBytes'>): Fitter<Request[]> {
   const { cost, skip } = pricing;
-  const wanted = requests.filter((request) => !skip?.(request));
-  return (maxBytes, only) => {
-    if (maxBytes <= 0 || allFit(wanted, maxBytes, cost)) {
+  const wanted = requests.filter((request) => !skip?.(request) || request.steps || request.asked);
+  return (maxBytes) => {
+    if (maxBytes > 0 && allFit(wanted, maxBytes, cost)) {
       const value = selectWords(requests, { ...pricing, maxBytes });
-      const kept = new Map(value.map(({ turn, text }) => [turn, text]));
-      const whole = wanted.every(({ turn, text }) => kept.get(turn) === text);
-      return { value, bytes: totalCost(value, cost), whole };
+      const bytes = totalCost(value, cost);
+      // A reversal from a request that is skipped may have taken another sentence's place.
+      return { value, bytes, whole: wanted.length === requests.length || 2 * bytes <= maxBytes };
     }
-    const bytes = only ? essentialBytes(requests, { ...pricing, maxBytes }) : maxBytes;
     return {
       get value() {
-        return selectWords(requests, { ...pricing, maxBytes: bytes });
+        return selectWords(requests, { ...pricing, maxBytes });
       },
-      bytes,
-      whole: false,
+      bytes: Math.max(0, maxBytes),
+      whole: requests.length === 0,
     };
   };
 }
 
+/** Of all the texts in an exchange. */
+export function lengthOf({ text, asked = '', steps = [] }: Request): number {
+  return steps.reduce(
+    (sum, { data = '', said = '' }) => sum + data.length + said.length,
+    text.length + asked.length,
+  );
+}
+
 function allFit(requests: Request[], maxBytes: number, cost: Selection['cost']): boolean {
   // Lengths are much cheaper than prices, and settle it for a long session.
-  const length = requests.reduce((sum, { text }) => sum + text.length, 0);
+  const length = requests.reduce((sum, request) => sum + lengthOf(request), 0);
   return length <= maxBytes && totalCost(requests, cost) <= maxBytes;
 }
 
@@ -65,34 +75,14 @@ function totalCost(requests: Request[], cost: Selection['cost']): number {
   return requests.reduce((sum, request) => sum + cost(request), 0);
 }
 
-/** About how much of `maxBytes` the probable rules need, with the requests that are served before them. */
-function essentialBytes(requests: Request[], { maxBytes, cost, skip }: Selection): number {
-  const shares = sharesOf(requests.filter((request) => !skip?.(request)));
-  let bytes = 0;
-  for (const [request, share] of shares) bytes += Math.min(cost(request), share * maxBytes);
-  for (const { request: at, text } of rank(requests, shares, maxBytes).rules) {
-    const request = requests[at] as Request;
-    if (!skip?.(request)) bytes += byteLength(text) + RULE_OVERHEAD_BYTES;
-    if (bytes >= maxBytes) return maxBytes;
-  }
-  return Math.ceil(bytes);
-}
-
-function rank(requests: Request[], shares: Map<Request, number>, maxBytes: number): Ranking {
-  return rankSentences(
-    requests.map((request) => ({
-      text: request.text,
-      maxSentenceBytes: shares.has(request) ? sentenceBytesWithin(maxBytes) : MAX_SENTENCE_BYTES,
-    })),
-  );
-}
-
 function sharesOf(requests: Request[]): Map<Request, number> {
   const shares = new Map<Request, number>();
   const give = (request: Request | undefined, share: number): unknown =>
     request && shares.set(request, share + (shares.get(request) ?? 0));
-  give(requests.at(-1), SHARES.latest);
-  give(requests[0], SHARES.first);
+  // After a bare "yes", the request that is being worked on is an earlier one.
+  give(requests.at(-1), SHARES.latest / 2);
+  give(requests.findLast(askOf) ?? requests.at(-1), SHARES.latest / 2);
+  give(requests.find(askOf), SHARES.first);
   const handedOver = requests.filter(({ status }) => status === 'handed_over').reverse();
   for (const request of handedOver) give(request, SHARES.handedOver / handedOver.length);
   return shares;

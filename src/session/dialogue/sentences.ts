@@ -6,6 +6,8 @@ export interface Span {
   end: number;
   /** Looks like a log or code, and not like something typed to the agent. */
   pasted: boolean;
+  /** Inside a code fence. */
+  isCode: boolean;
 }
 
 type Cut = [start: number, end: number, isCode: boolean];
@@ -16,7 +18,7 @@ const FENCE = /^\s*(?:```|~~~)[\w+-]*\s*$/;
 /** A full stop needs a space after it, unlike the marks of scripts that are written without spaces. */
 const SENTENCE_END = /[.!?]["')»”*]?(?=\s)|[。！？؟।۔።။][」』）”]?(?![。！？])/g;
 const NOT_AN_END =
-  /(?:^\s*\d+|(?:^|[\s(.])[^\s\d]|\b(?:Dr|Mrs?|Ms|Sra?|vs|etc|cf|ex|ej|np|bzw|ggf|ca|incl|approx)|\.)\.$/;
+  /(?:^[\s#*-]*\d+|(?:^|[\s(.])[^\s\d]|\b(?:Dr|Mrs?|Ms|Sra?|vs|etc|cf|ex|ej|np|bzw|ggf|ca|incl|approx)|\.)\.$/;
 const MACHINE_LINE =
   /^(?:\[?\d{2,4}[-/:]\d\d[-/:]\d|\[?(?:ERROR|WARN|INFO|DEBUG|TRACE|FATAL|FAIL|PASS|HINT|DETAIL)|[\w.]*(?:Error|Exception|Warning)(?:\[\w+\])?:|(?:error|warning|fatal|hint|panic|remote)(?:\[\w+\])?: |npm (?:ERR|WARN|warn|error)|at \S+(?: \(|$)|at \S+\(|File "|Traceback |[VDIWE]\/\w+: |[\w./-]+[:(]\d+[:,)]|[$✓✗×●|@<{}]|#+ |\/[/*]|\+|E {2})|[{}]$|[)\]'"];$/;
 /** Most sentences have no digit or symbol, and need no closer look. */
@@ -51,6 +53,7 @@ export function splitSentences(text: string, maxBytes: number): Span[] {
   return joinFlood(spans, maxBytes).map(([start, end, isCode]) => ({
     start,
     end,
+    isCode,
     pasted: isCode || looksPasted(text.slice(start, end)),
   }));
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { byType } from '#base/store/by-type';
-import { Count, Timestamp, Ulid } from '#base/store/fields';
+import { Count, Texts, Timestamp, Ulid } from '#base/store/fields';
+import { DecisionSchema, McpCallSchema } from '../dialogue/schema.ts';
 import { EvidenceSchema } from '../evidence/schema.ts';
 import { GapSchema } from '../gap.ts';
 import { CarriedReportSchema, OmittedSchema, UsageSchema, WorkSchema } from '../work.ts';
@@ -22,9 +23,14 @@ const ChecklistChange = v.object({
   status: v.optional(v.picklist(['pending', 'in_progress', 'completed', 'deleted'])),
 });
 
-/** `agent` is set inside a subagent. */
+const Text = v.optional(v.string());
+const Flag = v.optional(v.boolean());
+/** Which piece of which message. */
+export const PartSchema = v.object({ id: v.string(), index: v.number() });
+
+/** `agent` is set inside a subagent. `turn` is a hash of the host's id for the turn. */
 const entry = <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
-  v.object({ type: v.literal(type), at: Timestamp, agent: v.optional(v.string()), ...fields });
+  v.object({ type: v.literal(type), at: Timestamp, agent: Text, turn: Text, ...fields });
 
 export const EntrySchema = byType([
   entry('tool', { tool: v.string() }),
@@ -34,9 +40,23 @@ export const EntrySchema = byType([
   }),
   entry('command', { tool: v.string(), evidence: v.array(EvidenceSchema) }),
   entry('usage', { usage: v.omit(UsageSchema, ['observed_at']) }),
-  /** `text` is absent when prompts are not recorded. */
-  entry('prompt', { text: v.optional(v.string()), bytes: Count }),
-  entry('reply', { text: v.optional(v.string()) }),
+  /** `text` is absent when prompts are not recorded. `watched`: an interrupt of its turn would be recorded. */
+  entry('prompt', { text: Text, pasted: Text, bytes: Count, aside: Flag, watched: Flag }),
+  /** A prompt that no person typed. */
+  entry('woken', {}),
+  /** It shows only that its turn began. */
+  entry('activity', {}),
+  entry('reply', { text: Text, scheduled: v.optional(Texts) }),
+  entry('message', { text: v.string(), part: v.optional(PartSchema) }),
+  entry('interrupt', { refused: Flag }),
+  entry('withdrawn', { turns: Texts, text: Text }),
+  /** The user is being asked to allow a call or approve a plan. */
+  entry('asking', { is_plan: v.boolean(), data: Text, file: Text }),
+  entry('decision', { decision: DecisionSchema }),
+  entry('finding', { text: v.string() }),
+  entry('schedule', { text: v.string() }),
+  entry('read', { paths: Texts }),
+  entry('mcp_call', v.omit(McpCallSchema, ['at']).entries),
   entry('checklist', { items: v.array(ChecklistChange) }),
   entry('checklist_item', { item: ChecklistChange }),
   entry('checklist_sweep', {
@@ -52,7 +72,7 @@ export const EntrySchema = byType([
     model: v.optional(v.string()),
   }),
   entry('session_end', {}),
-  entry('compacting', {}),
+  entry('compacting', { manual: Flag }),
   entry('compacted', {}),
   entry('checkpoint', {
     capsule_id: Ulid,

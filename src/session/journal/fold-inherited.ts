@@ -2,6 +2,7 @@ import { clip } from '#base/text/clip';
 import { type ChecklistItem, countOmitted, type Pin, type Request, type Work } from '../work.ts';
 import type { EntryOf } from './entries.ts';
 import { addCommand, addEdit, addReport, changeChecklist, INHERITED_ID_PREFIX } from './fold-lists.ts';
+import { addMcpCall, addRead } from './fold-outside.ts';
 import { boundRequests } from './fold-requests.ts';
 import type { InstanceState, SessionState } from './state.ts';
 
@@ -30,6 +31,13 @@ const INHERIT: Record<keyof Work, Inherit | null> = {
     const commands = [...work.commands, ...instance.commands.splice(0)];
     for (const command of commands.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)))
       addCommand(instance, command);
+  },
+  read_files(instance, { work }) {
+    for (const path of work.read_files ?? []) addRead(instance, path);
+  },
+  mcp_calls(instance, { work }) {
+    for (const call of [...(work.mcp_calls ?? []), ...instance.mcp_calls.splice(0)])
+      addMcpCall(instance, call);
   },
   earlier_reports(instance, { work }) {
     for (const report of [...work.earlier_reports, ...instance.earlier_reports.splice(0)])
@@ -76,9 +84,10 @@ function inheritRequests(instance: InstanceState, { work, own }: EntryOf<'inheri
   const isKnown = (request: Request): boolean => instance.requests.some(({ at }) => at === request.at);
   const added = work.requests
     .filter((request) => !isKnown(request))
-    .map(({ turn, at, text, status }): Request => {
+    .map(({ id, host_offset: _, ...request }): Request => {
       const isStillOpen = own && instance.requests.length === 0;
-      return { turn, at, text, status: status === 'open' && !isStillOpen ? 'handed_over' : status };
+      const status = request.status === 'open' && !isStillOpen ? 'handed_over' : request.status;
+      return { ...structuredClone(request), status, ...(own && { id }) };
     });
   // A later checkpoint of a session that was inherited before goes after what is known of it.
   const earlier = instance.requests.filter((request) => request.host_offset === undefined);

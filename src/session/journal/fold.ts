@@ -1,12 +1,15 @@
 import type { Usage } from '../work.ts';
 import type { Entry, EntryOf } from './entries.ts';
+import { applyDialogue } from './fold-dialogue.ts';
 import { applyInherited } from './fold-inherited.ts';
 import { addCommand, addEdit, addReport, changeChecklist, sweepChecklist } from './fold-lists.ts';
-import { addPrompt, endTurn } from './fold-requests.ts';
+import { addMcpCall, addRead } from './fold-outside.ts';
 import { nextLifecycle } from './phase.ts';
 import { type InstanceState, instanceState, type SessionState } from './state.ts';
 
 const MAX_SUBAGENTS = 32;
+/** None of these shows that the model is back: most come from hooks that the host does not wait for. */
+const KEEP_FAILURE: Entry['type'][] = ['failure', 'message', 'decision', 'finding', 'mcp_call', 'interrupt'];
 
 /** Folds one entry into the session. Every list stays bounded, so cost does not grow with the session. */
 export function applyEntry(session: SessionState, entry: Entry): void {
@@ -18,7 +21,8 @@ export function applyEntry(session: SessionState, entry: Entry): void {
   }
   instance.lifecycle = nextLifecycle(instance.lifecycle, entry);
   applyBookkeeping(session, instance, entry);
-  if (applyWork(session, instance, entry)) markChanged(instance, entry);
+  const isSaid = applyDialogue(instance, entry);
+  if (applyWork(session, instance, entry) || isSaid) markChanged(instance, entry);
   if (entry.type === 'edit' && instance !== session.main && !instance.worktree) {
     applyWork(session, session.main, { ...entry, tool: session.main.last_tool ?? entry.tool });
     markChanged(session.main, entry);
@@ -28,19 +32,18 @@ export function applyEntry(session: SessionState, entry: Entry): void {
 function markChanged(instance: InstanceState, entry: Entry): void {
   instance.revision++;
   instance.last_active_at = entry.at;
-  if (entry.type !== 'failure') instance.failure = null;
+  if (!KEEP_FAILURE.includes(entry.type)) instance.failure = null;
 }
 
 /** Returns whether the entry changed the work. */
 function applyWork(session: SessionState, instance: InstanceState, entry: Entry): boolean {
   if ('tool' in entry) instance.last_tool = entry.tool;
   switch (entry.type) {
-    case 'prompt':
-      addPrompt(instance, entry);
-      return true;
-    case 'reply':
-      endTurn(instance);
-      instance.turn_summary = entry.text ?? instance.turn_summary;
+    case 'read':
+      for (const path of entry.paths) addRead(instance, path);
+      return false;
+    case 'mcp_call':
+      addMcpCall(instance, { at: entry.at, call: entry.call, subject: entry.subject, result: entry.result });
       return true;
     case 'edit':
       for (const file of entry.files) addEdit(instance, { ...file, at: entry.at });

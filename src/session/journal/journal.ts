@@ -16,7 +16,7 @@ export function openJournalAt(store: Store, files: SessionFiles): Journal {
   return new FoldedLog(store, {
     log: files.journal,
     cache: files.state,
-    version: 2,
+    version: 3,
     entrySchema: EntrySchema,
     stateSchema: SessionStateSchema,
     initial: initialSessionState,

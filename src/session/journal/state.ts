@@ -1,18 +1,49 @@
 import * as v from 'valibot';
 import { Count, Timestamp, Ulid } from '#base/store/fields';
+import { McpCallSchema, RequestSchema } from '../dialogue/schema.ts';
 import { GapSchema } from '../gap.ts';
 import { OmittedSchema, PinSchema, UsageSchema, WorkSchema } from '../work.ts';
-import { REASONS } from './entries.ts';
+import { PartSchema, REASONS } from './entries.ts';
 import { INITIAL_LIFECYCLE, LifecycleSchema } from './phase.ts';
+import { initialTurnOrder, TurnOrderSchema } from './turn-order.ts';
 
 const EditSchema = v.object({ path: v.string(), at: Timestamp, mtime: v.nullable(v.number()) });
+
+/** Where the conversation stands. */
+const TalkSchema = v.object({
+  order: TurnOrderSchema,
+  /** The latest prompt was not recorded, so what follows it belongs to no request. */
+  is_unrecorded: v.optional(v.boolean()),
+  /** The last reply in full, until the agent goes back to work. */
+  answerable: v.nullable(v.string()),
+  /** What the user was asked to allow, until something shows their answer. */
+  asking: v.nullable(
+    v.object({ is_plan: v.boolean(), data: v.optional(v.string()), file: v.optional(v.string()) }),
+  ),
+  /** What the agent has said during the running turn. */
+  narration: v.array(v.object({ at: Timestamp, text: v.string(), part: v.optional(PartSchema) })),
+  /** How the latest request stood before the turn with this id carried it on. */
+  reopened: v.optional(v.pick(RequestSchema, ['id', 'status', 'stopped'])),
+});
 
 const InstanceStateSchema = v.object({
   /** Null for the main agent. */
   agent: v.nullable(v.string()),
   /** A subagent's worktree, if that is not its parent's. */
   worktree: v.optional(v.string()),
-  ...v.omit(WorkSchema, ['objective', 'current_request', 'pins', 'touched_files', 'failure']).entries,
+  ...v.omit(WorkSchema, [
+    'objective',
+    'current_request',
+    'pins',
+    'touched_files',
+    'read_files',
+    'mcp_calls',
+    'failure',
+  ]).entries,
+  mcp_calls: v.array(McpCallSchema),
+  talk: TalkSchema,
+  /** Least recently read first. */
+  reads: v.array(v.object({ path: v.string(), times: Count })),
   edits: v.array(EditSchema),
   failure: v.nullable(
     v.object({ cause: v.string(), model_unavailable: v.boolean(), resets: v.optional(v.string()) }),
@@ -66,6 +97,9 @@ function initialInstanceState(agent: string | null): InstanceState {
   return {
     agent,
     requests: [],
+    talk: { order: initialTurnOrder(), answerable: null, asking: null, narration: [] },
+    reads: [],
+    mcp_calls: [],
     turn_summary: null,
     last_tool: null,
     checklist: [],

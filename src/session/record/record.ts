@@ -1,34 +1,39 @@
 import path from 'node:path';
 import type { EventDetail, HostEvent, UsageSample } from '#adapters/events';
 import type { Project } from '#base/project/project';
-import { byteLength, clipMiddle } from '#base/text/clip';
-import { readHandoffPrompt } from '../dialogue/handoff-prompt.ts';
 import { stamped } from '../journal/append.ts';
 import type { Entry, EntryBody, EntryOf } from '../journal/entries.ts';
+import { actionEntries, dialogueEntries, turnKey } from './dialogue.ts';
 import { recordedItem, toolEntries } from './tool.ts';
 
 interface Circumstances {
   at: string;
   /** A file's modification time, where that can be known. */
   modifiedAt(file: string): number | null;
+  /** An interrupt of this turn would be recorded, so a turn without any event never began. */
+  seesInterrupts?: boolean;
 }
 
-const MAX_PROMPT_BYTES = 256 * 1024;
-const MAX_REPLY_BYTES = 4096;
+/** What the user decides, and what is changed outside, belongs to the session even when a subagent brought it about. */
+const OF_SESSION: EntryBody['type'][] = ['decision', 'asking', 'mcp_call'];
 
 /** The one way from an event to the journal, be it from a hook or a transcript. It writes nothing. */
 export async function entriesFor(
   project: Project,
   event: Pick<HostEvent, 'agentId' | 'turnId' | 'cwd' | 'usage' | 'detail'>,
-  { at, modifiedAt }: Circumstances,
+  { at, seesInterrupts, modifiedAt }: Circumstances,
 ): Promise<Entry[]> {
   const { usage, detail } = event;
+  const cwd = path.resolve(event.cwd ?? '.');
   const bodies =
     detail.type === 'tool'
-      ? await toolEntries(project, path.resolve(event.cwd ?? '.'), detail, modifiedAt)
-      : otherEntries(project, detail);
+      ? await toolEntries(project, cwd, detail, modifiedAt)
+      : await otherEntries(project, cwd, detail, seesInterrupts);
   if (usage) bodies.unshift({ type: 'usage', usage: recordedUsage(project, usage) });
-  return bodies.map((body) => stamped(event, body, at));
+  const turn = event.turnId && turnKey(project, event.turnId);
+  return bodies.map((body) =>
+    stamped(OF_SESSION.includes(body.type) ? {} : event, turn ? { ...body, turn } : body, at),
+  );
 }
 
 /** A window from the settings replaces the host's, and so does the share of it. */
@@ -43,15 +48,30 @@ export function recordedUsage({ settings }: Project, sample: UsageSample): Entry
   return { used_tokens: sample.usedTokens, window_tokens, used_percent, source: sample.source };
 }
 
-function otherEntries(project: Project, detail: Exclude<EventDetail, { type: 'tool' }>): EntryBody[] {
+async function otherEntries(
+  project: Project,
+  cwd: string,
+  detail: Exclude<EventDetail, { type: 'tool' }>,
+  seesInterrupts?: boolean,
+): Promise<EntryBody[]> {
   const { redact } = project.privacy;
   switch (detail.type) {
     case 'prompt':
-      return promptEntries(project, readHandoffPrompt(detail.text)?.typed ?? detail.text);
     case 'reply':
-      return [
-        { type: 'reply', text: detail.text && clipMiddle(redact(detail.text).trim(), MAX_REPLY_BYTES) },
-      ];
+    case 'interrupt':
+    case 'withdrawn':
+    case 'permission_request':
+    case 'subagent_report':
+      return dialogueEntries(project, detail, seesInterrupts);
+    case 'actions': {
+      const entries = await Promise.all(detail.actions.map((action) => actionEntries(project, cwd, action)));
+      return entries.flat().length > 0 ? entries.flat() : [{ type: 'activity' }];
+    }
+    case 'session_start':
+      // A host that was killed tells nothing of the turn that it had begun.
+      return detail.source === 'resume' ? [{ type: 'activity' }] : [];
+    case 'compacting':
+      return [{ type: 'compacting', manual: detail.manual || undefined }];
     case 'checklist_item':
       return [{ type: 'checklist_item', item: recordedItem(project, detail.item) }];
     case 'failure':
@@ -64,26 +84,11 @@ function otherEntries(project: Project, detail: Exclude<EventDetail, { type: 'to
         },
       ];
     case 'model_response':
-    case 'compacting':
     case 'compacted':
     case 'session_end':
       return [{ type: detail.type }];
-    case 'interrupt':
-    case 'withdrawn':
-    case 'permission_request':
-    case 'actions':
-    case 'subagent_report':
     case 'model_request':
-    case 'session_start':
     case 'usage':
       return [];
   }
-}
-
-function promptEntries({ privacy, settings }: Project, typed: string): EntryBody[] {
-  if (typed === '') return [];
-  const text = settings.privacy.record_prompts
-    ? clipMiddle(privacy.redact(typed), MAX_PROMPT_BYTES)
-    : undefined;
-  return [{ type: 'prompt', text, bytes: byteLength(typed) }];
 }

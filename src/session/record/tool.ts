@@ -5,6 +5,7 @@ import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import type { EntryBody, EntryOf } from '../journal/entries.ts';
 import { commandEntry } from './command.ts';
+import { actionEntries } from './dialogue.ts';
 
 const MAX_LIST_ENTRIES = 1000;
 const MAX_PATH_BYTES = 1024;
@@ -27,7 +28,8 @@ export async function toolEntries(
       : [{ path: clip(privacy.redact(name), MAX_PATH_BYTES), mtime: modifiedAt(file) }];
   };
   const item = (change: ChecklistChange): ChecklistChange => recordedItem(project, change);
-  switch (action?.type) {
+  if (!action) return [{ type: 'tool', tool }];
+  switch (action.type) {
     case 'edit':
       return [{ type: 'edit', tool, files: action.paths.slice(0, MAX_LIST_ENTRIES).flatMap(edited) }];
     case 'command':
@@ -55,7 +57,7 @@ export async function toolEntries(
         { type: 'checklist_item', item: item(action.item) },
       ];
     default:
-      return [{ type: 'tool', tool }];
+      return [{ type: 'tool', tool }, ...(await actionEntries(project, cwd, action))];
   }
 }
 

@@ -110,6 +110,13 @@ function entriesCheck(project: Project, host: Host, hookFile: HookFile): Check {
     (name) => times(events, name) < times(wantedEvents, name),
   );
   const differing = hooks.filter((hook) => !isCurrent(hookFile, hook)).map(({ event }) => event);
+  const lacking = host.events.filter(
+    (event, at) => times(wantedEvents.slice(0, at), event.name) >= times(events, event.name),
+  );
+  if (lacking.length > 0 && differing.length === 0 && lacking.every(({ brings }) => brings)) {
+    const message = `The hooks in ${file} work, but lack ${missing.join(', ')}, so these go unrecorded: ${lacking.map(({ brings }) => brings).join('; ')}.`;
+    return warning('out_of_date', message, 'Run `harn init` again, or `harn doctor --fix`.', repair);
+  }
   const details = [
     ...(missing.length > 0 ? [`no entry for ${someOf(missing)}`] : []),
     ...(differing.length > 0

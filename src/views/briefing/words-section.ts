@@ -1,83 +1,71 @@
 import { byteLength, GAP } from '#base/text/clip';
 import type { Fitter } from '#base/text/fit';
-import { quoteUser } from '#base/text/quote';
 import { selectWords, wordsFitter } from '#session/dialogue/select';
 import type { Pin, Request } from '#session/work';
 import { renderPin } from '#tasks/pins';
+import { renderExchange, turnName } from './exchange.ts';
 import { leftOut, listSection, SECTION_GAP_BYTES, type Section, sectionBytes } from './section.ts';
 
 const EARLIER =
-  'The user said earlier (unless marked, these turns have ended: do not redo them; their rules still hold)';
+  "Earlier, oldest first (unless marked, these turns have ended: do not redo them; the user's rules and decisions hold until a later line changes them)";
 const LATEST: Record<Request['status'], string> = {
   open: 'Current request (still being worked on)',
   handed_over: 'Current request (the previous session left it unfinished)',
   interrupted: 'Latest recorded request (a later one followed it)',
   ended: 'Latest request (its turn has ended: do not run it again unless asked)',
 };
-const TURN_NOTE: Record<Request['status'], string> = {
-  open: '',
-  ended: '',
-  interrupted: ' (no reply recorded)',
-  handed_over: ' (left unfinished by the previous session)',
-};
+const STOPPED = 'Latest request (the user interrupted it: do not go on with it unless asked)';
 const REMINDER_BYTES = 400;
+const BARE_COMMAND = /^[/$][\w:-]+$/;
 
 export function pinsSection(pins: Pin[]): Fitter<Section> {
   return listSection({ heading: 'Pinned (these always hold)', items: pins, render: renderPin, noun: 'pin' });
 }
 
-/** Prompts from `retainedFrom` on are still in the host's context, so only the first and latest are recalled, briefly. */
+/** Prompts from `retainedFrom` on are still in the host's context, so they are recalled only briefly, for their replies. */
 export function wordsSection(
-  all: Request[],
+  recorded: Request[],
   alreadyOmitted: number,
   retainedFrom: number | undefined,
 ): Fitter<Section> {
+  const all = withoutRepeats(recorded);
   const isRetained = ({ host_offset }: Request): boolean =>
     retainedFrom !== undefined && host_offset !== undefined && host_offset >= retainedFrom;
-  const latestTurn = all.at(-1)?.turn;
+  const latest = all.at(-1);
+  const isLatest = ({ turn }: Request): boolean => turn === latest?.turn;
   const skip = (request: Request): boolean =>
-    isRetained(request) && request.turn !== all[0]?.turn && request.turn !== latestTurn;
+    isRetained(request) && request.turn !== all[0]?.turn && !isLatest(request);
   const requests = all.map((request) =>
-    isRetained(request) && !skip(request)
-      ? (selectWords([request], { maxBytes: REMINDER_BYTES, cost: ({ text }) => byteLength(text) })[0] ??
-        request)
-      : request,
+    isRetained(request) && !skip(request) ? asReminder(request) : request,
   );
-  const render = ({ turn, status, text }: Request): string =>
-    quoteUser(turn === latestTurn ? text : `turn ${turn}${TURN_NOTE[status]}: ${withShortGaps(text)}`);
-  const latestHeading = LATEST[all.at(-1)?.status ?? 'open'];
+  const render = (request: Request): string =>
+    renderExchange(request, isLatest(request) ? '' : turnName(request));
+  const latestHeading = latest?.stopped ? STOPPED : LATEST[latest?.status ?? 'open'];
   const overhead =
     sectionBytes(latestHeading) + (all.length > 1 ? SECTION_GAP_BYTES + byteLength(EARLIER) : 0);
-  const owed = requests.filter((request) => !isRetained(request));
+  const fit = wordsFitter(requests, { cost: (request) => byteLength(render(request)) + 1, skip });
 
-  const cost = (request: Request): number => byteLength(render(request)) + 1;
-  const fit = wordsFitter(requests, { cost, skip });
-
-  const section = (kept: Request[]): Section => {
+  const section = (chosen: Request[]): Section => {
+    const kept = chosen.map((request, at) => withoutEcho(request, chosen[at - 1]));
     const block = (heading: string, quoted: Request[]): string[] =>
       quoted.length > 0 ? [[heading, ...quoted.map(render)].join('\n')] : [];
-    const text = [
-      ...block(
-        EARLIER,
-        kept.filter(({ turn }) => turn !== latestTurn),
-      ),
-      ...block(
-        latestHeading,
-        kept.filter(({ turn }) => turn === latestTurn),
-      ),
-    ].join('\n\n');
+    const earlier = kept.filter((request) => !isLatest(request));
+    const text = [...block(EARLIER, earlier), ...block(latestHeading, kept.filter(isLatest))].join('\n\n');
     const shown = new Map(kept.map((request) => [request.turn, request.text]));
+    const owed = requests.filter((request) => !isRetained(request) && request.text !== '');
     const dropped = owed.filter(({ turn }) => !shown.has(turn)).length;
-    const shortened = owed.filter(({ turn, text }) => shown.has(turn) && shown.get(turn) !== text).length;
-    const notes = [
-      ...leftOut(dropped + alreadyOmitted, 'older request'),
-      ...leftOut(shortened, 'request').map((n) => `parts of ${n}`),
-    ];
-    return { text, leftOut: notes };
+    const isCut = text.includes('…') && chosen.some((request) => !requests.includes(request));
+    return {
+      text,
+      leftOut: [
+        ...leftOut(dropped + alreadyOmitted, 'older request'),
+        ...(isCut ? ['text at each "…"'] : []),
+      ],
+    };
   };
 
-  return (maxBytes, only) => {
-    const fitted = fit(Math.max(0, maxBytes - overhead), only);
+  return (maxBytes) => {
+    const fitted = fit(Math.max(0, maxBytes - overhead));
     return {
       get value() {
         return section(fitted.value);
@@ -88,10 +76,27 @@ export function wordsSection(
   };
 }
 
-/** Nearly every earlier turn is an excerpt, and their gaps would take the room of a rule or two. */
-function withShortGaps(text: string): string {
-  return text.replaceAll(
-    GAP,
-    (_, at: number) => `${at > 0 ? ' ' : ''}…${at + GAP.length < text.length ? ' ' : ''}`,
-  );
+function asReminder(request: Request): Request {
+  const prompt = { ...request, asked: undefined, steps: undefined };
+  const [short] = selectWords([prompt], { maxBytes: REMINDER_BYTES, cost: ({ text }) => byteLength(text) });
+  return short ? { ...request, text: short.text } : request;
+}
+
+/** A prompt that was typed again is quoted the last time only. The earlier runs of a command go with their replies. */
+function withoutRepeats(requests: Request[]): Request[] {
+  const lastTurn = new Map(requests.map(({ text, turn }) => [text.trim(), turn]));
+  return requests.flatMap((request) => {
+    const text = request.text.trim();
+    if (text === '' || request.asked || lastTurn.get(text) === request.turn) return request;
+    const steps = request.steps?.filter(({ said }) => said || !BARE_COMMAND.test(text)) ?? [];
+    return steps.length > 0 ? { ...request, text: '', steps } : [];
+  });
+}
+
+/** What a prompt answers is not quoted again right after the reply that holds it. */
+function withoutEcho(request: Request, previous: Request | undefined): Request {
+  const { asked, ...rest } = request;
+  const reply = previous?.steps?.at(-1);
+  const isShown = (piece: string): boolean => reply?.kind === 'reply' && Boolean(reply.data?.includes(piece));
+  return asked?.split(GAP).every(isShown) ? rest : request;
 }

@@ -1,6 +1,6 @@
 import { byteLength, clipMiddle } from '#base/text/clip';
 import { type Fitter, urgentFirst } from '#base/text/fit';
-import { quoteData, quoteInline, quoteName } from '#base/text/quote';
+import { quoteData, quoteInline } from '#base/text/quote';
 import { rankChecklist } from '#capsule/ranking';
 import {
   type CarriedReport,
@@ -52,17 +52,6 @@ export function checklistSection(items: ChecklistItem[], alreadyOmitted?: number
     ranked: rankChecklist(items),
     render,
     noun: 'checklist item',
-    alreadyOmitted,
-  });
-}
-
-export function touchedSection(heading: string, files: string[], alreadyOmitted = 0): Fitter<Section> {
-  return listSection({
-    heading: `${heading} (${files.length + alreadyOmitted})`,
-    items: files,
-    render: quoteName,
-    separators: [': ', ', '],
-    noun: 'edited file',
     alreadyOmitted,
   });
 }

@@ -3,8 +3,11 @@ import { correctedReports } from '#capsule/corrections';
 import { listGenerations, readIfThere } from '#capsule/read';
 import { workWithReport } from '#capsule/schema';
 import { readSummary } from '#capsule/summary';
+import type { McpCall, Step } from '#session/dialogue/schema';
 import type { Entry } from '#session/journal/entries';
+import { asSpoken } from '#session/journal/turn-order';
 import { type CarriedReport, type Command, REPORT_FIELDS, type Report, type Work } from '#session/work';
+import { stepLines } from '../briefing/exchange.ts';
 import { readJournal, type SessionFolder } from './sessions.ts';
 
 /** One thing that was said, done or noted. */
@@ -61,7 +64,7 @@ export function sessionRecords(
       const records = fromWork(workWithReport(capsule), capsule.created_at, hindsight);
       return capsule.session.instance_id === capsule.session.session_id ? records : records.map(ofSubagent);
     }),
-    ...entries.flatMap((entry) => {
+    ...asSpoken(entries).flatMap((entry) => {
       const records = fromEntry(entry, hindsight);
       return entry.agent === undefined ? records : records.map(ofSubagent);
     }),
@@ -98,7 +101,17 @@ function fromEntry(entry: Entry, hindsight: Hindsight): Found[] {
   const { at } = entry;
   switch (entry.type) {
     case 'prompt':
-      return fromPrompt(at, entry.text);
+      return [...fromPrompt(at, entry.text), ...data('prompt', at, 'pasted by the user', entry.pasted)];
+    case 'decision':
+      return fromStep({ at, ...entry.decision });
+    case 'finding':
+      return data('reply', at, "subagent's report", entry.text);
+    case 'message':
+      return data('reply', at, 'the agent, while working', entry.text);
+    case 'mcp_call':
+      return fromMcpCall(entry);
+    case 'read':
+      return entry.paths.flatMap((file) => data('file', at, 'file that was read', file));
     case 'reply':
       return data('reply', at, "agent's reply", entry.text);
     case 'command':
@@ -128,7 +141,12 @@ function fromEntry(entry: Entry, hindsight: Hindsight): Found[] {
 
 function fromWork(work: Work, at: string, hindsight: Hindsight): Found[] {
   const found: Record<keyof Work, Found[]> = {
-    requests: work.requests.flatMap((request) => fromPrompt(request.at, request.text)),
+    requests: work.requests.flatMap((request) => [
+      ...fromPrompt(request.at, request.text),
+      ...(request.steps ?? []).flatMap(fromStep),
+    ]),
+    read_files: (work.read_files ?? []).flatMap((file) => data('file', at, 'file that was read', file)),
+    mcp_calls: (work.mcp_calls ?? []).flatMap(fromMcpCall),
     pins: work.pins.flatMap((pin) => (pin.scope === 'session' ? fromPin(pin, hindsight.unpinned) : [])),
     turn_summary: data('reply', at, "agent's reply", work.turn_summary),
     commands: work.commands.flatMap(fromCommand),
@@ -142,6 +160,18 @@ function fromWork(work: Work, at: string, hindsight: Hindsight): Found[] {
 
 function fromPrompt(at: string, text: string | undefined): Found[] {
   return text ? [{ kind: 'prompt', at, from: 'user', label: 'the user said', text }] : [];
+}
+
+function fromStep(step: Step): Found[] {
+  return stepLines(step).flatMap(({ from, label, text }): Found[] =>
+    from === 'user'
+      ? [{ kind: 'prompt', at: step.at, from, label: `the user ${label}`, text }]
+      : data('reply', step.at, label, text),
+  );
+}
+
+function fromMcpCall({ at, call, subject, result }: McpCall): Found[] {
+  return data('command', at, 'MCP call', [call, subject, result].filter(Boolean).join('\n'));
 }
 
 function fromCommand({ at, command, outcome, output }: Command): Found[] {

@@ -108,7 +108,16 @@ function workSections(work: Work): Section[] {
   );
   const requests = work.requests
     .toReversed()
-    .map(({ turn, status, text }) => `Turn ${turn} (${status.replace('_', ' ')}): ${text}`);
+    .flatMap(({ turn, status, text, steps = [] }) =>
+      [
+        text,
+        ...steps.map(({ kind, data, said }) =>
+          said && kind === 'answer' ? `${said} (asked: ${data})` : said,
+        ),
+      ]
+        .filter(Boolean)
+        .map((said) => `Turn ${turn} (${status.replace('_', ' ')}): ${said}`),
+    );
   return [
     ...report,
     ['Checklist', capped(items)],

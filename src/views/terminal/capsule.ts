@@ -6,6 +6,7 @@ import type { Capsule, Repo } from '#capsule/schema';
 import { hostName } from '#session/instance';
 import { REPORT_FIELDS, type Report } from '#session/work';
 import { renderCheck, renderEffect } from '../briefing/command-sections.ts';
+import { renderExchange } from '../briefing/exchange.ts';
 import { describeTaskEntry } from '../briefing/task-section.ts';
 import { describeUsage } from './usage.ts';
 
@@ -32,8 +33,8 @@ export function capsuleLines(capsule: Capsule): string[] {
     ),
     ...proseBlock(
       'Requests',
-      work.requests.map(({ turn, status, text }) =>
-        quoteUser(`turn ${turn} (${status.replace('_', ' ')}): ${text}`),
+      work.requests.map((request) =>
+        renderExchange(request, `turn ${request.turn} (${request.status.replace('_', ' ')})`),
       ),
     ),
     ...proseBlock('Last reply', work.turn_summary ? [quoteData(work.turn_summary)] : []),

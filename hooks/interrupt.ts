@@ -1,0 +1,3 @@
+import { runHook } from '#runner/run';
+
+runHook('interrupt', { interrupt: {} });
