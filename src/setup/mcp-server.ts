@@ -32,18 +32,30 @@ export async function planMcpServer(
   options: McpOptions,
 ): Promise<string | undefined> {
   const [here = '', ...others] = everyPlaceFor(host.mcp.file, options.scope, project);
-  const script = await planServerIn(here, setup, project, host, options);
+  const known =
+    options.everywhere && !options.mcp ? await installedEntry([here, ...others], host) : undefined;
+  // A worktree that was added later gets the server as the others have it.
+  const sensitivity =
+    options.sensitivity ?? (list(known?.args).includes(PRIVATE_FLAG) ? 'private' : 'project');
+  const optionsFor = (file: string): McpOptions =>
+    known && !mayHoldOurs(file) ? { ...options, mcp: true, sensitivity } : options;
+  const script = await planServerIn(here, setup, project, host, optionsFor(here));
   if (!options.everywhere || setup.isShared(here)) return script;
   // Git brings a tracked file to the other worktrees.
   for (const file of others.filter((other) => !setup.isShared(other)))
-    await planServerIn(file, setup, project, host, options);
+    await planServerIn(file, setup, project, host, optionsFor(file));
   return script;
 }
 
 /** The script of our entry in the first of these files that has one. */
-export async function installedServer(files: string[], { mcp }: Host): Promise<string | undefined> {
+export async function installedServer(files: string[], host: Host): Promise<string | undefined> {
+  return ourScript(await installedEntry(files, host));
+}
+
+async function installedEntry(files: string[], { mcp }: Host): Promise<Fields | undefined> {
   const file = files.find(mayHoldOurs);
-  return file && ourScript((await serverEntry(mcp, file)).read(readUserText(file) ?? ''));
+  const entry = file ? (await serverEntry(mcp, file)).read(readUserText(file) ?? '') : undefined;
+  return ourScript(entry) ? entry : undefined;
 }
 
 async function planServerIn(

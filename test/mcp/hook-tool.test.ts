@@ -70,8 +70,11 @@ describe.each(HOSTS)('%s', (host) => {
 
     box.git('worktree', 'add', '--quiet', '../later');
     expect(doctor(box).message('server')).toContain('/later/');
-    box.harn(init(host, '--mcp'));
-    expect(doctor(box).problems).toEqual([]);
+    box.harn(init(host), { cwd: '../later' });
+    expect([doctor(box).problems, box.read(HOOK_FILES[host])]).toEqual([
+      [],
+      expect.stringContaining('mcp_tool'),
+    ]);
     box.harn(init(host, '--no-mcp'));
     expect(box.read(HOOK_FILES[host])).toBe(commands);
     box.harn(init(host, '--mcp'));
