@@ -10,18 +10,18 @@ import { handleCall } from '#runner/handle';
 import { openHookProject } from '#runner/hook-project';
 import { SERVED_LIMITS } from '#runner/limits';
 import { noteServed } from '#runner/server-contact';
-import { BEAT_MS, type Presence, presenceFile, showPresence } from '#runner/server-presence';
+import { type Presence, presenceFile, showPresence } from '#runner/server-presence';
 import type { ServerOptions } from './call.ts';
 
 /** Handles the events that a host sends as tool calls, and shows command hooks that it is there to do so. */
 export class HookTool {
   private readonly stores = new Map<string, Store>();
   private presence: Presence = {};
+  private inHand = 0;
 
   /** A host whose turns can pass without an event needs its server to be seen from the start. */
   async start({ adapter: id, directory, global, hostPid }: ServerOptions): Promise<void> {
     if (isDisabled()) return;
-    setInterval(() => this.inEachStore((store) => showPresence(store, this.presence)), BEAT_MS).unref();
     process.stdin.once('end', () => this.inEachStore((store) => store.remove(presenceFile(process.pid))));
     const adapter = findAdapter(id);
     const route = adapter && (await routeOf(adapter));
@@ -39,8 +39,10 @@ export class HookTool {
   async call(input: Fields, meta: Fields): Promise<string | undefined> {
     if (isDisabled()) return undefined;
     const log = new RunLog();
+    this.countEvent(1);
     const output = await log.attempt(() => this.handle(input, meta, log));
     await flushLog(log);
+    this.countEvent(-1);
     return output;
   }
 
@@ -75,7 +77,12 @@ export class HookTool {
     this.stores.set(store.root, store);
     // A killed server that had this process id may have left its file.
     store.remove(presenceFile(process.pid));
-    showPresence(store, this.presence);
+    showPresence(store, this.presence, this.inHand > 0);
+  }
+
+  private countEvent(change: 1 | -1): void {
+    this.inHand += change;
+    this.inEachStore((store) => showPresence(store, this.presence, this.inHand > 0));
   }
 
   private inEachStore(action: (store: Store) => unknown): void {

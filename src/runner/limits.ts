@@ -13,6 +13,8 @@ const USUAL: Limits = { timeoutSeconds: 15, stdinMs: 3000, subprocessUntilMs: 80
 const BRIEF: Limits = { timeoutSeconds: 3, stdinMs: 2000, subprocessUntilMs: 2200 };
 /** Through the MCP server. One that hangs costs every tool call this timeout, so it is short. */
 export const SERVED_LIMITS: Limits = { timeoutSeconds: 5, stdinMs: 0, subprocessUntilMs: 4000 };
+/** A host must wait even for a served event that it would not wait for as a command. The server records it regardless. */
+export const UNAWAITED_TIMEOUT_SECONDS = 1;
 const MAX_SUBPROCESS_MS = 4000;
 const MIN_SUBPROCESS_MS = 100;
 

@@ -3,7 +3,7 @@ import { LAYOUT } from '#base/store/layout';
 import { readRecord, serialize } from '#base/store/records';
 import type { Store } from '#base/store/store';
 import type { GapCause } from '#session/gap';
-import { isHostRunning } from '#session/heartbeat';
+import { isHostRunning, processState } from '#session/heartbeat';
 
 /** Who started a server. Left out by one that shows itself in every turn, and so is never looked for. */
 const PresenceSchema = v.object({
@@ -13,31 +13,37 @@ const PresenceSchema = v.object({
 });
 export type Presence = v.InferOutput<typeof PresenceSchema>;
 
-/** A running server touches `servers/<pid>` this often, and removes it when its host closes it. */
-export const BEAT_MS = 1500;
 /** Less than a served hook's timeout, so that a server which let one time out is found stuck. */
 const STUCK_AFTER_MS = 4500;
 const FORGOTTEN_AFTER_MS = 24 * 60 * 60 * 1000;
+const IDLE = new Date(0);
 
 export function presenceFile(pid: number): string {
   return `${LAYOUT.servers}/${pid}`;
 }
 
-export function showPresence(store: Store, presence: Presence): void {
+/**
+ * The file's time is when the server took up the event in hand, or zero. An idle server writes nothing, so that it
+ * wakes no editor's file watcher.
+ */
+export function showPresence(store: Store, presence: Presence, isBusy: boolean): void {
   const file = presenceFile(process.pid);
-  if (store.stat(file)) {
-    store.touch(file);
-    return;
+  if (!store.stat(file)) {
+    for (const pid of serverPids(store)) {
+      const age = Date.now() - (store.stat(presenceFile(pid))?.ctimeMs ?? 0);
+      if (age > FORGOTTEN_AFTER_MS && !isHostRunning({ host_pid: pid })) store.remove(presenceFile(pid));
+    }
+    store.claim(file, serialize(presence));
   }
-  for (const other of serverPids(store).map(presenceFile))
-    if (silenceOf(store, other) > FORGOTTEN_AFTER_MS) store.remove(other);
-  store.claim(file, serialize(presence));
+  store.touch(file, isBusy ? new Date() : IDLE);
 }
 
 /** What is wrong with a server, if anything is. */
 export function faultOf(store: Store, pid: number): GapCause | undefined {
   if (!isHostRunning({ host_pid: pid })) return 'stopped';
-  return silenceOf(store, presenceFile(pid)) > STUCK_AFTER_MS ? 'stuck' : undefined;
+  const busySince = store.stat(presenceFile(pid))?.mtimeMs || Date.now();
+  const isSuspended = processState(pid) === 'T';
+  return isSuspended || Date.now() - busySince > STUCK_AFTER_MS ? 'stuck' : undefined;
 }
 
 /** The servers that may be waiting for a session's first tool call. */
@@ -54,8 +60,4 @@ function serverPids(store: Store): number[] {
     .list(LAYOUT.servers)
     .filter((name) => /^[1-9]\d{0,8}$/.test(name))
     .map(Number);
-}
-
-function silenceOf(store: Store, file: string): number {
-  return Date.now() - (store.stat(file)?.mtimeMs ?? Date.now());
 }

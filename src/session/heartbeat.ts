@@ -79,7 +79,8 @@ export function isAtWork(project: Project, heartbeat: Heartbeat | undefined): bo
 export function isHostRunning({ host_pid }: Pick<Heartbeat, 'host_pid'>): boolean | undefined {
   if (!host_pid) return undefined;
   try {
-    return process.kill(host_pid, 0) && !isZombie(host_pid);
+    // A killed process answers signals until it is reaped, which a container's init may never do.
+    return process.kill(host_pid, 0) && processState(host_pid) !== 'Z';
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }
@@ -93,10 +94,10 @@ export function hostArguments(pid: number): string[] {
   );
 }
 
-/** A killed process answers signals until it is reaped, which a container's init may never do. */
-function isZombie(pid: number): boolean {
+/** The letter that `ps` shows, where there is a /proc. */
+export function processState(pid: number): string | undefined {
   const stat = unless(['ENOENT', 'EACCES'], () => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
-  return stat.slice(stat.lastIndexOf(')')).startsWith(') Z');
+  return stat[stat.lastIndexOf(')') + 2];
 }
 
 /** An agent's sandbox may hide all other processes. Then even the caller's own host looks gone. */

@@ -7,7 +7,7 @@ import { HOOK_KEY, SERVER_NAME } from '#adapters/served';
 import { pinnedNode } from '#base/edits/our-command';
 import { isInsideProject, type Location } from '#base/project/locate';
 import { shellQuote } from '#base/text/quote';
-import { limitsOf, SERVED_LIMITS } from '#runner/limits';
+import { limitsOf, SERVED_LIMITS, UNAWAITED_TIMEOUT_SECONDS } from '#runner/limits';
 import { findOnPath, hookScript, isExecutable } from './installation.ts';
 
 /** Each spares work at start-up, and has been in every Node since 10. */
@@ -81,11 +81,12 @@ export function hookCommand(host: Host, hook: HookName, source: Source, node: st
   return `${nodeCommand(node, hookScript(hook), hookFlags(host, hook, source))} || true`;
 }
 
-function servedHook(host: Host, { name, hook }: WiredEvent, source: Source): WantedHook['served'] {
+function servedHook(host: Host, { name, hook, async }: WiredEvent, source: Source): WantedHook['served'] {
   const passed = host.served?.fieldsByEvent[name]?.map((field) => [field, `\${${field}}`]);
   if (!passed) return undefined;
   const input = { [HOOK_KEY]: `${hook} ${hookFlags(host, hook, source)}`, ...Object.fromEntries(passed) };
-  return { server: SERVER_NAME, input, timeoutSeconds: SERVED_LIMITS.timeoutSeconds };
+  const timeoutSeconds = async ? UNAWAITED_TIMEOUT_SECONDS : SERVED_LIMITS.timeoutSeconds;
+  return { server: SERVER_NAME, input, timeoutSeconds };
 }
 
 function hookFlags(host: Host, hook: HookName, source: Source): string {

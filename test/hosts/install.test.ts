@@ -23,6 +23,11 @@ const SPAWN = {
   }),
 };
 
+/** These are the servers that the test's own host started. */
+function signalServers(box, signal) {
+  for (const file of box.files('.harnery/servers')) box.run('kill', [`-${signal}`, file.split('/').at(-1)]);
+}
+
 async function briefingOf(host, session) {
   await session.compact();
   await session.prompt('continue');
@@ -53,12 +58,25 @@ describe.each([
     expect(briefing).not.toContain('has a gap');
     expect(doctor(box, { env: host.env })).toMatchObject({ verdict: 'working', found: [] });
 
-    // These are the servers that this test's host started.
-    for (const file of box.files('.harnery/servers')) box.run('kill', ['-KILL', file.split('/').at(-1)]);
+    signalServers(box, 'KILL');
     host.model.script(host.create('third.txt', '3'), host.shell('true'));
     await session.prompt('One more');
     expect(box.exists('third.txt')).toBe(true);
     expect(await briefingOf(host, session)).toContain('had stopped');
+    await session.close();
+  });
+
+  test('gets past a server that hangs, and is told of the gap', async () => {
+    const box = scratch();
+    const host = await realHost(box);
+    box.harn(['init', '--adapter', host.id, '--mcp', '--yes']);
+    const session = await host.open();
+    host.model.script(host.shell('true'));
+    await session.prompt(GOAL);
+    signalServers(box, 'STOP');
+    host.model.script(host.create('first.txt', '1'), host.say('Written.'));
+    await session.prompt('One more').finally(() => signalServers(box, 'CONT'));
+    expect(await briefingOf(host, session)).toMatch(/not answering[\s\S]*Written\.[\s\S]*first\.txt/);
     await session.close();
   });
 

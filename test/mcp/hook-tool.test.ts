@@ -138,9 +138,9 @@ describe.each(HOSTS)('%s', (host) => {
       await server.edit('a.ts', next);
       server.signal(signal);
       if (signal === 'SIGKILL') await server.done;
-      // As if the host had waited out its timeout.
+      // Where there is no /proc to show it suspended: as if it had been at one event since.
       const past = new Date(Date.now() - 6000);
-      for (const file of box.files('.harnery/servers')) fs.utimesSync(box.path(file), past, past);
+      if (process.platform !== 'linux') fs.utimesSync(box.path(`.harnery/servers/${server.pid}`), past, past);
       expectGap(next, words);
     }
   });
@@ -156,6 +156,17 @@ test('a server that the host has restarted records the gap itself', async () => 
   await (await start()).edit('b.ts');
   expect(session.compact()).toMatch(new RegExp(`${GAP}[\\s\\S]*a\\.ts, b\\.ts`));
   expect(doctor(box).found).toContain('warning server');
+});
+
+test('a server that has been at one event for longer than the host waits is a gap, and an idle one is none', async () => {
+  const { box, session, start } = served('claude-code');
+  const server = await start();
+  session.prompt('Fix the parser');
+  await server.edit('a.ts');
+  const presence = box.path(`.harnery/servers/${server.pid}`);
+  expect([fs.statSync(presence).mtimeMs, session.compact()]).toEqual([0, expect.not.stringContaining(GAP)]);
+  fs.utimesSync(presence, 1e9, 1e9);
+  expect(session.compact()).toContain('was not answering');
 });
 
 test('a running server goes on recording when an upgrade takes its files away', async () => {
