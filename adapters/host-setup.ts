@@ -22,6 +22,8 @@ export interface HostSetup {
   mcp: McpConvention;
   /** For a host that can call a tool of a running MCP server as a hook. */
   served?: ServedRoute;
+  /** For a host that also reads another's hook file, by that host's id: what its served entries do here. */
+  servedWarnings?: Record<string, string>;
   /** Project settings, relative to the checkout, whose status line ranks between the hook file's and the user's. */
   sharedStatusLineFile?: string;
   /** What in the host's own settings keeps wired hooks from running, or shows that nothing does. Only reads. */

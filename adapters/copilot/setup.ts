@@ -12,6 +12,10 @@ export const setup: HostSetup = {
     version: 1,
   }),
   notice: "Copilot CLI runs a project's hooks only in a folder that you trust.",
+  servedWarnings: {
+    'claude-code':
+      'Copilot CLI also reads .claude/settings.local.json, and skips that whole file, with a warning, while its hooks call an MCP server. harn records Copilot all the same. `harn init --adapter claude-code --no-mcp` undoes this.',
+  },
   skills: sharedSkills('/'),
   mcp: {
     file: {

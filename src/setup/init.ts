@@ -67,6 +67,11 @@ async function planWiring(setup: Setup, project: Project, options: InitOptions):
         : await planMcpServer(setup, project, host, { ...options, everywhere: mayServe });
     const canStart = server !== undefined && (isOnPath || !isPortable(server));
     planHooks(setup, project, host, { ...form, isServed: mayServe && canStart });
+    if (mcp && mayServe && canStart && scope === 'project')
+      for (const other of await installedHosts(project)) {
+        const warning = other.servedWarnings?.[host.id];
+        if (warning) setup.warnings.push(warning);
+      }
     planStatusLine(setup, project, host, scope, options.statusLine ?? false);
     if (options.skills !== false) planSkills(setup, project, host, scope);
     needsPath ||= form.isPortable || (server !== undefined && isPortable(server));

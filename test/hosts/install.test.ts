@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { doctor } from '../setup/doctor/run-doctor.ts';
 import { scratch } from '../support/index.ts';
 import { SUBAGENT_MARK } from './support/claude-code.ts';
-import { briefingsIn, realClaudeCode, realCodex } from './support/index.ts';
+import { briefingsIn, OTHER_HOSTS, realClaudeCode, realCodex } from './support/index.ts';
 
 const GOAL = 'Add retry with backoff to the HTTP client';
 const SPAWN = {
@@ -114,6 +114,22 @@ describe.each([
       work: { objective: 'Work in a worktree' },
     });
   });
+});
+
+test.each(OTHER_HOSTS)('%s records at once in a clone of a repository with --team', async (_, realHost) => {
+  const [origin, box] = [scratch(), scratch({ git: false })];
+  const host = await realHost(box);
+  origin.write(`${origin.home}/.config/git/ignore`, '');
+  origin.harn(['init', '--adapter', host.id, '--team', '--mcp', '--yes']);
+  origin.commit('Add harn');
+  box.git('clone', '--quiet', origin.repo, '.');
+  // Copilot CLI also reads this host's hooks, and must get past the ones that call a server.
+  const { stderr } = box.tryHarn(['init', '--adapter', 'claude-code', '--mcp', '--yes']);
+  expect(stderr.includes('Copilot')).toBe(host.id === 'copilot');
+  host.model.script(host.create('first.txt', '1'));
+  expect(await host.startOneShot(GOAL).done).toMatchObject({ status: 0 });
+  expect(box.storedText()).toMatch(/"type":"prompt".*Add retry[\s\S]*"type":"edit".*first\.txt/);
+  expect(box.files('.harnery/logs')).toEqual([]);
 });
 
 test('after plain init, doctor says why a worktree that Codex made for itself was not recorded', async () => {

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { ADAPTER_IDS } from '../../adapters/index.ts';
 import { agent, HOOK_FILES, HOSTS, PACKAGE_ROOT, scratch } from '../support/index.ts';
 
 const TEAM_FILES = { 'claude-code': '.claude/settings.json', codex: HOOK_FILES.codex };
 const BOTH = ['init', '--yes', ...HOSTS.flatMap((host) => ['--adapter', host])];
+const EVERY_HOST = ['init', '--yes', ...ADAPTER_IDS.flatMap((host) => ['--adapter', host])];
 const EXCLUDE = '.git/info/exclude';
 
 /** Without the ignore rules that other tests have in their HOME. */
@@ -28,13 +30,15 @@ test('after plain init Git sees nothing new, in any worktree, and uninstall rest
   fs.symlinkSync('../our [shared] skills', box.path('.claude/skills'));
   box.commit('Link the skills');
   box.git('worktree', 'add', '--quiet', '../linked');
-  box.harn([...BOTH, '--adapter', 'cursor', '--mcp', '--statusline']);
+  box.harn([...EVERY_HOST, '--mcp', '--statusline']);
   expect(staged(box)).toEqual([]);
   expect(box.exists('../linked/.mcp.json')).toBe(true);
   expect(box.git('-C', '../linked', 'status', '--porcelain')).toBe('');
   expect(box.harn(BOTH)).toContain('Nothing to change.');
   box.harn(['uninstall', '--adapter', 'codex', '--yes']);
   expect(staged(box)).toEqual([]);
+  box.harn([...EVERY_HOST, '--team']);
+  expect(staged(box).length).toBeGreaterThan(ADAPTER_IDS.length);
   box.harn(['uninstall', '--yes']);
   expect(box.read(EXCLUDE)).toBe('# mine\n*.log\n');
 });
