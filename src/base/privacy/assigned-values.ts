@@ -4,6 +4,7 @@ import {
   isPassphrase,
   isPath,
   isReference,
+  isRunTogether,
   isStandIn,
   isWords,
   looksChosen,
@@ -153,7 +154,11 @@ function isSecretBeside({ name, kind, operator, value, before, after }: Assignme
   const isSetter = operator.startsWith('(') && /^(?:set|with)_?pass/i.test(name);
   const isElement =
     operator === '>' && kind === 'password' && /name="[\w.]*$/.test(before) && /^\p{Ll}+$/u.test(value);
-  return (isPair || isSetter || isElement) && /^[a-z][a-z -]+$/.test(value) && !isNamesake(name, value);
+  return (
+    (isPair || isSetter || isElement) &&
+    (/^[a-z][a-z -]+$/.test(value) || isRunTogether(value)) &&
+    !isNamesake(name, value)
+  );
 }
 
 /** With no `=` or `:`, this is an option, a directive, SQL or prose. */
@@ -200,7 +205,8 @@ function isSecretWord({
   before,
   after,
 }: Assignment): boolean {
-  if (looksScrambled(value) || (kind === 'password' && isPassphrase(value))) return true;
+  if (looksScrambled(value) || (kind === 'password' && (isPassphrase(value) || isRunTogether(value))))
+    return true;
   const isIdentifier = /[a-z][A-Z]|_/.test(value) && isWords(value);
   const namesSecret = NAMES_A_SECRET.test(value) && !/^(?:my|super|top|very)|^secret$/i.test(value);
   if (/(?:this|self|@|\b(?:let|const|var|val|type)) ?\.?$/.test(before) && isWords(value)) return false;

@@ -5,6 +5,7 @@ import {
   isPassphrase,
   isPath,
   isReference,
+  isRunTogether,
   looksChosen,
   looksRandom,
   looksStrong,
@@ -36,7 +37,7 @@ export function* findInProse(text: string, lower: string): Iterable<Span> {
       return (
         isNamed &&
         value.length >= 32 &&
-        (!/^[\da-f]{40}$/.test(value) || /(?::|\bis)\s+["'`]?$/.test(before)) &&
+        (!/^[\da-f]{40}$/.test(value) || /(?::|\bis|token|key)\s+["'`]?$/.test(before)) &&
         /(?:key|token|secret)\b[^.,;=_]*$/i.test(before) &&
         /(?:(?:api|access|secret|private|signing|auth|my|our|new|this|prod\w*|staging|encryption|master|license|admin) (?:key|token)|secret\b)/i.test(
           before,
@@ -148,6 +149,7 @@ function* chosen(word: string, at: number, isLinked = false): Iterable<Span> {
     /^(?:[A-Z]?[a-z]+[-_]?){1,6}[Vv]?\d(?:[-_]?[A-Z]?[a-z]{3,})*$|^[a-z]+(?:-[a-z]+)*-\d+$|^[A-Z\d_]+$/.test(
       value.slice(0, 40),
     );
+  if (isLinked && isRunTogether(value)) return yield [at + lead.length, at + lead.length + value.length];
   // Where a password is due, a word with a number is one, though elsewhere it would be a name.
   const isDue =
     isLinked && /^(?:[A-Za-z][a-z]{4,}\d|[A-Z]{3,}\d{2,}[A-Z\d]*|[a-z_]+\d\d+|\w+\(\w*\)\w+)$/.test(value);

@@ -17,6 +17,11 @@ const ORDINARY_WORDS = `
 const TECHNICAL =
   /^(?:sha|md|aes|rsa|[hrep]s|ed|x|argon|pbkdf|pkcs|base|utf|oauth|auth|u?int|float|tls|ssl|https?|ipv|rfc|cve|iso|python|node|java|es|ts|win|ubuntu|postgres|mysql|sqlite|log|chacha|blake|fido|wpa|arm|amd|i|k|v|gpt|bcrypt|scrypt|ios|iphone|ipad|macos|android|pixel|chrome|user|worker|line|step|issue|pr)[-_v]?\d|^[A-Z]{2,10}-\d+$|^\d+[-a-z]*$/i;
 
+const PROGRAMMERS_WORD =
+  /pass|secret|token|key|auth|user|name|serv|test|file|data|reset|case|time|read|write|only|base|hash|api|app|prod|conf|valid|(?:^|-)(?:not|and|the|for)-/;
+const TYPE_ENDING =
+  /(?:Str|String|Text|Type|Field|Input|Value|Bytes|Array|Buffer|Sequence|Control|Ref|Option|Error|Exception|Result|Policy|Schema|Rules?|Props|State|Box|Vault|Store|Set|Found|Required)$/;
+
 export function isStandIn(value: string): boolean {
   if (value.length < 3 || isOrdinaryWord(value.toLowerCase()) || STAND_IN.test(value)) return true;
   return value.length < 100 && PLACEHOLDER.test(value);
@@ -50,9 +55,17 @@ export function looksChosen(value: string): boolean {
 export function isPassphrase(value: string): boolean {
   return (
     /^(?:[a-z]{4,12}(?:-[a-z]{3,12}){2,7}|(?:[a-z]{3,12}_){2,5}\d{2,4})$/.test(value) &&
-    !/pass|secret|token|key|auth|user|name|serv|test|file|data|reset|case|time|read|write|only|base|hash|api|app|prod|conf|valid|(?:^|-)(?:not|and|the|for)-/.test(
-      value,
-    )
+    !PROGRAMMERS_WORD.test(value)
+  );
+}
+
+/** `BlueTigerMoon`. A type is written in the same way, so ask only where a password is due. */
+export function isRunTogether(value: string): boolean {
+  return (
+    /^(?:[A-Z][a-z]{1,11}){2,6}$/.test(value) &&
+    value.length >= 10 &&
+    !PROGRAMMERS_WORD.test(value.toLowerCase()) &&
+    !TYPE_ENDING.test(value)
   );
 }
 

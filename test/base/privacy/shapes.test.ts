@@ -36,7 +36,7 @@ test.each(SECRETS)('hides: %j', (shape) => {
   }
 });
 
-test.each(['hunter2', 'velvet-otter-canyon', 'mango_tree_42', 'MAPLE2291X', 'Xk7(w0rd)Zq'])(
+test.each(['hunter2', 'velvet-otter-canyon', 'mango_tree_42', 'MAPLE2291X', 'Xk7(w0rd)Zq', 'BlueTigerMoon'])(
   '%s reads as a name, but not where a password is due',
   (password) => {
     for (const form of [
@@ -46,6 +46,14 @@ test.each(['hunter2', 'velvet-otter-canyon', 'mango_tree_42', 'MAPLE2291X', 'Xk7
     ])
       expect(privacy.redact(form.replace('§', password))).toBe(form.replace('§', '[redacted]'));
     expect(privacy.redact(`Deploy ${password} today`)).toContain(password);
+  },
+);
+
+test.each(['password: §', 'password = §', 'pool.setPassword("§")'])(
+  'words run together are a password in %s, unless they name a type',
+  (form) => {
+    expect(privacy.redact(form.replace('§', 'BlueTigerMoon'))).toBe(form.replace('§', '[redacted]'));
+    expect(privacy.redact(form.replace('§', 'ZeroizingString'))).toContain('ZeroizingString');
   },
 );
 
