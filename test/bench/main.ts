@@ -5,6 +5,7 @@ import { cpus, platform } from 'node:os';
 import { parseArgs } from 'node:util';
 import { runIsolated } from '../hosts/namespace.mjs';
 import { removeRepositories } from './fixtures.ts';
+import { reportRedaction } from './redaction/report.ts';
 import { reportRetention } from './retention/report.ts';
 import { reportServer } from './server.ts';
 import { GROUPS, reportSpeed } from './speed.ts';
@@ -13,7 +14,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: 'string', default: '30' } },
 });
-const known = [...Object.keys(GROUPS), 'server', 'hosts', 'retention'];
+const known = [...Object.keys(GROUPS), 'server', 'hosts', 'retention', 'redaction'];
 const chosen = positionals.length > 0 ? positionals : known;
 const rounds = Number(values.rounds);
 if (chosen.some((name) => !known.includes(name)) || !(rounds >= 1)) {
@@ -40,3 +41,4 @@ if (chosen.includes('hosts')) {
   process.exitCode = runIsolated([process.execPath, 'scripts/run-ts.mjs', 'test/bench/hosts.ts', sessions]);
 }
 if (chosen.includes('retention')) await reportRetention();
+if (chosen.includes('redaction')) await reportRedaction();
