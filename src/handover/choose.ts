@@ -51,14 +51,17 @@ export async function chooseCheckpoint(
   if (id !== undefined) {
     const named = await findNamed(project, id);
     if (!Array.isArray(named)) return { ...named, task: wanted.task, others: [] };
+    const stream = wanted.stream && (await currentStream(project, wanted.stream));
     // The prompt that asked for the work has its words too.
     const matches = named.filter(
-      ({ sessionId }) => sessionId !== caller?.sessionId || sessionId.startsWith(id),
+      (work) =>
+        work.sessionId.startsWith(id) ||
+        (work.sessionId !== caller?.sessionId && (!stream || work.stream === stream)),
     );
     if (matches.length === 0)
       throw new HarnError(
         'unknown_checkpoint',
-        "Only this session's own work matches. `harn brief` prints it.",
+        `No other session's work matches${stream ? ' in that stream' : ''}. \`harn sessions\` lists it all.`,
       );
     return takeBest(project, matches, wanted, wanted.task);
   }
@@ -68,13 +71,14 @@ export async function chooseCheckpoint(
   const task = wanted.task ?? (wanted.stream ? undefined : boundTask(project, ledger, reader));
   if (!task) return takeBest(project, candidates, wanted, task);
   const stream = wanted.stream && (await currentStream(project, wanted.stream));
+  const skipped = !wanted.task && caller?.source === 'environment' ? caller.sessionId : undefined;
+  const latest = latestOfTask(project, { taskId: task.id, stream, onUnreadable }, skipped);
+  const saved = candidates.flatMap((work) => (work.project === project && work.checkpoint) || []);
+  const best = saved.find(({ capsule }) => capsule.task?.id === task.id);
+  const isRanked = !wanted.task && saved.some(({ path }) => path === latest?.path);
   // Work that was done with no task may be the bound one's. Another task's never is.
   const checkpoint =
-    latestOfTask(project, { taskId: task.id, stream, onUnreadable }, caller) ??
-    candidates.find(({ checkpoint: each, project: owner }) => {
-      const madeFor = each?.capsule.task;
-      return owner === project && (madeFor ? madeFor.id === task.id : each && !wanted.task);
-    })?.checkpoint;
+    (isRanked ? best : latest) ?? best ?? saved.find(({ capsule }) => !capsule.task && !wanted.task);
   return { task, checkpoint, project, others: await othersThan(project, checkpoint, candidates) };
 }
 
@@ -103,7 +107,10 @@ async function takeBest(
   task: Task | undefined,
 ): Promise<Chosen> {
   const serious = candidates.filter(({ isTrivial, isContinued }) => !isTrivial && !isContinued);
-  const work = pick && serious.length > 1 ? await pick(candidates) : candidates[0];
+  const work =
+    pick && serious.length > 1
+      ? await pick(candidates.filter(({ isContinued }) => !isContinued))
+      : candidates[0];
   const isAskedFor = id !== undefined || pick !== undefined;
   const checkpoint = work && (work.isLive && !isAskedFor ? work.checkpoint : await checkpointOf(work));
   const others = await othersThan(
@@ -127,21 +134,19 @@ function othersThan(
 
 /**
  * A checkpoint made after its session stopped may hold older work than the ones before it. A session that only asked
- * a question was bound to the task as well, and counts only if no other was. The caller's own counts only if it was
- * typed: it is then the task's report.
+ * a question was bound to the task as well, and counts only if no other was.
  */
 function latestOfTask(
   { store }: Project,
   filters: CheckpointFilters,
-  caller: ResolvedInstance | undefined,
+  skippedSessionId: string | undefined,
 ): StoredCapsule | undefined {
   let latest: StoredCapsule | undefined;
   let slight: StoredCapsule | undefined;
   for (const stored of localCheckpoints(store, filters)) {
     const { capsule } = stored;
-    if (isOfSubagent(capsule)) continue;
+    if (isOfSubagent(capsule) || capsule.session.session_id === skippedSessionId) continue;
     const isSlight = (): boolean =>
-      capsule.session.session_id === caller?.sessionId ||
       summarize(workWithReport(withCorrections(store, stored).capsule)).isTrivial;
     if (capsule.author === 'hook' && isSlight()) {
       slight ??= stored;

@@ -105,7 +105,9 @@ export const loadTool = defineTool({
   }),
   async run(call, { id, task, stream }) {
     const request = { id, task, stream };
-    const { reader, ambiguity } = findReader(call.caller);
+    const { reader: found, ambiguity } = findReader(call.caller);
+    // Only an agent calls a tool, so the only live session is no mere guess at who is asking.
+    const reader = found?.source === 'heartbeat' ? { ...found, source: 'flag' as const } : found;
     const notes = ambiguity ? [notInherited(ambiguity)] : [];
     if (task !== undefined) requirePrivate(call, 'Tasks are');
     const loaded = call.includePrivate

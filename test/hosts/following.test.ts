@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { scratch } from '../support/index.ts';
 import { SUBAGENT_MARK } from './support/claude-code.ts';
-import { realClaudeCode } from './support/index.ts';
+import { realClaudeCode, realCodex } from './support/index.ts';
 
 const GOAL = 'Add retry with backoff';
 const PIN = 'Never edit vendor/';
@@ -52,6 +52,15 @@ test('--fork-session carries on from the session that it names', async () => {
     pins: [{ text: PIN }],
     touched_files: ['backoff.ts'],
   });
+});
+
+test("Codex's fork carries on from the session that it names", async () => {
+  const box = scratch();
+  const host = await realCodex(box);
+  box.harn(['init', '--adapter', host.id, '--yes']);
+  for (const goal of [GOAL, 'Fix a typo']) await host.startOneShot(goal).done;
+  await host.startOneShot('Try it with a cap', { args: ['fork', sessionTitled(box, GOAL).session_id] }).done;
+  expect(box.capsules().at(-1).work).toMatchObject({ objective: GOAL, current_request: 'Try it with a cap' });
 });
 
 test('an agent that enters a worktree is checkpointed there, and found from the main checkout', async () => {

@@ -15,7 +15,8 @@ export function commandLines(box, command = []) {
     const choices = entry.match(/\(choices:([^)]*?)(?:default:|\))/)?.[1].match(/[\w-]+/g) ?? [];
     return flag === '--help' ? [] : [flag, ...choices.map((choice) => `${flag} ${choice}`)];
   });
-  const groups = [...help.matchAll(/^(?!Options|Arguments|Example)(\S.*):$/gm)].map((match) => match[1]);
+  const headings = [...help.matchAll(/^(?!Options|Example)(\S.*):$/gm)].map((match) => match[1]);
+  const groups = command.length === 0 ? headings : ['Commands'];
   const subcommands = groups.flatMap(entriesUnder).map((entry) => entry.trim().split(/\s/)[0]);
   return [
     name,

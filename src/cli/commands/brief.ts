@@ -7,7 +7,7 @@ import type { SessionChoice } from '#session/resolve';
 import { renderBriefing, renderOwnBriefing } from '#views/briefing/briefing';
 import { sayChosen } from '../chosen.ts';
 import { currentProject, type JsonOption, withExample, withInstanceOptions } from '../options.ts';
-import { printResult } from '../output.ts';
+import { printResult, warn } from '../output.ts';
 
 export function registerBrief(program: Command): void {
   const brief = withInstanceOptions(program.command('brief'))
@@ -20,6 +20,8 @@ export function registerBrief(program: Command): void {
       });
       const briefing = await briefingFor(chosen);
       const session_id = chosen.instance.sessionId;
+      if (!chosen.work && chosen.instance.source === 'operator' && flags.session === undefined)
+        warn('no work is recorded here. `harn sessions` lists that of other branches.');
       sayChosen(chosen, flags, { isData: true });
       printResult(flags, { briefing, bytes: byteLength(briefing), session_id }, () => [briefing]);
     });

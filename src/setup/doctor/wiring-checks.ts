@@ -2,6 +2,7 @@ import { mkdirSync, statSync } from 'node:fs';
 import type { InstalledHook } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
 import { pinnedNode } from '#base/edits/our-command';
+import { folderOfRepositories } from '#base/project/above';
 import type { Project } from '#base/project/project';
 import { count } from '#base/text/format';
 import { quoteName } from '#base/text/quote';
@@ -167,8 +168,8 @@ function worktreeChecks(project: Project, host: Host): Check[] {
   ];
 }
 
-function outsideGit({ gitDirectory }: Project, { id }: Host): Check[] {
-  if (gitDirectory) return [];
+function outsideGit({ gitDirectory, worktree }: Project, { id }: Host): Check[] {
+  if (gitDirectory || folderOfRepositories(worktree)) return [];
   const message = 'Hooks wired with --global record only inside Git repositories, and this is not one.';
   return [warning('outside_git', message, `To record here too, run \`harn init --adapter ${id}\`.`)];
 }

@@ -20,7 +20,7 @@ function originOf({ audience, checkpoint, task, problem, otherWorktree }: WorkVi
     return `degraded recovery after compaction: ${oneLine(problem)}. This is from ${sources}.`;
   }
   if (!checkpoint)
-    return `there is no checkpoint to resume${task ? ' for this task' : ' in this stream'}. \`harn checkpoint\` makes one.`;
+    return `there is no checkpoint to resume${task ? ' for this task' : ' in this stream'}. \`harn checkpoint\` makes one, and \`harn sessions\` lists other work.`;
   const { capsule_id, review_status, late, task: madeFor } = checkpoint.capsule;
   const sentences = [
     `checkpoint ${capsule_id}, ${describeCheckpoint(checkpoint)}.`,

@@ -223,3 +223,14 @@ test('a question that hits the limit again buries nothing, and work with no reco
   ]);
   expect(cutOff('Can you add a login page?')).toBe('Can you add a login page?');
 });
+
+test('under a bound task too, resume takes the unfinished work and never its caller', () => {
+  const box = scratch();
+  box.harn(['task', 'create', 'Retries']);
+  box.harn(['task', 'start', '1']);
+  limited(box, 'retry', 'Add retries');
+  finished(box, 'typo', 'Fix a typo');
+  const caller = started(box, 'caller', 'Look at the retries');
+  caller.harn(['checkpoint', 'Mine']);
+  expect(JSON.parse(caller.harn(['resume', '--json'])).latestCheckpoint.sessionId).toBe('retry');
+});
