@@ -19,6 +19,10 @@ checkpoints:
   # `project` also writes a copy without prompts or absolute paths to .harnery/shared/, for you to commit.
   sensitivity: private
 
+# Commands to record as checks, besides those that harn knows, by their first words: [./go.sh, "just all"].
+# harn never runs them.
+checks: []
+
 context:
   # Write one `pressure` checkpoint each time that usage passes this share of a known window.
   pressure_percent: 80

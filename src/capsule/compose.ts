@@ -3,7 +3,7 @@ import { newId } from '#base/store/ids';
 import { clip } from '#base/text/clip';
 import { now } from '#base/text/format';
 import { instanceId } from '#session/instance';
-import { withEditsSince } from '#session/journal/edits-since';
+import { withUncommittedSince } from '#session/journal/edits-since';
 import type { Reason } from '#session/journal/entries';
 import { makeReport, type Report } from '#session/work';
 import { correctedReports } from './corrections.ts';
@@ -58,7 +58,7 @@ export function composeCapsule(
     ...(task && { task }),
     work: {
       ...work,
-      commands: withEditsSince(work.commands, state.edits, snapshot),
+      commands: withUncommittedSince(work.commands, state.edits, snapshot),
       earlier_reports: correctedReports(store, work.earlier_reports, task?.id),
     },
     report: makeReport((field) => report?.[field]?.map(privacy.redact)),

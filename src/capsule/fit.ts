@@ -3,6 +3,7 @@ import { byteLength, clipMiddle, jsonBytes } from '#base/text/clip';
 import { type Fitter, fitItems, fitParts, urgentFirst } from '#base/text/fit';
 import type { ChangedFile } from '#checkout/snapshot';
 import { wordsFitter } from '#session/dialogue/select';
+import { rankByHarm } from '#session/evidence/standing';
 import {
   type CarriedReport,
   type Command,
@@ -39,7 +40,7 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     read_files: fitItems(work.read_files ?? [], entryBytes),
     mcp_calls: fitItems(work.mcp_calls ?? [], entryBytes),
     reply: fitText(work.turn_summary),
-    effects: fitItems(ofKind('effect', 'background'), entryBytes),
+    effects: fitItems(ofKind('effect', 'background'), entryBytes, rankByHarm(ofKind('effect', 'background'))),
     changed_files: fitItems(changedFiles, fileBytes, rankChangedFiles(changedFiles)),
     other_commands: fitItems(
       ofKind('other'),

@@ -2,6 +2,7 @@ import type { Project } from '#base/project/project';
 import { type DiffTotals, diffTotals } from '#checkout/diff-totals';
 import { backendOf, type Snapshot, takeSnapshot } from '#checkout/snapshot';
 import { currentStream } from '#checkout/stream';
+import { withLiveEffects } from '#session/evidence/live-effects';
 import type { Instance } from '#session/instance';
 import { currentWork } from '#session/journal/current-work';
 import type { Journal } from '#session/journal/journal';
@@ -49,7 +50,10 @@ export async function gatherFacts(project: Project, instance: Instance, sources:
   const task = chosen && snapshotTask(ledger, chosen);
   const journal = await openSession(project, instance, sources.journal);
   const state = instanceState(journal.state, instance.agentId);
-  const work = currentWork(state, [...ledger.pins, ...journal.state.pins]);
+  const recorded = currentWork(state, [...ledger.pins, ...journal.state.pins]);
+  const work = sources.skipCheckout
+    ? recorded
+    : { ...recorded, ...(await withLiveEffects(project, recorded)) };
   const [snapshot, totals, stream] = await checkout;
   const digest = digestOf(project, work, snapshot, task);
   return { instance, journal, state, work, task, snapshot, totals, stream, digest };

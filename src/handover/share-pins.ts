@@ -4,6 +4,7 @@ import type { Project } from '#base/project/project';
 import { briefingBytes } from '#base/settings/settings';
 import { byteLength } from '#base/text/clip';
 import { quoteData, quoteInline } from '#base/text/quote';
+import { applyAsOwn } from '#checkout/own-writes';
 import {
   lineForPin,
   pinInLine,
@@ -65,5 +66,5 @@ function presentPins(project: Project): string[] {
 function editFile(project: Project, edit: (text: string | undefined) => string | undefined): void {
   const plan = new Plan();
   plan.edit(sharedPinsPath(project), `edit ${SHARED_PINS_FILE}`, edit);
-  plan.apply();
+  applyAsOwn(project, plan);
 }

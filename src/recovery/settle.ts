@@ -67,10 +67,5 @@ export async function settleWork(project: Project, source: Source, taskId?: stri
   const work = allowedWork(currentWork(state, session.pins), privacy);
   const forTask = source.session ? taskId : capsule?.task?.id;
   work.earlier_reports = correctedReports(store, work.earlier_reports, forTask);
-  // The checkpoint saw changes by the shell, which may have been committed since.
-  for (const check of work.commands.filter(({ kind }) => kind === 'check')) {
-    const saved = capsule?.work.commands.find(({ at, kind }) => at === check.at && kind === 'check');
-    check.edited_since = Math.max(check.edited_since ?? 0, saved?.edited_since ?? 0);
-  }
   return { checkpoint, work, edits, gap, omitted: state.omitted };
 }

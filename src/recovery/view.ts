@@ -6,9 +6,9 @@ import { type HostSummary, latestSummary } from '#capsule/summary';
 import { computeDrift } from '#checkout/drift';
 import { type Snapshot, takeSnapshot } from '#checkout/snapshot';
 import { isSessionTracked, trackedStoreFiles } from '#checkout/tracked';
+import { withLiveEffects } from '#session/evidence/live-effects';
 import { workForGit } from '#session/facts';
 import type { Instance } from '#session/instance';
-import { withEditsSince } from '#session/journal/edits-since';
 import { openJournal } from '#session/journal/journal';
 import { instanceState } from '#session/journal/state';
 import { boundTask } from '#tasks/binding';
@@ -17,6 +17,7 @@ import type { LedgerState, Task } from '#tasks/ledger/state';
 import { taskById } from '#tasks/references';
 import { readSharedPins, type SharedPins } from '#tasks/shared-pins';
 import { type AttributedDrift, attributeDrift } from './attribution.ts';
+import { withAges } from './check-age.ts';
 import { type SettledWork, type Source, settleWork } from './settle.ts';
 
 export interface Viewing {
@@ -62,10 +63,12 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
   const madeFor = audience === 'same agent' ? undefined : source.checkpoint?.capsule.task;
   const task = viewing.task ?? (madeFor ? taskById(ledger, madeFor.id) : boundTask(project, ledger, reader));
   const { checkpoint, work, edits, omitted, gap } = await settleWork(project, source, task?.id);
+  const { commands, touched_files } = await withLiveEffects(project, work);
   const whole = {
     ...work,
+    touched_files,
     pins: [...ledger.pins, ...work.pins],
-    commands: withEditsSince(work.commands, edits, live),
+    commands: await withAges(project, commands, edits, live),
   };
   const saved = checkpoint && savedSnapshot(project, checkpoint);
   const drift =

@@ -110,7 +110,7 @@ async function recordAndReact(
   const early = await attempt(() => reaction.before?.(context, detail));
   await attempt(async () => {
     const seesInterrupts = detail.type === 'prompt' && context.seesInterrupts();
-    const all = await entriesFor(project, event, { at: now(), seesInterrupts, modifiedAt });
+    const all = await entriesFor(project, event, { at: now(), seesInterrupts, modifiedAt, isLive: true });
     // A response is news only after a failure.
     const entries = all.filter(({ type }) => wasStalled || type !== 'model_response');
     if (entries.length > 0) explain(`recording: ${entries.map(({ type }) => type).join(', ')}`);

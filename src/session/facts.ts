@@ -108,7 +108,9 @@ const FACTS: { [Field in keyof Work]-?: Fact<Exclude<Work[Field], undefined>> } 
   commands: {
     ...list<Command>(TRACE.command),
     isDated: true,
-    inGit: onlyKeys('at command kind outcome unknown_because exit_code checks output edited_since'),
+    inGit: onlyKeys(
+      'at command kind outcome unknown_because from_output did_not_run step_in_doubt only_looks exit_code checks effects output edited_since since',
+    ),
   },
   earlier_reports: {
     ...list<CarriedReport>(TRACE.report),

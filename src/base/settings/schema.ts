@@ -39,6 +39,7 @@ export function settingsSchema(): Schema<Settings> {
       }),
       {},
     ),
+    checks: texts([]),
     context: v.optional(
       v.strictObject({
         pressure_percent: v.optional(whole(1, 100), context.pressure_percent),

@@ -16,6 +16,8 @@ export type Milestone = (typeof MILESTONES)[number];
 export interface Settings {
   briefing: { max_bytes: number | null; steer_summary: boolean };
   checkpoints: { mode: Mode; milestones: Milestone[]; on_stop: boolean; sensitivity: Sensitivity };
+  /** How the project's own checks start. They are only compared with what the agent ran. */
+  checks: string[];
   context: { pressure_percent: number; window_tokens: number | null };
   transcript: 'off' | 'counters';
   stream: string | null;
@@ -40,6 +42,7 @@ export function defaultSettings(): Settings {
       on_stop: false,
       sensitivity: 'private',
     },
+    checks: [],
     context: { pressure_percent: 80, window_tokens: null },
     transcript: 'off',
     stream: null,

@@ -16,6 +16,8 @@ export const LAYOUT = {
   retired: 'retired.jsonl',
   imports: 'imports.json',
   clock: 'clock',
+  mark: 'mark',
+  ownWrites: 'own-writes.jsonl',
   departures: 'departures.jsonl',
   log: 'logs/harn.log',
   previousLog: 'logs/harn.1.log',

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { DEFAULT_INSTRUCTION_FILE, INSTRUCTION_FILES } from '#adapters/instruction-files';
 import { block, table } from '#base/text/layout';
+import { applyAsOwn } from '#checkout/own-writes';
 import type { ExportRequest, PlannedExport } from '#handover/export/export';
 import { approveTargets } from '../apply-plan.ts';
 import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
@@ -35,7 +36,7 @@ export function registerExport(program: Command): void {
       const { planExport } = await import('../../handover/export/export.ts');
       const { plan, files, warnings } = await planExport(project, flags);
       await approveTargets(plan, project);
-      plan.apply();
+      applyAsOwn(project, plan);
       for (const warning of warnings) warn(warning);
       printResult(flags, { files }, () =>
         files.map(({ path, action }) => `${OUTCOMES[action]} ${shownPath(path)}`),

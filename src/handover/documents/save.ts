@@ -7,6 +7,7 @@ import { projectPath } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import { quoteName } from '#base/text/quote';
+import { applyAsOwn, asOwnWrite } from '#checkout/own-writes';
 import { viewWork } from '#recovery/view';
 import type { PieceOfWork } from '#recovery/work/piece';
 import type { SessionChoice } from '#session/resolve';
@@ -109,8 +110,8 @@ export async function saveHandoff(project: Project, request: SaveRequest): Promi
     warnings.push(`the uncut text is in ${shown(whole)}`);
   }
 
-  if (existing) plan.apply();
-  else file = writeNew(handoffFolder(project), stem, draft.text);
+  if (existing) applyAsOwn(project, plan);
+  else file = asOwnWrite(project, [file], () => writeNew(handoffFolder(project), stem, draft.text));
   const filled = SECTION_NAMES.filter((name) => !given[name] && !stays(name));
   noteFilled(
     project,

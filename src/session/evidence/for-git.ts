@@ -7,6 +7,17 @@ export function withCommandsForGit(work: Work): Work {
     ...entry,
     command: withoutDoubtfulArguments(entry.command),
     checks: entry.checks.map(withoutDoubtfulArguments),
+    ...(entry.effects && {
+      effects: entry.effects.map((effect) => ({
+        ...effect,
+        key: inCodeSpan(effect.key),
+        what: inCodeSpan(effect.what),
+      })),
+    }),
   }));
   return { ...work, commands };
+}
+
+function inCodeSpan(text: string): string {
+  return text.replace(/(?<=`)[^`].*[^`](?=`)/, withoutDoubtfulArguments);
 }

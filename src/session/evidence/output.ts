@@ -1,5 +1,6 @@
 import { clip } from '#base/text/clip';
 import { printable } from '#base/text/quote';
+import { readSigns, withoutPrefix } from './signs.ts';
 
 const MAX_LINE_BYTES = 200;
 const TELLING_LINES = 4;
@@ -14,25 +15,24 @@ const NOISE =
 
 /** The few lines of a failure that tell its cause, in their order; the last lines where none stands out. */
 export function tellingLines(output: string): string[] {
-  const lines = splitLines(output);
-  const candidates = lines.filter((line) => !NOISE.test(line));
-  const causes: string[] = [];
-  const verdicts: string[] = [];
-  for (const line of candidates) {
-    if (tellsCause(line)) causes.push(line);
-    else if (VERDICT.test(line.toLowerCase())) verdicts.push(line);
-  }
-  // The first verdict usually names the test, and the last gives the totals.
-  const ranked = [
-    causes[0],
-    verdicts[0],
-    causes[1],
-    verdicts.at(-1),
-    ...causes.slice(2, 4),
-    ...verdicts.slice(1, 4),
-  ];
+  const signed = readSigns(output).map(({ text, sign }) => ({ text: clip(text, MAX_LINE_BYTES), sign }));
+  const lines = signed.map(({ text }) => text);
+  const candidates = signed.filter(({ text, sign }) =>
+    sign ? !sign.endsWith('passed') : !NOISE.test(withoutPrefix(text)),
+  );
+  const textsOf = (isWanted: (line: (typeof signed)[number]) => boolean): string[] =>
+    candidates.filter(isWanted).map(({ text }) => text);
+  const causes = textsOf(
+    ({ text, sign }) => sign === 'diagnostic' || (!sign?.endsWith('failed') && tellsCause(text)),
+  );
+  const failures = textsOf(({ text, sign }) => sign === 'tests failed' && !/^(?:FAIL|=+ \w+ =+)$/.test(text));
+  const verdicts = failures.length > 0 ? failures : textsOf(({ text }) => VERDICT.test(text.toLowerCase()));
+  // The first verdict usually names the test, and the last with a number gives the totals.
+  const totals = verdicts.findLast((line) => /\d+ fail|fail\w*:? +\d/i.test(line)) ?? verdicts.at(-1);
+  const ranked = [causes[0], verdicts[0], causes[1], totals, ...causes.slice(2, 4), ...verdicts.slice(1, 4)];
   const chosen = new Set([...new Set(ranked.filter(Boolean))].slice(0, TELLING_LINES));
-  if (causes.length === 0) for (const line of candidates.slice(-LAST_LINES)) chosen.add(line);
+  if (causes.length + failures.length === 0)
+    for (const { text } of candidates.slice(-LAST_LINES)) chosen.add(text);
   return chosen.size > 0 ? inOrder(lines, chosen) : lines.slice(-LAST_LINES);
 }
 
@@ -41,6 +41,12 @@ export function lastLines(output: string): string[] {
   const lines = splitLines(output);
   const causes = lines.filter((line) => !NOISE.test(line) && tellsCause(line)).slice(0, 2);
   return inOrder(lines, new Set([...causes, ...lines.slice(-LAST_LINES)]));
+}
+
+/** Why a command could not start. */
+export function complaintLines(output: string): string[] {
+  const complaint = readSigns(output).find(({ sign }) => sign === 'not started');
+  return complaint ? [clip(complaint.text, MAX_LINE_BYTES)] : splitLines(output).slice(-1);
 }
 
 /** What a lasting command made: Git's `[branch commit] subject`, or a link. */

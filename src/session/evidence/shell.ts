@@ -1,76 +1,209 @@
-import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import path from 'node:path';
+import {
+  type AndOr,
+  type Command,
+  forEachChild,
+  type Pipeline,
+  parse,
+  type Statement,
+  type SyntaxNode,
+} from 'unbash';
+import { inlineScript, inputText, outputFile, withoutBodies } from './shell-text.ts';
+import type { ShellLine, Step } from './step.ts';
 
-/** One simple command of a shell line. */
-export interface Step {
-  words: string[];
-  /** Whether the line exits 0 only if this step does. A pipe, `;` or `||` hides that. */
-  decidesExit: boolean;
-  background: boolean;
+/** What a node passes on to the steps inside it. */
+interface Place extends Pick<Step, 'background' | 'needs' | 'rescues' | 'follows' | 'writes'> {
+  source: string;
+  pipeline?: string;
+  depth: number;
+  /** A subshell has a copy of its own. */
+  shell: { directory: string; previous: string; pipefail: boolean; errexit: boolean };
 }
 
-type Place = Omit<Step, 'words'>;
+/** Functions and inline scripts can multiply a line's steps, so both are bounded. */
+const MAX_DEPTH = 8;
+const MAX_STEPS = 400;
 
-const SHELL = /(?:^|\/)(?:ba|z|da)?sh$/;
-const MAX_INLINE_DEPTH = 8;
+export function parseShell(source: string): ShellLine {
+  const walk = new Walk();
+  const shell = { directory: '', previous: '', pipefail: false, errexit: false };
+  const place = { source, depth: 0, shell, background: false, needs: [], rescues: [], follows: [] };
+  try {
+    const script = parse(source);
+    if (!script.errors?.length) {
+      const deciding = walk.visit(script, place);
+      const isWhole = walk.steps.length < MAX_STEPS;
+      return { text: withoutBodies(source, script), steps: walk.steps, deciding: isWhole ? deciding : [] };
+    }
+  } catch (error) {
+    // Nested too deeply for the stack.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  const lineEnd = source.includes('<<') ? source.indexOf('\n', source.indexOf('<<')) : -1;
+  return { text: (lineEnd < 0 ? source : source.slice(0, lineEnd)).trim(), steps: [], deciding: [] };
+}
 
-/** The steps of a line, and its text without here-documents, which hold file contents. No steps if it is not shell. */
-export function parseShell(
-  source: string,
-  outer: Place = { decidesExit: true, background: false },
-  depth = 0,
-): { text: string; steps: Step[] } {
-  const script = parse(source);
-  if (script.errors?.length) return { text: source.replace(/(<<.*)\n[\s\S]*/, '$1').trim(), steps: [] };
-  const pipefail = /-[a-z]*o pipefail/.test(source);
-  const steps: Step[] = [];
-  const bodies: [from: number, to: number][] = [];
+/** Collects the steps. Each method returns those that must have succeeded if its node did. */
+class Walk {
+  readonly steps: Step[] = [];
+  private readonly functions = new Map<string, { body: SyntaxNode; source: string }>();
+  private readonly variables = new Map<string, string>();
 
-  const visit = (node: SyntaxNode, place: Place): void => {
-    const visitEach = (nodes: readonly SyntaxNode[], decides: (index: number) => boolean): void => {
-      for (const [index, child] of nodes.entries())
-        visit(child, { ...place, decidesExit: place.decidesExit && decides(index) });
-    };
+  visit(node: SyntaxNode, place: Place): Step[] {
+    if (this.steps.length >= MAX_STEPS) return [];
     switch (node.type) {
       case 'Script':
       case 'CompoundList':
-        visitEach(node.commands, (index) => index === node.commands.length - 1);
-        return;
-      case 'AndOr': {
-        const lastOr = node.operators.lastIndexOf('||');
-        visitEach(node.commands, (index) => lastOr < 0 || index > lastOr + 1);
-        return;
-      }
-      case 'Pipeline': {
-        const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
-        visitEach(node.commands, (index) => !isNegated && (pipefail || index === node.commands.length - 1));
-        return;
-      }
+        return this.list(node.commands, place);
       case 'Statement':
-        visit(node.command, node.background ? { decidesExit: false, background: true } : place);
-        return;
+        if (!node.background) return this.visit(node.command, place);
+        this.visit(node.command, { ...inSubshell(place), background: true });
+        return [];
+      case 'AndOr':
+        return this.chain(node, place);
+      case 'Pipeline':
+        return this.pipeline(node, place);
+      case 'Subshell':
+        return this.visit(node.body, inSubshell(place));
+      case 'BraceGroup':
+        return this.visit(node.body, place);
+      case 'Redirected':
+        return this.visit(node.command, { ...place, writes: outputFile(node.redirects) ?? place.writes });
+      case 'Command':
+        return this.command(node, place);
+      case 'Function':
+        this.functions.set(node.name.value, { body: node.body, source: place.source });
+        return [];
+      case 'If': {
+        const clause = this.visit(node.clause, place);
+        this.visit(node.then, { ...place, needs: [...place.needs, ...clause] });
+        for (const other of node.elif) this.visit(other, place);
+        if (node.else) this.visit(node.else, { ...place, rescues: node.elif.length > 0 ? [] : clause });
+        return [];
+      }
+      case 'CommandExpansion':
+        // What it prints goes into a word, not to the output.
+        if (node.script) this.visit(node.script, { ...inSubshell(place), pipeline: undefined, writes: '$' });
+        return [];
       case 'HereDoc':
-        bodies.push([node.body.pos, (node.closing ?? node.body).end + 1]);
-        return;
+        return [];
+      default:
+        forEachChild(node, (child) => void this.visit(child, place));
+        return [];
     }
-    const before = steps.length;
-    const isGroup = ['Subshell', 'BraceGroup', 'Redirected'].includes(node.type);
-    forEachChild(node, (child) => visit(child, isGroup ? place : { ...place, decidesExit: false }));
-    // Defining a function runs nothing.
-    if (node.type === 'Function') steps.length = before;
-    if (node.type === 'Command') steps.push(...stepsOf(node, place, depth));
-  };
-  visit(script, outer);
+  }
 
-  const cuts = [0, ...bodies.sort(([a], [b]) => a - b).flat(), source.length];
-  const kept = cuts.flatMap((from, index) => (index % 2 === 0 ? source.slice(from, cuts[index + 1]) : []));
-  return { text: kept.join('').trim(), steps };
+  private list(statements: readonly Statement[], place: Place): Step[] {
+    const required: Step[] = [];
+    let { needs, follows } = place;
+    for (const statement of statements) {
+      follows = this.visit(statement, { ...place, needs, follows });
+      const { command } = statement;
+      const endsOnFailure = command.type === 'AndOr' ? exitsOnFailure(command, place) : place.shell.errexit;
+      if (!endsOnFailure || follows.length === 0) continue;
+      required.push(...follows);
+      needs = follows;
+    }
+    return [...new Set([...required, ...follows])];
+  }
+
+  private chain(node: AndOr, place: Place): Step[] {
+    let deciding: Step[] = [];
+    let { needs, follows } = place;
+    for (const [index, child] of node.commands.entries()) {
+      if (node.operators[index - 1] === '||') {
+        this.visit(child, { ...place, rescues: deciding, follows: deciding });
+        if (child !== node.commands.at(-1) || !exitsOnFailure(node, place)) deciding = [];
+        needs = place.needs;
+        follows = [];
+        continue;
+      }
+      follows = this.visit(child, { ...place, needs, follows });
+      deciding.push(...follows);
+      if (follows.length > 0) needs = follows;
+    }
+    return deciding;
+  }
+
+  private pipeline({ commands, prefixes, pos, end }: Pipeline, place: Place): Step[] {
+    const pipeline = place.source.slice(pos, end);
+    let writers: Step[] = [];
+    const parts = commands.map((child) => {
+      const from = this.steps.length;
+      const deciding = this.visit(child, { ...(commands.length > 1 ? inSubshell(place) : place), pipeline });
+      const added = this.steps.slice(from).filter(({ writes }) => writes !== '$' || place.writes === '$');
+      const [reader] = added;
+      if (reader) reader.pipedFrom ??= writers.at(-1);
+      for (const writer of writers) writer.pipedTo ??= reader;
+      writers = added;
+      return deciding;
+    });
+    if (prefixes.some(({ type }) => type === 'Negation')) return [];
+    return place.shell.pipefail ? parts.flat() : (parts.at(-1) ?? []);
+  }
+
+  private command(node: Command, place: Place): Step[] {
+    forEachChild(node, (child) => void this.visit(child, place));
+    const assignments = node.prefix.flatMap((part) => (part.type === 'Assignment' ? part : []));
+    if (!node.name) {
+      for (const { name, value } of assignments)
+        if (value.type === 'Word') this.variables.set(name, value.value);
+      return [];
+    }
+    const words = [node.name, ...node.args].map((word) => (word.type === 'Word' ? word.value : word.text));
+    const writes = outputFile(node.redirects) ?? place.writes;
+    const input = inputText(node.redirects);
+    const inner = { ...place, writes, depth: place.depth + 1 };
+    const called = place.depth < MAX_DEPTH && this.functions.get(node.name.value);
+    const from = this.steps.length;
+    if (called) {
+      const deciding = this.visit(called.body, { ...inner, source: called.source });
+      if (this.steps.length > from) return deciding;
+    }
+    const source = place.depth < MAX_DEPTH ? inlineScript(words, input) : undefined;
+    const script = source === undefined ? undefined : parse(source);
+    if (source && script && !script.errors?.length) {
+      const shell = { ...place.shell, pipefail: words.includes('pipefail'), errexit: false };
+      return this.visit(script, { ...inner, source, shell });
+    }
+    const { background, needs, rescues, follows, shell } = place;
+    const step: Step = {
+      ...{ background, needs, rescues, follows, writes, input, directory: shell.directory },
+      words: [...assignments.map(({ text }) => text), ...words],
+      text: place.pipeline ?? place.source.slice(node.pos, node.end),
+      reads: node.redirects.flatMap(
+        (each) => (each.type === 'Redirect' && each.operator === '<' && each.target?.value) || [],
+      )[0],
+    };
+    this.steps.push(step);
+    this.changeShell(shell, words);
+    return [step];
+  }
+
+  private changeShell(shell: Place['shell'], [name, ...args]: string[]): void {
+    if (name === 'set') {
+      if (args.includes('pipefail')) shell.pipefail = !args.includes('+o');
+      const errexit = args.find((arg) => /^[-+][a-z]{0,5}e[a-z]{0,5}$/.test(arg));
+      if (errexit) shell.errexit = errexit.startsWith('-');
+    }
+    if (name !== 'cd' && name !== 'pushd' && name !== 'popd') return;
+    const given = name === 'popd' ? '-' : (args.find((arg) => !/^-./.test(arg)) ?? '~');
+    const target = given.replace(
+      /^\$\{?(\w+)\}?/,
+      (whole, variable) => this.variables.get(variable) ?? whole,
+    );
+    const next = /^[/~$]/.test(target) ? target : path.posix.join(shell.directory, target);
+    [shell.directory, shell.previous] = [target === '-' ? shell.previous : next, shell.directory];
+  }
 }
 
-function stepsOf({ name, args }: Command, place: Place, depth: number): Step[] {
-  if (!name) return [];
-  const words = [name, ...args].map((word) => (word.type === 'Word' ? word.value : word.text));
-  const shell = words.findIndex((word) => SHELL.test(word));
-  const flag = shell < 0 ? -1 : words.findIndex((word, index) => index > shell && /^-[a-z]*c$/.test(word));
-  const script = flag < 0 || depth >= MAX_INLINE_DEPTH ? undefined : words[flag + 1];
-  return script === undefined ? [{ words, ...place }] : parseShell(script, place, depth + 1).steps;
+function inSubshell(place: Place): Place {
+  return { ...place, shell: { ...place.shell } };
+}
+
+/** As in `make test || exit 1`. */
+function exitsOnFailure({ commands, operators }: AndOr, { source }: Place): boolean {
+  const last = commands.at(-1);
+  const isOnlyRescue = operators.indexOf('||') === operators.length - 1;
+  return isOnlyRescue && /\bexit(?: [1-9$]\S*)?[;\s}]*$/.test(source.slice(last?.pos, last?.end).slice(-40));
 }

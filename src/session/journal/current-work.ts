@@ -1,7 +1,6 @@
 import { clipMiddle } from '#base/text/clip';
 import { askOf } from '../dialogue/nudge.ts';
 import type { Pin, Request, Work } from '../work.ts';
-import { withEditsSince } from './edits-since.ts';
 import { narrationStep } from './fold-narration.ts';
 import { mostRead } from './fold-outside.ts';
 import type { InstanceState } from './state.ts';
@@ -26,7 +25,7 @@ export function currentWork(instance: InstanceState, pins: Pin[]): Work {
     read_files: mostRead(instance),
     mcp_calls: instance.mcp_calls,
     checklist,
-    commands: withEditsSince(instance.commands, edits),
+    commands: instance.commands,
     earlier_reports,
     failure: instance.failure?.cause ?? null,
     last_active_at,

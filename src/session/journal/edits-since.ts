@@ -1,26 +1,43 @@
+import path from 'node:path';
 import type { Snapshot } from '#checkout/snapshot';
 import type { Command } from '../work.ts';
-import type { Edit } from './state.ts';
+import type { Edit, InstanceState } from './state.ts';
 
 /**
- * Counts, for each check, the files last edited after it. Only the journal knows of those that were then
- * committed, and only the checkout shows those that a shell command wrote. A count never falls, so it is a floor.
+ * Counts an edit, before it is listed, against each check since which its file had not been edited. Edits are listed
+ * in order, so those after a check are the last `edited_since` of them, and no clock is needed.
  */
-export function withEditsSince(commands: Command[], edits: Edit[], checkout?: Snapshot): Command[] {
-  const changed = checkout?.state === 'known' ? checkout.files.filter((file) => !file.own) : [];
-  const timed = edits.map((edit) => ({ edit, time: Date.parse(edit.at) }));
+export function ageChecks({ commands, edits }: InstanceState, file: string): void {
+  if (path.isAbsolute(file)) return;
+  const last = edits.findLastIndex((edit) => edit.path === file);
+  const later = last < 0 ? Number.POSITIVE_INFINITY : edits.slice(last + 1).filter(isInProject).length;
+  for (const command of commands) {
+    const count = command.edited_since ?? 0;
+    if (command.kind === 'check') command.edited_since = later < count ? count : count + 1;
+  }
+}
+
+/** The edits that were recorded after a check. */
+export function editsAfter({ edited_since }: Command, edits: Edit[]): Edit[] {
+  return edited_since ? edits.filter(isInProject).slice(-edited_since) : [];
+}
+
+/** For a capsule: adds the uncommitted files that were written after each check by something else. It is a floor. */
+export function withUncommittedSince(commands: Command[], edits: Edit[], checkout: Snapshot): Command[] {
+  const changed = checkout.state === 'known' ? checkout.files.filter((file) => !file.own) : [];
   return commands.map((command) => {
     if (command.kind !== 'check') return command;
-    // Times are recorded in whole milliseconds, and file times are not.
-    const ranAt = Date.parse(command.at) + 1;
-    const recorded = timed.filter(({ time }) => time >= ranAt).map(({ edit }) => edit);
-    const paths = new Set(recorded.map((edit) => edit.path));
+    const ranAt = command.mark?.time ?? Number.POSITIVE_INFINITY;
+    const recorded = editsAfter(command, edits);
     // A file that was renamed, or edited through a link, has another name in the checkout but the same time.
-    const mtimes = new Set(recorded.map((edit) => edit.mtime));
-    const unrecorded = changed.filter(
-      ({ path, mtime = 0 }) => mtime >= ranAt && !paths.has(path) && !mtimes.has(mtime),
+    const known = new Set(recorded.flatMap((edit) => [edit.path, edit.mtime]));
+    const others = changed.filter(
+      ({ path, mtime = 0 }) => mtime > ranAt && !known.has(path) && !known.has(mtime),
     );
-    const count = recorded.length + unrecorded.length;
-    return { ...command, edited_since: Math.max(count, command.edited_since ?? 0) };
+    return { ...command, edited_since: Math.max(command.edited_since ?? 0, recorded.length + others.length) };
   });
+}
+
+function isInProject(edit: Edit): boolean {
+  return !path.isAbsolute(edit.path);
 }

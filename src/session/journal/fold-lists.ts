@@ -1,5 +1,5 @@
 import { jsonBytes } from '#base/text/clip';
-import { isNarrowerCheck, otherFailures } from '../evidence/standing.ts';
+import { otherFailures, rankByHarm, standingAfter } from '../evidence/standing.ts';
 import { type CarriedReport, type Command, countOmitted, REPORT_FIELDS } from '../work.ts';
 import type { EntryOf } from './entries.ts';
 import type { Edit, InstanceState } from './state.ts';
@@ -18,8 +18,7 @@ export function addEdit(instance: InstanceState, edit: Edit): void {
 }
 
 export function addCommand(instance: InstanceState, command: Command): void {
-  const commands = instance.commands.flatMap((earlier) => whatRemains(earlier, command));
-  commands.push(command);
+  const commands = standingAfter(instance.commands, command);
   const ofKind = commands.filter(({ kind }) => kind === command.kind);
   const isFull = ofKind.length > MAX_COMMANDS[command.kind];
   const dropped = isFull && firstToGo(ofKind);
@@ -27,33 +26,13 @@ export function addCommand(instance: InstanceState, command: Command): void {
   if (dropped && dropped.kind !== 'other') countOmitted(instance.omitted, 'commands', 1);
 }
 
-/** The oldest, but a failure that a briefing would show is the last thing to go. */
+/** The oldest, but a failure that a briefing would show, or an effect that must not be repeated, goes last. */
 function firstToGo(commands: Command[]): Command | undefined {
+  if (commands[0]?.kind === 'effect') return rankByHarm(commands).at(-1);
   const failures = otherFailures(commands);
   const stands = (command: Command): boolean =>
     command.kind === 'check' ? command.outcome === 'failed' : failures.includes(command);
   return commands.find((command) => !stands(command)) ?? commands[0];
-}
-
-/** A check's later run replaces its earlier one, and a pass also settles narrower runs of the same check. */
-function whatRemains(earlier: Command, later: Command): Command[] {
-  if (earlier.kind !== later.kind) return [earlier];
-  if (later.kind !== 'check') {
-    const isRepeat = earlier.command === later.command;
-    const hadResult = later.kind === 'effect' && earlier.outcome !== 'failed';
-    const isSame = earlier.outcome === later.outcome && earlier.output.join() === later.output.join();
-    return isRepeat && (!hadResult || isSame) ? [] : [earlier];
-  }
-  const settles = (key: string): boolean =>
-    later.checks.some(
-      (wider) => key === wider || (later.outcome === 'passed' && isNarrowerCheck(key, wider)),
-    );
-  const checks = earlier.checks.filter((key) => !settles(key));
-  if (checks.length === 0) return [];
-  // One exit code does not say which check of a line failed: it may be the one that has now passed.
-  const isInDoubt =
-    earlier.outcome === 'failed' && later.outcome === 'passed' && checks.length < earlier.checks.length;
-  return [{ ...earlier, checks, ...(isInDoubt && { outcome: 'unknown', unknown_because: 'partly_passed' }) }];
 }
 
 export function changeChecklist(

@@ -1,4 +1,5 @@
 import type { Usage } from '../work.ts';
+import { ageChecks } from './edits-since.ts';
 import type { Entry, EntryOf } from './entries.ts';
 import { applyDialogue } from './fold-dialogue.ts';
 import { applyInherited } from './fold-inherited.ts';
@@ -46,7 +47,10 @@ function applyWork(session: SessionState, instance: InstanceState, entry: Entry)
       addMcpCall(instance, { at: entry.at, call: entry.call, subject: entry.subject, result: entry.result });
       return true;
     case 'edit':
-      for (const file of entry.files) addEdit(instance, { ...file, at: entry.at });
+      for (const file of entry.files) {
+        ageChecks(instance, file.path);
+        addEdit(instance, { ...file, at: entry.at });
+      }
       return true;
     case 'command':
       for (const evidence of entry.evidence) addCommand(instance, { ...evidence, at: entry.at });

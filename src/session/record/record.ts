@@ -12,6 +12,8 @@ interface Circumstances {
   modifiedAt(file: string): number | null;
   /** An interrupt of this turn would be recorded, so a turn without any event never began. */
   seesInterrupts?: boolean;
+  /** The event has just happened, so the checkout is as it left it. */
+  isLive?: boolean;
 }
 
 /** What the user decides, and what is changed outside, belongs to the session even when a subagent brought it about. */
@@ -21,13 +23,13 @@ const OF_SESSION: EntryBody['type'][] = ['decision', 'asking', 'mcp_call'];
 export async function entriesFor(
   project: Project,
   event: Pick<HostEvent, 'agentId' | 'turnId' | 'cwd' | 'usage' | 'detail'>,
-  { at, seesInterrupts, modifiedAt }: Circumstances,
+  { at, seesInterrupts, modifiedAt, isLive }: Circumstances,
 ): Promise<Entry[]> {
   const { usage, detail } = event;
   const cwd = path.resolve(event.cwd ?? '.');
   const bodies =
     detail.type === 'tool'
-      ? await toolEntries(project, cwd, detail, modifiedAt)
+      ? await toolEntries(project, cwd, detail, modifiedAt, isLive)
       : await otherEntries(project, cwd, detail, seesInterrupts);
   if (usage) bodies.unshift({ type: 'usage', usage: recordedUsage(project, usage) });
   const turn = event.turnId && turnKey(project, event.turnId);

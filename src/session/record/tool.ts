@@ -17,6 +17,7 @@ export async function toolEntries(
   cwd: string,
   { tool, action }: Extract<EventDetail, { type: 'tool' }>,
   modifiedAt: (file: string) => number | null,
+  isLive?: boolean,
 ): Promise<EntryBody[]> {
   const { worktree, privacy } = project;
   const edited = (given: string): EntryOf<'edit'>['files'] => {
@@ -33,7 +34,7 @@ export async function toolEntries(
     case 'edit':
       return [{ type: 'edit', tool, files: action.paths.slice(0, MAX_LIST_ENTRIES).flatMap(edited) }];
     case 'command':
-      return [await commandEntry(project, cwd, tool, action)];
+      return [await commandEntry(project, cwd, tool, action, isLive)];
     case 'checklist':
       return [
         { type: 'tool', tool },

@@ -1,6 +1,5 @@
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
-import { capitalize } from '#base/text/format';
 import { codeSpan } from '#base/text/quote';
 import { rankChecks } from '#capsule/ranking';
 import { isHandoffDocument } from '#checkout/own-files';
@@ -73,7 +72,7 @@ export function checkLines(work: Work): string[] {
 
 export function effectLines({ commands }: Work): string[] {
   const effects = commands.filter(({ kind }) => kind === 'effect');
-  return effects.map((effect) => capitalize(renderEffect({ ...effect, output: [] }).slice('- '.length)));
+  return effects.map((effect) => renderEffect({ ...effect, output: [] }).slice('- '.length));
 }
 
 export function pinLines({ pins }: Work): string[] {

@@ -122,7 +122,7 @@ function workSections(work: Work): Section[] {
     ...report,
     ['Checklist', capped(items)],
     ['Checks', capped(checkLines(work))],
-    ['Commands With Lasting Effects', capped(effectLines(work))],
+    ['Already Done', capped(effectLines(work))],
     ["The User's Words (newest first)", [...pinLines(work), ...capped(requests)]],
   ];
 }
