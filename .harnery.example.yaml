@@ -30,7 +30,8 @@ context:
   window_tokens: null
 
 # `counters` reads token counts and exit codes from the end of the host's transcript, and a fork's parent from its
-# start. `off` never opens it.
+# start. `full` also reads rewinds, plans and findings, and counts only in your own, uncommitted settings.
+# With `off`, hooks never open it.
 transcript: "off"
 
 # The line of work that checkpoints continue, in place of the branch name.

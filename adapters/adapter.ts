@@ -1,6 +1,7 @@
 import type { Counters, EventDetail, HookName, HostEvent, StatusUpdate, WiredEvent } from './events.ts';
 import type { HostSetup, Places } from './host-setup.ts';
 import type { Environment, Fields } from './payload.ts';
+import type { TranscriptReader } from './transcripts/contract.ts';
 
 /** `context` is for the model that does the work, `summary_request` for the one that writes the summary. */
 export interface Reply {
@@ -85,6 +86,8 @@ export interface Adapter {
   forkedFrom?(record: Fields): string | undefined;
   /** For a host that runs a command for its status line. */
   parseStatus?(payload: Fields): StatusUpdate | undefined;
+  /** For a host whose own transcripts can be imported. */
+  loadReader?(): Promise<{ reader: TranscriptReader }>;
   /** What no hook needs, and so none loads. */
   loadSetup(): Promise<{ setup: HostSetup }>;
 }

@@ -66,5 +66,6 @@ export const claudeCode: Omit<Adapter, 'id'> = {
   readCounters,
   forkedFrom: (record) => identifier(fields(record.forkedFrom).sessionId),
   parseStatus,
+  loadReader: () => import('./reader.ts'),
   loadSetup: () => import('./setup.ts'),
 };

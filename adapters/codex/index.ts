@@ -42,6 +42,7 @@ export const codex: Omit<Adapter, 'id'> = {
   launch: (prompt) => ['codex', '--', prompt],
   readCounters,
   forkedFrom: (record) => identifier(fields(record.payload).forked_from_id),
+  loadReader: () => import('./reader.ts'),
   loadSetup: () => import('./setup.ts'),
 };
 

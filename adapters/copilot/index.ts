@@ -30,5 +30,6 @@ export const copilot: Omit<Adapter, 'id'> = {
     return sessionId ? { sessionId } : undefined;
   },
   launch: (prompt) => ['copilot', `--interactive=${prompt}`],
+  loadReader: () => import('./reader.ts'),
   loadSetup: () => import('./setup.ts'),
 };

@@ -33,6 +33,7 @@ export const gemini: Omit<Adapter, 'id'> = {
   sessionFromEnvironment: () => undefined,
   isOwnShell: (env) => Boolean(env.GEMINI_CLI),
   launch: (prompt) => ['gemini', `--prompt-interactive=${prompt}`],
+  loadReader: () => import('./reader.ts'),
   loadSetup: () => import('./setup.ts'),
 };
 

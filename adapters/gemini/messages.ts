@@ -1,7 +1,7 @@
 import { type Fields, fields, list, text } from '../payload.ts';
 
 /** What the host makes the model say after a summary. The summary's own tags are the model's, and may be missing. */
-const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!';
+export const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!';
 const SESSION_CONTEXT = /^\s*<session_context>[\s\S]*?<\/session_context>/;
 
 export interface Message {

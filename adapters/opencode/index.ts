@@ -31,6 +31,9 @@ export const opencode: Omit<Adapter, 'id'> = {
     const sessionId = identifier(env[SESSION_VARIABLE]);
     return sessionId ? { sessionId, agentId: identifier(env[SUBAGENT_VARIABLE]) } : undefined;
   },
+  // Without the plugin, its shell is not told the session.
+  isOwnShell: (env) => Boolean(env.OPENCODE) && !env[SESSION_VARIABLE],
   launch: (prompt) => ['opencode', `--prompt=${prompt}`],
+  loadReader: () => import('./reader.ts'),
   loadSetup: () => import('./setup.ts'),
 };

@@ -5,6 +5,7 @@ import { appendToJournal } from '#session/journal/append';
 import type { Reason } from '#session/journal/entries';
 import { openJournal } from '#session/journal/journal';
 import { hasUnsavedWork, instanceState } from '#session/journal/state';
+import { consultTranscript } from '#session/transcript/second-witness';
 import { type Checkpoint, type CheckpointRequest, saveCheckpoint } from './create.ts';
 import { type Facts, gatherFacts } from './gather.ts';
 
@@ -33,6 +34,7 @@ export async function checkpointUnsavedWork(
   instance: Instance,
   request: Pick<CheckpointRequest, 'late' | 'stream'> & { isIdle?: boolean } = {},
 ): Promise<Checkpoint | undefined> {
+  await consultTranscript(project, instance);
   const journal = openJournal(project.store, instance.sessionId);
   const state = instanceState(journal.state, instance.agentId);
   if (!hasUnsavedWork(state)) return undefined;

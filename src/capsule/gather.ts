@@ -7,6 +7,7 @@ import type { Instance } from '#session/instance';
 import { currentWork } from '#session/journal/current-work';
 import type { Journal } from '#session/journal/journal';
 import { type InstanceState, instanceState } from '#session/journal/state';
+import { consultTranscript } from '#session/transcript/second-witness';
 import type { Work } from '#session/work';
 import { chosenTask } from '#tasks/binding';
 import { trustedLedger } from '#tasks/ledger/ledger';
@@ -17,7 +18,8 @@ export interface Sources {
   stream?: string;
   /** A reference to a task; by default the bound one. */
   task?: string;
-  skipCheckout?: boolean;
+  /** A text gives the reason. */
+  skipCheckout?: boolean | string;
   /** The session's, if the caller has it open already. */
   journal?: Journal;
 }
@@ -38,7 +40,7 @@ export interface Facts {
 
 export async function gatherFacts(project: Project, instance: Instance, sources: Sources): Promise<Facts> {
   const checkout = Promise.all([
-    sources.skipCheckout ? skippedSnapshot(project) : takeSnapshot(project),
+    sources.skipCheckout ? skippedSnapshot(project, sources.skipCheckout) : takeSnapshot(project),
     sources.skipCheckout ? undefined : diffTotals(project),
     currentStream(project, sources.stream),
   ]);
@@ -48,6 +50,7 @@ export async function gatherFacts(project: Project, instance: Instance, sources:
   // Before the journal is opened, so that an unknown task changes nothing.
   const chosen = chosenTask(project, ledger, instance, sources.task);
   const task = chosen && snapshotTask(ledger, chosen);
+  await consultTranscript(project, instance);
   const journal = await openSession(project, instance, sources.journal);
   const state = instanceState(journal.state, instance.agentId);
   const recorded = currentWork(state, [...ledger.pins, ...journal.state.pins]);
@@ -59,8 +62,9 @@ export async function gatherFacts(project: Project, instance: Instance, sources:
   return { instance, journal, state, work, task, snapshot, totals, stream, digest };
 }
 
-function skippedSnapshot(project: Project): Snapshot {
-  return { state: 'unknown', backend: backendOf(project), reason: 'the checkout was skipped' };
+function skippedSnapshot(project: Project, why: true | string): Snapshot {
+  const reason = why === true ? 'the checkout was skipped' : why;
+  return { state: 'unknown', backend: backendOf(project), reason };
 }
 
 /** Leaves out times, which differ even when nothing else does. */

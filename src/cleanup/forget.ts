@@ -71,6 +71,8 @@ export async function forgetSession(project: Project, sessionId: string): Promis
   );
   const checkpoints = namesIn(store, source.files.capsules).filter((name) => name.endsWith('.json')).length;
   retireGeneration(store, source.files, generationsOf(store, source.files).at(-1) ?? 0);
+  // Without this, the next `resume` would import it again from its host's transcript.
+  store.touch(source.files.forgotten);
   store.remove(source.files.directory);
   store.remove(source.files.heartbeat);
   for (const name of namesIn(store, LAYOUT.streams))

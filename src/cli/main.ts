@@ -10,6 +10,7 @@ import { registerErase } from './commands/erase.ts';
 import { registerExport } from './commands/export.ts';
 import { registerForHosts } from './commands/for-hosts.ts';
 import { registerHandoff } from './commands/handoff.ts';
+import { registerImport } from './commands/import.ts';
 import { registerInit } from './commands/init.ts';
 import { registerPin, registerUnpin } from './commands/pins.ts';
 import { registerRecall } from './commands/recall.ts';
@@ -38,6 +39,7 @@ const GROUPS = {
   ],
   'Checkpoints and the record:': [
     registerCheckpoint,
+    registerImport,
     registerTimeline,
     registerUnpin,
     registerExport,

@@ -49,7 +49,7 @@ export async function chooseCheckpoint(
   const { id, onUnreadable } = wanted;
   const caller = reader && !isGuessed(reader) ? reader : undefined;
   if (id !== undefined) {
-    const named = await findNamed(project, id);
+    const named = await findNamed(project, id, onUnreadable);
     if (!Array.isArray(named)) return { ...named, task: wanted.task, others: [] };
     const stream = wanted.stream && (await currentStream(project, wanted.stream));
     // The prompt that asked for the work has its words too.
@@ -88,7 +88,11 @@ async function candidatesHere(
   wanted: Wanted,
 ): Promise<PieceOfWork[]> {
   const inherited = caller ? openJournal(project.store, caller.sessionId).state.main.inherited : [];
-  const all = (await workHere(project, wanted)).flatMap((work) => {
+  const recorded = await workHere(project, wanted);
+  const { withNativeHere } = await import('./import/with-native.ts');
+  const isOpenQuestion = !wanted.stream && !wanted.task;
+  const warn = wanted.onUnreadable ?? ((): void => undefined);
+  const all = (isOpenQuestion ? await withNativeHere(project, recorded, warn) : recorded).flatMap((work) => {
     if (!work.checkpoint && work.isLive) return [];
     // Asking twice gives the same answer.
     return inherited.includes(work.checkpoint?.capsule.capsule_id ?? '')

@@ -3,11 +3,11 @@ import type { Project } from '#base/project/project';
 import { quoteInline, quoteName } from '#base/text/quote';
 import { findCapsule } from '#capsule/find';
 import type { StoredCapsule } from '#capsule/read';
-import { projectAbove } from '#recovery/work/list';
+import { allWork, projectAbove } from '#recovery/work/list';
 import type { PieceOfWork } from '#recovery/work/piece';
 import { matchWork } from '#recovery/work/rank';
 import { sessionsStartingWith } from '#session/resolve';
-import { listSessions } from './sessions.ts';
+import { withNative } from './sessions.ts';
 
 /** A checkpoint, with the project whose store holds it. */
 export interface Held {
@@ -23,7 +23,11 @@ export function looksLikeId(name: string): boolean {
 }
 
 /** What an argument of `resume` names: one checkpoint, or the work that matches it, best first. */
-export async function findNamed(project: Project, given: string): Promise<Held | PieceOfWork[]> {
+export async function findNamed(
+  project: Project,
+  given: string,
+  warn: (problem: string) => void = () => undefined,
+): Promise<Held | PieceOfWork[]> {
   const name = given.trim();
   const isId = looksLikeId(name);
   let unknownId: unknown;
@@ -33,7 +37,7 @@ export async function findNamed(project: Project, given: string): Promise<Held |
     if (errorCode(error) !== 'unknown_checkpoint') throw error;
     unknownId = error;
   }
-  const { pieces } = await listSessions(project, { all: true });
+  const { pieces } = await allWork(project);
   const ids = sessionsStartingWith(
     pieces.map(({ sessionId }) => sessionId),
     name,
@@ -47,9 +51,13 @@ export async function findNamed(project: Project, given: string): Promise<Held |
       [heading, ...ids.slice(0, 5).map((id) => `  ${quoteName(id)}`)].join('\n'),
     );
   }
+  const { nativeWithId } = await import('./import/with-native.ts');
+  const mayBeNative = isId || /^\S*[\d_]\S*$/.test(name);
+  const native = mayBeNative && (await nativeWithId(project, withId[0]?.sessionId ?? name, warn));
+  if (native) return [native];
   if (withId.length > 0) return withId.slice(0, 1);
   if (isId) throw unknownId;
-  const matches = matchWork(pieces, name);
+  const matches = matchWork((await withNative(project, { pieces, omitted: 0 }, warn)).pieces, name);
   if (matches.length > 0) return matches;
   throw new HarnError(
     'unknown_checkpoint',

@@ -29,6 +29,8 @@ export interface SettledWork {
   edits: Edit[];
   omitted: Omitted;
   gap?: Gap;
+  /** Its latest part comes from the host's transcript. */
+  isImported?: boolean;
 }
 
 /** A checkpoint as it may be shown today: vetted, corrected, and without the paths that were excluded since. */
@@ -67,5 +69,6 @@ export async function settleWork(project: Project, source: Source, taskId?: stri
   const work = allowedWork(currentWork(state, session.pins), privacy);
   const forTask = source.session ? taskId : capsule?.task?.id;
   work.earlier_reports = correctedReports(store, work.earlier_reports, forTask);
-  return { checkpoint, work, edits, gap, omitted: state.omitted };
+  const isImported = session.imported === session.main.revision;
+  return { checkpoint, work, edits, gap, isImported, omitted: state.omitted };
 }

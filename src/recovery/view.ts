@@ -11,6 +11,7 @@ import { workForGit } from '#session/facts';
 import type { Instance } from '#session/instance';
 import { openJournal } from '#session/journal/journal';
 import { instanceState } from '#session/journal/state';
+import { consultTranscript } from '#session/transcript/second-witness';
 import { boundTask } from '#tasks/binding';
 import { trustedLedger } from '#tasks/ledger/ledger';
 import type { LedgerState, Task } from '#tasks/ledger/state';
@@ -62,7 +63,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
   ]);
   const madeFor = audience === 'same agent' ? undefined : source.checkpoint?.capsule.task;
   const task = viewing.task ?? (madeFor ? taskById(ledger, madeFor.id) : boundTask(project, ledger, reader));
-  const { checkpoint, work, edits, omitted, gap } = await settleWork(project, source, task?.id);
+  const { checkpoint, work, edits, omitted, gap, isImported } = await settleWork(project, source, task?.id);
   const { commands, touched_files } = await withLiveEffects(project, work);
   const whole = {
     ...work,
@@ -77,7 +78,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
     attributeDrift(project, checkpoint.capsule, await computeDrift(project, saved, live), reader?.sessionId);
   const madeIn = currentWorktree(project, checkpoint?.capsule.worktree ?? project.worktree);
   return {
-    ...{ audience, reader, checkpoint, omitted, gap, ledger, task, live, saved, drift },
+    ...{ audience, reader, checkpoint, omitted, gap, isImported, ledger, task, live, saved, drift },
     work:
       audience === 'git'
         ? (await import('../session/evidence/for-git.ts')).withCommandsForGit(
@@ -96,6 +97,7 @@ export async function viewOwnWork(
   session: Instance,
   journal = openJournal(project.store, session.sessionId),
 ): Promise<WorkView> {
+  if (await consultTranscript(project, session)) journal.catchUp();
   const [live, isPlanted] = await Promise.all([
     takeSnapshot(project),
     isSessionTracked(project, session.sessionId),

@@ -17,7 +17,7 @@ import { openHookProject } from './hook-project.ts';
 import { type Limits, limitsOf, subprocessMs } from './limits.ts';
 import { handlesSession, isWired } from './ownership.ts';
 import { settingsNotice } from './settings-notice.ts';
-import { checkpointUnderPressure, crossesPressure, withTranscriptCounters } from './usage.ts';
+import { checkpointUnderPressure, crossesPressure, noteTranscript, withTranscriptCounters } from './usage.ts';
 
 interface HookCall extends HookArguments {
   hook: HookName;
@@ -89,6 +89,7 @@ export async function handleCall(
   const latest = { ...context, event: events.at(-1) ?? event };
   // An event that the host does not wait for may come after a limit or the session's end, so it shows no life.
   const wasStalled = !wired.async && ((await attempt(() => beat(latest, call.hostPid))) ?? false);
+  await attempt(() => noteTranscript(context));
   await attempt(() => call.watch?.(context));
   let output: string | undefined;
   for (const each of events) {

@@ -10,12 +10,12 @@ import type { HookContext } from './context.ts';
 
 const TRANSCRIPT_TAIL_BYTES = 512 * 1024;
 
-/** With `transcript: counters`, adds token counts and an exit code from the transcript's end. Never its text. */
+/** Unless `transcript` is off, adds token counts and an exit code from the transcript's end. Never its text. */
 export function withTranscriptCounters({ settings }: Project, adapter: Adapter, event: HostEvent): HostEvent {
   const { transcriptPath, detail, usage } = event;
   // Around a compaction the transcript still describes the old context.
   const isStale = detail.type === 'session_start' || detail.type === 'compacted';
-  if (settings.transcript !== 'counters' || !adapter.readCounters || !transcriptPath || isStale) return event;
+  if (settings.transcript === 'off' || !adapter.readCounters || !transcriptPath || isStale) return event;
   const tail =
     readRegularFile(transcriptPath, { from: -TRANSCRIPT_TAIL_BYTES, followLinks: true })?.toString() ?? '';
   const records = tail.split('\n').reverse().map(parseFields);
@@ -32,6 +32,14 @@ export function withTranscriptCounters({ settings }: Project, adapter: Adapter, 
       action: { ...detail.action, exitCode: detail.action.exitCode ?? counters.exitCode },
     },
   };
+}
+
+/** With `transcript: full`, notes where the transcript is, for whichever process next makes a checkpoint or a briefing. */
+export async function noteTranscript({ project, event, files }: HookContext): Promise<void> {
+  const { transcriptPath: file, agentId, detail } = event;
+  if (project.settings.transcript !== 'full' || !file || agentId || detail.type === 'tool') return;
+  const { readNote, updateNote } = await import('../session/transcript/note.ts');
+  if (readNote(project.store, files).file !== file) await updateNote(project.store, files, { file });
 }
 
 /** True once each time that usage passes the set share of a known window. */

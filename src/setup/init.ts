@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { ADAPTERS, type Host, loadHosts } from '#adapters/index';
 import { isPortable } from '#base/edits/our-command';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
-import { homeDirectory } from '#base/settings/home';
-import { type Mode, SETTINGS_FILE, type Sensitivity } from '#base/settings/settings';
+import type { Mode, Sensitivity, Settings } from '#base/settings/settings';
 import { quoteName } from '#base/text/quote';
 import { planExclusions, trackedWithMachinePaths } from './git-exclude.ts';
 import { planHookRemoval, planHooks, wantedForm } from './hooks.ts';
@@ -20,6 +18,7 @@ export interface InitOptions extends Target {
   mode?: Mode;
   checkpointOnStop?: boolean;
   sensitivity?: Sensitivity;
+  transcript?: Settings['transcript'];
   /** Write only what can be committed. */
   team?: boolean;
   /** Left out, these two are only brought up to date where they are installed. */
@@ -124,11 +123,11 @@ async function planHooksOff(setup: Setup, project: Project, options: InitOptions
 }
 
 /** Choices go in the settings, not the hook entries, so that changing one does not cost the host's trust. */
-async function planSettings(
-  { plan, warnings }: Setup,
-  project: Project,
-  options: InitOptions,
-): Promise<void> {
+async function planSettings(setup: Setup, project: Project, options: InitOptions): Promise<void> {
+  const { plan, warnings } = setup;
+  const { transcript } = options;
+  if (transcript)
+    (await import('./transcript-setting.ts')).planTranscript(setup, project, { ...options, transcript });
   const asked = { mode: options.mode, on_stop: options.checkpointOnStop, sensitivity: options.sensitivity };
   const current: Record<string, unknown> = project.settings.checkpoints;
   const isNeeded = ([key, value]: [string, unknown]): boolean =>
@@ -142,11 +141,8 @@ async function planSettings(
     warnings.push('checkpoints.mode is off in the settings, so the hooks will do nothing.');
   if (changes.length === 0) return;
 
-  const { withCheckpointSettings } = await import('./settings-edit.ts');
-  const projectDirectory = existsSync(path.join(project.worktree, SETTINGS_FILE))
-    ? project.worktree
-    : project.root;
-  const file = path.join(options.scope === 'user' ? homeDirectory() : projectDirectory, SETTINGS_FILE);
+  const { settingsFile, withSettings } = await import('./settings-edit.ts');
+  const file = settingsFile(project, options.scope);
   const summary = changes.map(([key, value]) => `checkpoints.${key}: ${value}`).join(', ');
-  plan.edit(file, summary, (text) => withCheckpointSettings(text, file, Object.fromEntries(changes)));
+  plan.edit(file, summary, (text) => withSettings(text, file, Object.fromEntries(changes), 'checkpoints'));
 }

@@ -13,6 +13,7 @@ export function titleOf({ title, note }: WorkSummary): string {
 export function stateInWords(work: WorkSummary): string {
   if (work.isContinued && !work.isLive) return 'continued in another session';
   const state = stateOf(work);
+  if (state === 'unknown') return 'state unknown';
   return state === 'limit' ? 'stopped by a limit' : state;
 }
 

@@ -5,6 +5,7 @@ import { cpus, platform } from 'node:os';
 import { parseArgs } from 'node:util';
 import { runIsolated } from '../hosts/namespace.mjs';
 import { removeRepositories } from './fixtures.ts';
+import { reportImportMemory } from './import.ts';
 import { reportRedaction } from './redaction/report.ts';
 import { reportRetention } from './retention/report.ts';
 import { reportServer } from './server.ts';
@@ -14,7 +15,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: 'string', default: '30' } },
 });
-const known = [...Object.keys(GROUPS), 'server', 'hosts', 'retention', 'redaction'];
+const known = [...Object.keys(GROUPS), 'import-memory', 'server', 'hosts', 'retention', 'redaction'];
 const chosen = positionals.length > 0 ? positionals : known;
 const rounds = Number(values.rounds);
 if (chosen.some((name) => !known.includes(name)) || !(rounds >= 1)) {
@@ -29,6 +30,7 @@ try {
     chosen.filter((name) => name in GROUPS),
     rounds,
   );
+  if (chosen.includes('import-memory')) reportImportMemory();
   if (chosen.includes('server')) await reportServer();
 } finally {
   removeRepositories();

@@ -10,6 +10,7 @@ import {
   withoutCodeCache,
   workingSession,
 } from './fixtures.ts';
+import { importRows } from './import.ts';
 import { cliJob, hookJob, peakMegabytes, shellJob, timeInterleaved } from './measure.ts';
 
 const PROMPT = 'Make the client retry on 503, and keep the public names as they are. '.repeat(6);
@@ -169,6 +170,8 @@ export const GROUPS = {
       ['harn context --full', context, 6],
     ];
   },
+
+  import: importRows,
 
   async growth() {
     const rows = [];

@@ -5,6 +5,7 @@ import { isMapping, type Mapping, type ParsedSettings, parseSettings } from './p
 import { restrict } from './restrictions.ts';
 import { settingsSchema } from './schema.ts';
 import type { Settings } from './settings.ts';
+import { chosenTranscript } from './transcript-choice.ts';
 
 export interface LoadedSettings {
   settings: Settings;
@@ -21,8 +22,14 @@ export function resolveSettings(sources: SettingsSource[], lastValid: Settings):
   const problem = parsed.find((source) => source.problem)?.problem ?? null;
   const usable = parsed.filter((source) => !source.problem).map((source) => source.values);
   const merged = v.parse(settingsSchema(), usable.reduce(merge, {}));
+  merged.transcript = chosenTranscript(
+    sources.map(({ file }, at) => ({ file, level: parsed[at]?.values.transcript })),
+  );
+  // The last valid settings may be a cache that came with a clone.
+  const fallback =
+    lastValid.transcript === 'full' ? { ...lastValid, transcript: merged.transcript } : lastValid;
   // The user's own file comes last, so that no `!` pattern of the project's undoes it.
-  const settings = parsed.reduceRight(restrict, problem ? lastValid : merged);
+  const settings = parsed.reduceRight(restrict, problem ? fallback : merged);
   if (problem && merged.checkpoints.mode === 'off') settings.checkpoints.mode = 'off';
   return { settings, problem };
 }

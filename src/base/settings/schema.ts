@@ -7,6 +7,7 @@ import {
   MODES,
   SENSITIVITIES,
   type Settings,
+  TRANSCRIPT_LEVELS,
 } from './settings.ts';
 
 type WithDefault<T> = v.OptionalSchema<Schema<T>, T>;
@@ -47,7 +48,7 @@ export function settingsSchema(): Schema<Settings> {
       }),
       {},
     ),
-    transcript: v.optional(v.picklist(['off', 'counters']), transcript),
+    transcript: v.optional(v.picklist(TRANSCRIPT_LEVELS), transcript),
     stream: v.optional(v.nullable(text(200)), stream),
     sessions: v.optional(
       v.strictObject({

@@ -1,6 +1,7 @@
 export const SETTINGS_FILE = '.harnery.yaml';
 export const MODES = ['script', 'prompt', 'auto', 'off'] as const;
 export const SENSITIVITIES = ['private', 'project'] as const;
+export const TRANSCRIPT_LEVELS = ['off', 'counters', 'full'] as const;
 export const MILESTONES = [
   'task_completed',
   'tests_passing',
@@ -19,7 +20,7 @@ export interface Settings {
   /** How the project's own checks start. They are only compared with what the agent ran. */
   checks: string[];
   context: { pressure_percent: number; window_tokens: number | null };
-  transcript: 'off' | 'counters';
+  transcript: (typeof TRANSCRIPT_LEVELS)[number];
   stream: string | null;
   sessions: { live_minutes: number; offer_hours: number };
   tasks: { required: boolean };

@@ -10,6 +10,7 @@ export const LAYOUT = {
   seen: 'seen',
   documents: 'documents',
   servers: 'servers',
+  forgotten: 'forgotten',
   events: 'events.jsonl',
   ledger: 'ledger.json',
   pruning: 'pruning.json',
@@ -34,6 +35,10 @@ export interface SessionFiles {
   server: string;
   /** Where its turns stand in the project's order of work. */
   turns: string;
+  /** Where the host keeps its transcript, and how far that has been read. */
+  transcript: string;
+  /** Says, from outside the session's folder, that the user erased it. */
+  forgotten: string;
   heartbeat: string;
   capsules: string;
   attachments: string;
@@ -63,6 +68,8 @@ export function sessionFilesByHash(store: Store, sessionHash: string): SessionFi
     notes: `${directory}/notes.jsonl`,
     server: `${directory}/server.jsonl`,
     turns: `${directory}/turns.jsonl`,
+    transcript: `${directory}/transcript.json`,
+    forgotten: `${LAYOUT.forgotten}/${sessionHash}`,
     heartbeat: `${LAYOUT.heartbeats}/${sessionHash}.jsonl`,
     capsules: `${directory}/capsules`,
     attachments: `${directory}/attachments`,

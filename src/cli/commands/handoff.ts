@@ -3,10 +3,11 @@ import { ADAPTERS, findAdapter } from '#adapters/index';
 import { HarnError } from '#base/errors';
 import { quoteName } from '#base/text/quote';
 import { checkpointForHandoff } from '#handover/work-to-hand-over';
+import { choiceOf } from '#recovery/work/choose';
 import type { SessionChoice } from '#session/resolve';
 import { sayChosen } from '../chosen.ts';
 import { choice, currentProject, type JsonOption, sessionOption, withExample } from '../options.ts';
-import { printResult } from '../output.ts';
+import { printResult, warn } from '../output.ts';
 import { registerList, registerLoad } from './handoff-load.ts';
 import { registerSave } from './handoff-save.ts';
 
@@ -37,7 +38,12 @@ export function registerHandoff(program: Command): void {
       const to = findAdapter(flags.to);
       if (!to) throw new HarnError('usage', USAGE);
       const { launchHost, prepareHandoff } = await import('../../handover/launch.ts');
-      const stored = await checkpointForHandoff(await currentProject(), flags);
+      const { importForHandoff } = await import('../../handover/import/with-native.ts');
+      const here = await currentProject();
+      const imported = await importForHandoff(here, flags, warn);
+      const stored = imported
+        ? { ...imported.checkpoint, choice: await choiceOf(imported.work) }
+        : await checkpointForHandoff(here, flags);
       const { project } = stored.choice;
       const prepared = await prepareHandoff(project, stored);
       sayChosen(stored.choice, flags, { isData: true });

@@ -2,12 +2,20 @@ import type { Command } from 'commander';
 import { ADAPTER_IDS } from '#adapters/index';
 import { locate } from '#base/project/locate';
 import type { Project } from '#base/project/project';
-import { MODES, type Mode, SENSITIVITIES, type Sensitivity } from '#base/settings/settings';
+import {
+  MODES,
+  type Mode,
+  SENSITIVITIES,
+  type Sensitivity,
+  type Settings,
+  TRANSCRIPT_LEVELS,
+} from '#base/settings/settings';
 import { wrap } from '#base/text/layout';
 import { type InitOptions, planInit } from '#setup/init';
-import { applySetup, type Setup } from '#setup/setup';
+import { applySetup, emptySetup, type Setup } from '#setup/setup';
 import { planUninstall } from '#setup/uninstall';
 import { approveTargets, confirmOrStop, describePlan } from '../apply-plan.ts';
+import { confirm } from '../ask.ts';
 import { choice, currentProject, repeatableChoice, withExample } from '../options.ts';
 import { print, warn } from '../output.ts';
 
@@ -22,6 +30,7 @@ interface InitFlags extends SetupFlags {
   checkpoints?: Mode;
   checkpointStop?: boolean;
   sensitivity?: Sensitivity;
+  transcript?: Settings['transcript'];
   statusline?: boolean;
   mcp?: boolean;
   team?: boolean;
@@ -36,6 +45,9 @@ export function registerInit(program: Command): void {
     .addOption(
       choice('--sensitivity <level>', 'project also writes copies that you can commit', SENSITIVITIES),
     )
+    .addOption(
+      choice('--transcript <level>', "what hooks may read of the host's transcript", TRANSCRIPT_LEVELS),
+    )
     .option('--statusline', 'show context usage and the phase in the status line')
     .option('--mcp', "give agents harn's MCP tools, and record tool calls faster through that server")
     .option('--no-mcp', 'remove the server, and record through commands again')
@@ -47,7 +59,7 @@ export function registerInit(program: Command): void {
         location: locate(process.cwd()),
       });
       const { checkpoints: mode, checkpointStop: checkpointOnStop, statusline: statusLine } = flags;
-      const { sensitivity, mcp, skills, team } = flags;
+      const { sensitivity, mcp, skills, team, transcript } = flags;
       const options = {
         ...target(flags),
         mode,
@@ -57,10 +69,13 @@ export function registerInit(program: Command): void {
         mcp,
         skills,
         team,
+        transcript,
       };
       await carryOut(project, await planInit(project, options), flags);
       // Outside Git, the store is what marks the project's directory.
       if (!flags.dryRun && !flags.global && mode !== 'off') project.store.makeDirectory('.');
+      if (!flags.dryRun && !flags.yes && mode !== 'off' && process.stdin.isTTY)
+        await askAboutTranscript(project);
     });
   withExample(
     init,
@@ -103,4 +118,18 @@ async function carryOut(project: Project, setup: Setup, flags: SetupFlags): Prom
     print('', 'Done. Sessions that start from now on have the change.');
   }
   for (const notice of new Set(notices)) print('', wrap(notice));
+}
+
+/** The answer goes in the user's own settings, so that it is asked for once and never committed. */
+async function askAboutTranscript(project: Project): Promise<void> {
+  const { isTranscriptUndecided, planTranscript } = await import('../../setup/transcript-setting.ts');
+  if (!isTranscriptUndecided(project)) return;
+  print('');
+  const isWanted = await confirm(
+    "May checkpoints also read the host's own transcript, in all your projects? They then know of rewinds, exit codes and plans that hooks are not told.",
+  );
+  const setup = emptySetup();
+  planTranscript(setup, project, { scope: 'user', transcript: isWanted ? 'full' : 'off' });
+  applySetup(setup);
+  print(...describePlan(setup.plan), 'Edit that line, or use `harn init --transcript`, to change it.');
 }

@@ -3,10 +3,10 @@ import { count } from '#base/text/format';
 import { wrap } from '#base/text/layout';
 import { listSessions } from '#handover/sessions';
 import { rankedWork } from '#recovery/work/choose';
-import { rankForTakeOver } from '#recovery/work/rank';
+import { contenders, rankForTakeOver } from '#recovery/work/rank';
 import { sessionLines, workJson } from '#views/terminal/sessions';
 import { currentProject, type JsonOption, withExample } from '../options.ts';
-import { print, printJson } from '../output.ts';
+import { print, printJson, warn } from '../output.ts';
 
 export function registerSessions(program: Command): void {
   const sessions = program
@@ -16,11 +16,12 @@ export function registerSessions(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (flags: JsonOption & { all?: boolean }) => {
       const project = await currentProject();
-      const { pieces, omitted } = await listSessions(project, flags);
+      const { pieces, omitted } = await listSessions(project, warn, flags);
       if (flags.json) return printJson(pieces.map(workJson));
       if (pieces.length === 0)
         return print(wrap('No work is recorded here yet. `harn doctor` checks that the hooks run.'));
-      const [best] = rankForTakeOver(await rankedWork(project, {}));
+      const native = pieces.filter(({ importNow, isHere }) => importNow && isHere);
+      const [best] = rankForTakeOver(contenders([...(await rankedWork(project, {})), ...native]));
       const meant = pieces.find(
         ({ sessionId, stream }) => sessionId === best?.sessionId && stream === best.stream,
       );

@@ -22,6 +22,7 @@ export function forgottenSessionLines({
   return [
     `Erased session ${quoteName(session_id)}: ${erased.join(', ')}.`,
     "Tasks, decisions and project pins stay, and so does whatever another session's user or agent repeated in their own words.",
+    "The host's own copy of the session remains. harn imports it again only if you name it.",
     OUT_OF_REACH,
   ].map((line) => wrap(line));
 }

@@ -17,7 +17,7 @@ import type { Work } from '#session/work';
 import { settleAll } from '../settle.ts';
 import { summarize, type WorkSummary } from './summary.ts';
 
-/** Work that harn has a record of. */
+/** Work that harn has a record of, or can get one of. */
 export interface PieceOfWork extends WorkSummary {
   /** Whose store holds it: this project's, or that of the folder above, if its host was started there. */
   project: Project;
@@ -26,6 +26,8 @@ export interface PieceOfWork extends WorkSummary {
   /** Its journal holds more than the checkpoint does. */
   isUnsaved: boolean;
   fromRepository: boolean;
+  /** Set while only its host has a record of it, or of its latest part. */
+  importNow?(): Promise<StoredCapsule>;
 }
 
 /** Describes pieces of work as seen from one stream. */

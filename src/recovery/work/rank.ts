@@ -1,5 +1,6 @@
 import { foldText } from '#base/text/fold';
 import { DAY_MS } from '#base/text/format';
+import type { PieceOfWork } from './piece.ts';
 import { isUnfinished, type WorkSummary } from './summary.ts';
 
 /** A weekly limit may take this long to reset. Work that was left for longer was probably given up. */
@@ -20,6 +21,20 @@ export function rankWork<Work extends WorkSummary>(list: Work[]): Work[] {
 export function rankForTakeOver<Work extends WorkSummary>(list: Work[]): Work[] {
   const rank = (work: Work): number => (work.isLive ? Math.max(tier(work), TIERS.finished) : tier(work));
   return latestFirst(list).sort((a, b) => rank(a) - rank(b));
+}
+
+/** The best of the recorded work, unless none is worth taking over. */
+export function bestRecorded(list: PieceOfWork[]): PieceOfWork | undefined {
+  const [best] = rankForTakeOver(
+    list.filter(({ importNow, fromRepository }) => !importNow && !fromRepository),
+  );
+  return best && !best.isTrivial && !best.isContinued ? best : undefined;
+}
+
+/** Without the sessions that would have to be imported, and that recorded work has followed. */
+export function contenders(list: PieceOfWork[]): PieceOfWork[] {
+  const since = bestRecorded(list)?.workedAt ?? '';
+  return list.filter(({ importNow, workedAt }) => !importNow || workedAt > since);
 }
 
 /** The work that has every word, that with all of them in its title first. */

@@ -18,6 +18,10 @@ export interface WorkSummary {
   /** Later work has a higher number. It is a time in milliseconds, unless the clock has stepped back. */
   order: number;
   files: string[];
+  /** Only a part of its host's transcript was read, so `files` may not be all. */
+  hasMoreFiles?: boolean;
+  /** Its host's transcript was not read at all, so `ending` is not known. */
+  isUnread?: boolean;
   isLive: boolean;
   /** How it stands, or would if its session stopped now. */
   ending: Ending;
@@ -38,7 +42,8 @@ const MAX_TRIVIAL_REQUESTS = 2;
 const QUESTION = /[?？؟]\s*$|^(?:what|why|how|where|who|which|is|are|does|explain|hi|hello|hey)\b(?!-)/i;
 const POLITE_INSTRUCTION = /^(?:please|(?:can|could|would|will) (?:you|we))\b/i;
 
-export function stateOf(work: WorkSummary): 'live' | WorkSummary['ending'] {
+export function stateOf(work: WorkSummary): 'live' | 'unknown' | WorkSummary['ending'] {
+  if (work.isUnread) return 'unknown';
   return work.isLive ? 'live' : work.ending;
 }
 
@@ -65,7 +70,7 @@ export function summarize(
   };
 }
 
-function asTitle(text: string): string {
+export function asTitle(text: string): string {
   return clip(oneLine(text), MAX_TITLE_BYTES);
 }
 

@@ -110,6 +110,11 @@ function applyBookkeeping(session: SessionState, instance: InstanceState, entry:
     case 'gap':
       session.gap = { at: entry.at, cause: entry.cause };
       break;
+    case 'transcript':
+      // Entries may have been taken out, and the work must still count as changed.
+      instance.revision = Math.max(instance.revision, instance.checkpoint?.revision ?? 0) + 1;
+      if (entry.imported) session.imported = instance.revision;
+      break;
     case 'pin':
       session.pins.push({ id: entry.id, at: entry.at, text: entry.text, scope: 'session' });
       break;

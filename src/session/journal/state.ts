@@ -80,6 +80,8 @@ export const SessionStateSchema = v.object({
   pins: v.array(PinSchema),
   /** The latest time that tool calls may have gone unrecorded. */
   gap: v.optional(GapSchema),
+  /** The revision of the main agent's work at its latest import. */
+  imported: v.optional(Count),
   main: InstanceStateSchema,
   /** Least recently active first. */
   subagents: v.array(InstanceStateSchema),

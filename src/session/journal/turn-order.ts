@@ -19,6 +19,7 @@ const BOOKKEEPING: Entry['type'][] = [
   'pin',
   'unpin',
   'withdrawn',
+  'transcript',
   'compacted',
 ];
 

@@ -11,7 +11,7 @@ export function openingOf(view: WorkView): string {
   return `${originOf(view)} The record has a gap, so edits, commands and checks may be missing: harn's MCP server, which records tool calls, ${GAP_CAUSES[gap.cause]} (noticed ${ago(gap.at)}).`;
 }
 
-function originOf({ audience, checkpoint, task, problem, otherWorktree }: WorkView): string {
+function originOf({ audience, checkpoint, task, problem, otherWorktree, isImported }: WorkView): string {
   if (audience === 'same agent') {
     const saved =
       checkpoint && `checkpoint ${checkpoint.capsule.generation}, ${ago(checkpoint.capsule.created_at)}`;
@@ -21,11 +21,12 @@ function originOf({ audience, checkpoint, task, problem, otherWorktree }: WorkVi
   }
   if (!checkpoint)
     return `there is no checkpoint to resume${task ? ' for this task' : ' in this stream'}. \`harn checkpoint\` makes one, and \`harn sessions\` lists other work.`;
-  const { capsule_id, review_status, late, task: madeFor } = checkpoint.capsule;
+  const { capsule_id, review_status, late, repo, task: madeFor } = checkpoint.capsule;
   const sentences = [
     `checkpoint ${capsule_id}, ${describeCheckpoint(checkpoint)}.`,
     review_status && 'Nobody has reviewed it.',
-    late && 'Its checkout was recorded after the session had stopped.',
+    isImported && "It was imported from the host's transcript, so the checkout at the time is unknown.",
+    late && !isImported && repo.dirty !== null && 'Its checkout was recorded after the session had stopped.',
     otherWorktree && `It was made in another worktree, ${quoteName(otherWorktree)}.`,
     task && madeFor && madeFor.id !== task.id && `It was made for another task, ${madeFor.display_id}.`,
   ];

@@ -8,7 +8,7 @@ import { isUnfinished, stateOf, type WorkSummary } from '#recovery/work/summary'
 import { hostName } from '#session/instance';
 import { stateInWords, titleOf } from '../describe-work.ts';
 
-type Listed = WorkSummary & Partial<Pick<PieceOfWork, 'checkpoint' | 'fromRepository'>>;
+type Listed = WorkSummary & Partial<Pick<PieceOfWork, 'checkpoint' | 'fromRepository' | 'importNow'>>;
 
 const MIN_ID_LENGTH = 8;
 const MAX_ID_BYTES = 40;
@@ -30,6 +30,8 @@ export function workJson(work: Listed): Record<string, unknown> {
     continued: work.isContinued,
     here: work.isHere,
     capsule_id: work.checkpoint?.capsule.capsule_id ?? null,
+    recorded: !work.importNow,
+    files_complete: !work.hasMoreFiles,
     from_repository: work.fromRepository ?? false,
   };
 }
@@ -41,7 +43,7 @@ export function sessionLines(list: Listed[], worktree: string, meant?: Listed): 
   return list.flatMap((work, index) => {
     const label = `${work === meant ? '*' : ' '} ${ids[index]?.padEnd(width)}  `;
     const indent = ' '.repeat(label.length);
-    const lines = [workFacts(work, worktree), ...fileNames(work.files)];
+    const lines = [workFacts(work, worktree), ...fileNames(work)];
     return [hanging(label, titleOf(work)), ...lines.map((line) => wrap(line, indent))];
   });
 }
@@ -54,16 +56,17 @@ export function workFacts(work: Listed, worktree: string): string {
     work.stream && quoteName(work.stream),
     elsewhere && `in ${quoteName(path.relative(worktree, work.worktree ?? ''))}`,
     work.fromRepository && 'from the repository',
+    work.importNow && 'not imported yet',
     ago(work.workedAt),
   ];
   return facts.filter(Boolean).join(', ');
 }
 
-export function fileNames(files: string[]): string[] {
+export function fileNames({ files, hasMoreFiles }: Listed): string[] {
   if (files.length === 0) return [];
   const named = files.slice(-MAX_NAMED_FILES).map(quoteName);
   return [
-    `${count(files.length, 'file')}: ${[...named, ...(files.length > named.length ? ['…'] : [])].join(', ')}`,
+    `${hasMoreFiles ? 'at least ' : ''}${count(files.length, 'file')}: ${[...named, ...(files.length > named.length ? ['…'] : [])].join(', ')}`,
   ];
 }
 

@@ -47,9 +47,7 @@ function overview(status: ProjectStatus, view: StreamView, here: string): string
   const rows: [string, string[]][] = [
     [
       'Work',
-      chosen
-        ? [titleOf(chosen), workFacts(chosen, here), ...fileNames(chosen.files)]
-        : ['none recorded here'],
+      chosen ? [titleOf(chosen), workFacts(chosen, here), ...fileNames(chosen)] : ['none recorded here'],
     ],
     ['Limit', limits.map(limitLine)],
     [
