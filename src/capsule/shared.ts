@@ -43,5 +43,5 @@ export function asFromRepository({
 
 /** Shared copies live in the worktree, not the main checkout, so that they can be committed on its branch. */
 function sharedStore({ store, worktree }: Project): Store {
-  return worktree === store.root ? store : new Store(worktree, store.hash);
+  return worktree === store.root ? store : new Store(worktree);
 }

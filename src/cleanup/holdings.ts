@@ -48,7 +48,7 @@ export function readHoldings(store: Store, hash: string, shared: CapsuleFile[]):
 /** The store, and each linked worktree's `.harnery/`, which holds its shared copies. */
 export function allStores({ root, worktree, store }: Project): Store[] {
   const worktrees = new Set([worktree, ...worktreesOfStore(root)].filter((directory) => directory !== root));
-  return [store, ...[...worktrees].map((directory) => new Store(directory, store.hash))];
+  return [store, ...[...worktrees].map((directory) => new Store(directory))];
 }
 
 export function sharedNames(store: Store): string[] {

@@ -9,7 +9,7 @@ export function mayHaveCheckpoints(project: Project): boolean {
   if (settings.sessions.offer_hours === 0) return false;
   return (
     store.stat(LAYOUT.streams) !== undefined ||
-    new Store(worktree, store.hash).stat(LAYOUT.shared) !== undefined ||
+    new Store(worktree).stat(LAYOUT.shared) !== undefined ||
     projectsAbove(project).length > 0
   );
 }

@@ -15,7 +15,7 @@ import type { ServerOptions } from './call.ts';
 
 /** Handles the events that a host sends as tool calls, and shows command hooks that it is there to do so. */
 export class HookTool {
-  private readonly stores = new Map<string, Store>();
+  private readonly roots = new Set<string>();
   private presence: Presence = {};
   private inHand = 0;
 
@@ -73,8 +73,8 @@ export class HookTool {
   }
 
   private join(store: Store): void {
-    if (this.stores.has(store.root)) return;
-    this.stores.set(store.root, store);
+    if (this.roots.has(store.root)) return;
+    this.roots.add(store.root);
     // A killed server that had this process id may have left its file.
     store.remove(presenceFile(process.pid));
     showPresence(store, this.presence, this.inHand > 0);
@@ -86,9 +86,9 @@ export class HookTool {
   }
 
   private inEachStore(action: (store: Store) => unknown): void {
-    for (const { root, hash } of this.stores.values()) {
+    for (const root of this.roots) {
       // A new one each time, since a Store remembers which folders it has found safe.
-      const store = new Store(root, hash);
+      const store = new Store(root);
       try {
         if (store.exists()) action(store);
       } catch {

@@ -1,6 +1,5 @@
 import { errorCode, errorMessage, isHarnError } from '#base/errors';
 import { locate } from '#base/project/locate';
-import { loadHash } from '#base/store/hash';
 import type { LogLine } from '#base/store/logger';
 import { Store } from '#base/store/store';
 
@@ -48,7 +47,6 @@ export async function runSafely(name: string, run: (log: RunLog) => Promise<void
     log.fail(error);
     void finish();
   });
-  void loadHash();
   await run(log).catch((error: unknown) => log.fail(error));
   await finish();
 }
@@ -60,6 +58,6 @@ export function flushLog(log: RunLog): Promise<void> {
 
 async function flush({ store, context, lines }: RunLog): Promise<void> {
   if (lines.length === 0) return;
-  const target = store ?? new Store(locate(process.cwd()).root, await loadHash());
+  const target = store ?? new Store(locate(process.cwd()).root);
   if (target.exists()) (await import('../base/store/logger.ts')).writeLog(target, context, lines.splice(0));
 }

@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import { projectsAbove } from '#base/project/above';
 import { type Location, locate, pathWithin } from '#base/project/locate';
 import { Hashed } from '#base/store/fields';
-import { loadHash } from '#base/store/hash';
 import { LAYOUT, sessionFiles } from '#base/store/layout';
 import { appendRecords, readLines } from '#base/store/records';
 import { Store } from '#base/store/store';
@@ -34,15 +33,14 @@ export async function locateCommand(cwd: string): Promise<Location> {
   const above = projectsAbove(nearest);
   const [outer] = above;
   if (!outer) return nearest;
-  const hash = await loadHash();
   const hasCaller = ({ root }: Location): boolean => {
-    const store = new Store(root, hash);
+    const store = new Store(root);
     return instancesInEnvironment().some(({ sessionId }) =>
       store.stat(sessionFiles(store, sessionId).heartbeat),
     );
   };
   const isSubmodule =
     nearest.gitDirectory && outer.gitDirectory && pathWithin(outer.gitDirectory, nearest.gitDirectory);
-  const isPartOfOuter = isSubmodule && !new Store(nearest.root, hash).exists();
+  const isPartOfOuter = isSubmodule && !new Store(nearest.root).exists();
   return [nearest, ...above].find(hasCaller) ?? (isPartOfOuter ? outer : nearest);
 }

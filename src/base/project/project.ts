@@ -1,7 +1,6 @@
 import { loadPrivacy, type Privacy } from '../privacy/privacy.ts';
 import { loadSettings } from '../settings/load.ts';
 import type { Settings } from '../settings/settings.ts';
-import { loadHash } from '../store/hash.ts';
 import { Store } from '../store/store.ts';
 import { type Location, locate } from './locate.ts';
 
@@ -23,7 +22,7 @@ interface OpenOptions {
 const COMMAND_SUBPROCESS_MS = 10_000;
 
 export async function openProject(location: Location, options: OpenOptions = {}): Promise<Project> {
-  const store = new Store(location.root, await loadHash());
+  const store = new Store(location.root);
   if (options.createStore) store.makeDirectory('.');
   const { settings, problem } = await loadSettings(store, location.worktree);
   const privacy = await loadPrivacy(settings.privacy, [location.worktree, location.root]);

@@ -2,7 +2,7 @@ import fs, { type Stats } from 'node:fs';
 import path from 'node:path';
 import { HarnError, MISSING, unless } from '../errors.ts';
 import { type ReadOptions, readRegularFile, regularFileSize } from './files.ts';
-import type { Hash } from './hash.ts';
+import { type Hash, xxh64 } from './hash.ts';
 import { reclaim, reclaimTemporaryNames } from './planted.ts';
 
 export const STORE_NAME = '.harnery';
@@ -15,13 +15,11 @@ const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = fs.constants;
  */
 export class Store {
   readonly directory: string;
+  readonly hash: Hash = xxh64;
   private readonly checkedDirectories = new Set<string>();
   private ignoredByGit = false;
 
-  constructor(
-    readonly root: string,
-    readonly hash: Hash,
-  ) {
+  constructor(readonly root: string) {
     this.directory = path.join(root, STORE_NAME);
   }
 

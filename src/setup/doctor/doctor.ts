@@ -3,7 +3,6 @@ import { loadPrivacy } from '#base/privacy/privacy';
 import type { Location } from '#base/project/locate';
 import { openProject, type Project } from '#base/project/project';
 import { defaultSettings } from '#base/settings/settings';
-import { loadHash } from '#base/store/hash';
 import { Store } from '#base/store/store';
 import { type Check, guarded, problem, warning } from './check.ts';
 import { environmentChecks, gitChecks, settingsChecks } from './environment-checks.ts';
@@ -108,7 +107,7 @@ async function open(location: Location): Promise<{ project: Project; checks: Che
     const settings = defaultSettings();
     const project: Project = {
       ...location,
-      store: new Store(location.root, await loadHash()),
+      store: new Store(location.root),
       settings,
       settingsProblem: null,
       privacy: await loadPrivacy(settings.privacy),

@@ -44,7 +44,7 @@ export async function probeHooks(
       const names = (command: string): boolean =>
         [`${event.hook}.cjs`, `${event.hook} --`].some((mark) => command.includes(mark));
       const command = hooks.find((hook) => hook.event === event.name && names(hook.command))?.command;
-      const reason = command && (await probe(new Store(cwd, project.store.hash), env, host, event, command));
+      const reason = command && (await probe(new Store(cwd), env, host, event, command));
       if (reason) failures.push({ event: event.name, reason: clip(oneLine(reason), 300) });
     }
     return failures;
