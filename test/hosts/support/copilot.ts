@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { chatCompletions, QUOTA_EXCEEDED } from './chat-completions.ts';
 import { installHost, oneShot, processPerPrompt } from './host-process.ts';
@@ -33,7 +34,11 @@ export async function realCopilot(box) {
     skillPrefix: '/',
     say: (text) => ({ text }),
     shell: (command) => tool('bash', { command, description: 'Run' }),
-    create: (file, file_text) => tool('create', { path: box.path(file), file_text }),
+    create(file, file_text) {
+      // The tool makes no folders.
+      fs.mkdirSync(path.dirname(box.path(file)), { recursive: true });
+      return tool('create', { path: box.path(file), file_text });
+    },
     checklist: (open, done) => [
       sql(`INSERT INTO todos (id, title) VALUES ('first', '${done}'), ('second', '${open}')`),
       sql("UPDATE todos SET status = 'done' WHERE id = 'first'"),

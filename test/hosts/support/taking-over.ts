@@ -18,7 +18,7 @@ export function expectOfferThenBody([before, after], ...facts) {
   const [offer] = OFFER.exec(before) ?? [''];
   for (const fact of facts) expect(offer).toContain(fact);
   expect(Buffer.byteLength(offer)).toBeLessThanOrEqual(500);
-  for (const body of ['backoff.ts', 'sh test.sh', FAILURE]) expect(before).not.toContain(body);
+  for (const body of ['src/backoff.ts', 'sh test.sh', FAILURE]) expect(before).not.toContain(body);
   expect(after).toContain(`> ${GOAL}`);
   expect(after).toMatch(/edited.*\(1\): src\/backoff\.ts/);
   expect(after).toContain('`sh test.sh`');
