@@ -1,17 +1,10 @@
 import type { EventDetail, HostEvent, UsageSample } from '../events.ts';
+import { failureFrom } from '../failure.ts';
 import { startSource } from '../grouped-hooks.ts';
 import { amount, type Fields, fields, identifier, text } from '../payload.ts';
 import { describeCall } from '../tool-calls.ts';
 import { promptDetail } from './dialogue.ts';
 import { toolAction } from './tools.ts';
-
-/** Codex reports a failed request only in prose. */
-const FAILURE_CAUSES: readonly (readonly [RegExp, string])[] = [
-  [/ran out of room|context window/i, 'context_window'],
-  [/usage limit|quota/i, 'usage_limit'],
-  [/rate limit|\b429\b/i, 'rate_limit'],
-  [/high demand|\b5\d\d\b/i, 'server_error'],
-];
 
 export function parse(payload: Fields): HostEvent | undefined {
   const name = text(payload.hook_event_name);
@@ -72,11 +65,7 @@ function modelRequest(payload: Fields): EventDetail | undefined {
   if (payload.status === 'completed') return { type: 'model_response' };
   // A request that was cancelled still shows that its turn began.
   if (payload.status !== 'failed') return { type: 'actions', actions: [] };
-  const message = text(payload.error) ?? text(fields(payload.error).message) ?? '';
-  const cause = FAILURE_CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? 'request_failed';
-  const resets =
-    cause === 'usage_limit' ? /try again (?:at |(?=in ))(.{1,60})/i.exec(message)?.[1] : undefined;
-  return { type: 'failure', cause, modelUnavailable: cause !== 'context_window', resets };
+  return failureFrom(text(payload.error) ?? text(fields(payload.error).message) ?? '');
 }
 
 function parseUsage(payload: Fields): UsageSample | undefined {

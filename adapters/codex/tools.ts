@@ -1,8 +1,7 @@
 import type { ToolAction } from '../events.ts';
+import { patchedFiles } from '../patch.ts';
 import { checklistItems, type Fields, fields, text } from '../payload.ts';
 import { dialogueAction } from './dialogue.ts';
-
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 export function toolAction(payload: Fields): ToolAction | undefined {
   const input = fields(payload.tool_input);
@@ -15,7 +14,7 @@ export function toolAction(payload: Fields): ToolAction | undefined {
   if (payload.tool_name === 'Bash')
     return { type: 'command', command, output: text(payload.tool_response) ?? '' };
   // The patch names both ends of a move; the response names only the new one.
-  const files = [...command.matchAll(PATCHED_FILE)].map((match) => (match[1] ?? '').trim());
+  const files = patchedFiles(command);
   // Relative ones start at `cwd`, which follows a shell's `cd` here, as `workspace_cwd` does not.
   return { type: 'edit', paths: files };
 }

@@ -52,9 +52,9 @@ function parseDetail(name: string, payload: Fields, lacks: Delivery['lacks']): E
       return { type: 'session_start', source: startSource(payload.source) };
     case 'userPromptSubmitted':
       if (typeof payload.prompt !== 'string') return lacks('prompt');
-      return { type: 'prompt', text: payload.parentAgentId ? '' : typedByUser(payload.prompt) };
+      return { type: 'prompt', text: payload.parentAgentId ? '' : typedPrompt(payload.prompt) };
     case 'preCompact':
-      return { type: 'compacting' };
+      return { type: 'compacting', manual: payload.trigger === 'manual' };
     case 'agentStop':
       return { type: 'reply' };
     case 'errorOccurred':
@@ -67,6 +67,13 @@ function parseDetail(name: string, payload: Fields, lacks: Delivery['lacks']): E
     default:
       return toolCall(payload, lacks);
   }
+}
+
+/** A skill's slash command arrives as the whole text of the skill. */
+function typedPrompt(prompt: string): string {
+  const command = /^The user explicitly invoked the "(\/[^"]+)" skill\./.exec(prompt)?.[1];
+  if (!command) return typedByUser(prompt);
+  return `${command} ${/\nARGUMENTS: ([\s\S]*)\n<\/skill-context>/.exec(prompt)?.[1] ?? ''}`.trim();
 }
 
 function toolCall(payload: Fields, lacks: Delivery['lacks']): EventDetail | undefined {

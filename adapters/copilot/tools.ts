@@ -20,7 +20,7 @@ export const REQUIRED_INPUT = new Map([
 ]);
 
 const EXIT_LINE = /\n?<(?:[^<>\n]{0,80} completed|exited) with exit code (-?\d{1,9})>\s*$/;
-const STILL_RUNNING = /<command (?:started in|with shellId: .* is still running)/;
+const STILL_RUNNING = /<command (?:started in|with shellId: \S+ (?:is still running|moved to background))/;
 
 /** Arguments come as an object, as its JSON, or for `apply_patch` as the patch itself. */
 export function toolInput(args: unknown): Fields {

@@ -1,7 +1,7 @@
 import type { Inference, Memory } from '../adapter.ts';
 import type { EventDetail, HostEvent } from '../events.ts';
 import { startSource } from '../grouped-hooks.ts';
-import { amount, type Fields } from '../payload.ts';
+import { amount, type Fields, fields, identifier } from '../payload.ts';
 import { compressionIn, isMainConversation, messagesOf } from './messages.ts';
 
 /*
@@ -10,6 +10,7 @@ import { compressionIn, isMainConversation, messagesOf } from './messages.ts';
  *   compression  a hash that tells the latest compression from the one before
  *   isSaved      /compress has just made a checkpoint
  *   isAsking     the user is being asked to allow a call
+ *   skill        the skill that has just been loaded, with no request since
  *   remark       a hash of what the model last said before a tool call
  *   remarked     how many characters of such remarks this turn has had, spaces aside
  */
@@ -20,7 +21,7 @@ export function infer({ detail }: HostEvent, payload: Fields, memory: Memory): I
     case 'session_start':
       return { details: [], notes: { ...notes, start: detail.source, isAsking: undefined } };
     case 'prompt':
-      return atPrompt(detail, notes);
+      return atPrompt(detail.text, notes);
     case 'permission_request':
       return { details: [detail], notes: { ...notes, isAsking: true } };
     case 'compacting':
@@ -29,23 +30,28 @@ export function infer({ detail }: HostEvent, payload: Fields, memory: Memory): I
       return isMainConversation(payload) ? atRequest(payload, memory) : { details: [], notes };
     case 'reply':
       return { details: [endOfTurn(detail.text, notes)], notes: { ...notes, isAsking: undefined } };
-    default:
-      return { details: [detail], notes: { ...notes, isAsking: undefined } };
+    default: {
+      const skill =
+        payload.tool_name === 'activate_skill' ? identifier(fields(payload.tool_input).name) : undefined;
+      return { details: [detail], notes: { ...notes, isAsking: undefined, skill } };
+    }
   }
 }
 
-function atPrompt(prompt: EventDetail, { start, isAsking, compression, isSaved }: Fields): Inference {
+function atPrompt(typed: string, { start, isAsking, skill, compression, isSaved }: Fields): Inference {
   const details: EventDetail[] = [];
   if (start !== 'done') details.push({ type: 'session_start', source: startSource(start) });
   // A call that the user turns down ends the turn with no event at all.
   if (isAsking) details.push({ type: 'interrupt', refused: true });
-  return { details: [...details, prompt], notes: { start: 'done', compression, isSaved } };
+  // A skill's slash command loads it, and then sends only its argument, or words of the host's own.
+  const text = identifier(skill) ? `/${skill} ${typed.replace(`Use the skill ${skill}`, '')}`.trim() : typed;
+  return { details: [...details, { type: 'prompt', text }], notes: { start: 'done', compression, isSaved } };
 }
 
 function atRequest(payload: Fields, { notes, hash }: Memory): Inference {
   const messages = messagesOf(payload);
   const details: EventDetail[] = [];
-  const next: Fields = { ...notes, isSaved: undefined, isAsking: undefined };
+  const next: Fields = { ...notes, isSaved: undefined, isAsking: undefined, skill: undefined };
 
   const remarks = messages.slice(messages.findLastIndex(({ isModel }) => !isModel) + 1);
   const remark = remarks.at(-1)?.content;

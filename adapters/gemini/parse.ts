@@ -3,6 +3,7 @@ import type { EventDetail, HostEvent } from '../events.ts';
 import { startSource } from '../grouped-hooks.ts';
 import { typedByUser } from '../machine-text.ts';
 import { type Environment, type Fields, fields, identifier, list, text } from '../payload.ts';
+import { isMainConversation } from './messages.ts';
 import { REQUIRED_INPUT, resultText, toolAction } from './tools.ts';
 
 const NO_REPLY = '[no response text]';
@@ -15,7 +16,15 @@ export function parse(payload: Fields, _env: Environment, { lacks }: Delivery): 
   const sessionId = identifier(payload.session_id) ?? lacks('session_id');
   const detail = name && sessionId && parseDetail(payload, lacks);
   if (!detail) return undefined;
-  return { name, sessionId, cwd: text(payload.cwd), transcriptPath: text(payload.transcript_path), detail };
+  const model = isMainConversation(payload) ? identifier(fields(payload.llm_request).model) : undefined;
+  return {
+    name,
+    sessionId,
+    model,
+    cwd: text(payload.cwd),
+    transcriptPath: text(payload.transcript_path),
+    detail,
+  };
 }
 
 /** What the user typed, without what the host put before it and the files that an `@` brought in. */
@@ -40,7 +49,7 @@ function parseDetail(payload: Fields, lacks: Delivery['lacks']): EventDetail | u
     case 'Notification':
       return permissionRequest(fields(payload.details));
     case 'PreCompress':
-      return payload.trigger === 'manual' ? { type: 'compacting' } : undefined;
+      return payload.trigger === 'manual' ? { type: 'compacting', manual: true } : undefined;
     case 'AfterAgent':
       if (typeof payload.prompt_response !== 'string') return lacks('prompt_response');
       return { type: 'reply', text: payload.prompt_response.replace(NO_REPLY, '') };

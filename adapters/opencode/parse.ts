@@ -13,6 +13,7 @@ import {
   list,
   text,
 } from '../payload.ts';
+import { resultText } from '../tool-calls.ts';
 import type { EventName } from './protocol.ts';
 import { REQUIRED_INPUT, toolAction } from './tools.ts';
 
@@ -58,13 +59,14 @@ function parseDetail(payload: Fields, lacks: Delivery['lacks']): EventDetail | u
     case 'message.removed':
       return { type: 'withdrawn', turnIds: list(payload.messageIDs).flatMap((id) => identifier(id) ?? []) };
     case 'experimental.session.compacting':
-      return { type: 'compacting' };
+      return { type: 'compacting', manual: !payload.turnID && !payload.subagentID };
     case 'session.compacted':
       return { type: 'compacted', summary: text(payload.text) };
     case 'experimental.chat.messages.transform':
       return { type: 'model_request' };
     case 'session.idle':
-      return { type: 'reply', text: text(payload.text) };
+      // A call that the user turns down without a word ends the turn.
+      return payload.hasFailedCall ? { type: 'interrupt' } : { type: 'reply', text: text(payload.text) };
     case 'session.error':
       return failure(payload);
     case 'dispose':
@@ -116,8 +118,7 @@ function mcpCall(
 ): ToolAction | undefined {
   const [, server, tool] = /^([^_]+)_(.+)$/.exec(name) ?? [];
   if (!Array.isArray(content) || isError || !server || !tool) return undefined;
-  const output = content.flatMap((part) => text(fields(part).text) ?? []).join('\n');
-  return { type: 'mcp', server, tool, input, output };
+  return { type: 'mcp', server, tool, input, output: resultText(content) };
 }
 
 function failure({ error, retryAt }: Fields): EventDetail {

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { agent, CLI, PACKAGE_ROOT, scratch } from '../support/index.ts';
-import { briefingsIn, OTHER_HOSTS, realClaudeCode } from './support/index.ts';
+import { briefingsIn, OTHER_HOSTS, realClaudeCode, realOpenCode } from './support/index.ts';
 import { expectOfferThenBody, FAILURE, GOAL, someWork, takeOver } from './support/taking-over.ts';
 import { openTerminal } from './support/terminal.ts';
 
@@ -127,24 +128,17 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
   });
 
   test.each([['--team'], ['--global']])(
-    'wired with %s, it finds the skills, and its shell and its MCP calls find its session among others',
+    'wired with %s, its shell and its MCP calls find its session among others',
     async (flag) => {
       const { box, host } = await wired(realHost, flag, '--mcp');
       const other = agent(box, 'codex');
       other.prompt('Something else');
-      const skill = host.tool(host.id === 'gemini' ? 'activate_skill' : 'skill', {
-        name: 'harn-checkpoint',
-        skill: 'harn-checkpoint',
-      });
       host.model.script(
         host.shell('harn checkpoint create "By the CLI"'),
         host.mcp('create_checkpoint', { message: 'By MCP' }),
-        ...(host.id === 'copilot' ? [] : [skill]),
       );
-      const prompt = host.id === 'copilot' ? `/harn-checkpoint ${GOAL}` : GOAL;
-      await host.startOneShot(prompt).done;
-      expect(host.model.turns().at(-1)).toContain('harn handoff save');
-      const own = { author: 'agent', session: { adapter: host.id }, work: { objective: prompt } };
+      await host.startOneShot(GOAL).done;
+      const own = { author: 'agent', session: { adapter: host.id }, work: { objective: GOAL } };
       expect(box.capsules().slice(0, 2)).toMatchObject([
         { ...own, message: 'By the CLI' },
         { ...own, message: 'By MCP' },
@@ -152,7 +146,7 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
     },
   );
 
-  test('is started on a terminal by handoff --to, with the briefing and no offer, and inherits the work', async () => {
+  test('is started on a terminal by handoff --to with the briefing and no offer, and runs a skill there', async () => {
     const { box, host } = await wired(realHost);
     const earlier = agent(box);
     earlier.prompt(GOAL);
@@ -166,10 +160,36 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
     const [first] = host.model.turns();
     expect(first).toContain(`> ${GOAL}`);
     expect(first).not.toContain('earlier work here has a checkpoint');
+    // A message typed before the turn has ended would be part of it.
+    await expect.poll(() => box.storedText(), { timeout: 120_000 }).toContain('"type":"reply"');
+    host.model.script(host.say('It is loaded.'));
+    await terminal.submit('/harn-checkpoint-from retries');
+    await terminal.waitFor('It is loaded.');
+    expect(host.model.turns().at(-1)).toContain('harn handoff load');
     box.harn(['checkpoint', 'create']);
     expect(box.capsules().at(-1)).toMatchObject({
       session: { adapter: host.id },
-      work: { requests: [{ text: GOAL }], touched_files: ['src/client.ts'] },
+      work: {
+        requests: [{ text: GOAL }, { text: '/harn-checkpoint-from retries' }],
+        touched_files: ['src/client.ts'],
+      },
     });
   });
+});
+
+test('the package is itself a plugin for OpenCode, which briefs after a manual compaction and knows a rewind', async () => {
+  const box = scratch();
+  const host = await realOpenCode(box, { plugin: [pathToFileURL(PACKAGE_ROOT).href] });
+  const session = await host.open();
+  await session.prompt(GOAL);
+  const { info } = await session.prompt('Never touch the parser, whatever happens');
+  await session.post('revert', { messageID: info.parentID });
+  await session.prompt(REQUEST);
+  await session.compact();
+  await session.prompt('continue');
+  await session.close();
+  const [briefing, ...more] = briefingsIn(host.model.firstAfterCompaction());
+  expect(more).toEqual([]);
+  for (const fact of [GOAL, REQUEST]) expect(briefing).toContain(fact);
+  expect(briefing).not.toContain('parser');
 });

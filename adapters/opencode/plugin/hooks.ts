@@ -42,9 +42,8 @@ export function hooksFor(relay: Relay): Record<string, Hook> {
 
     async 'tool.execute.after'({ tool, sessionID, callID, args }, { output, metadata, content, isError }) {
       if (UNRECORDED_TOOLS.includes(tool)) return;
-      const session = sessions.get(sessionID);
       const result = tool === 'read' ? {} : { output, metadata, content, isError };
-      session.send('tool.execute.after', { tool, callID, args, result, remark: session.takeSaid() });
+      sessions.get(sessionID).sendCall({ tool, callID, args, result });
       await relay.settled();
     },
 
@@ -59,6 +58,9 @@ export function hooksFor(relay: Relay): Record<string, Hook> {
     async 'experimental.chat.messages.transform'(_, output) {
       const messages = list(output.messages).map(fields);
       const session = sessions.get(fields(messages.at(-1)?.info).sessionID);
+      session.hasFailedCall = false;
+      // Some providers number the calls of each reply from the start.
+      session.reportedCalls.clear();
       // This request is the summariser's.
       if (session.compaction === 'running') return;
       if (session.compaction === 'ended') {

@@ -12,10 +12,14 @@ export class Session {
   command: string | undefined;
   /** What the model has said that harn has not been told. */
   said: string | undefined;
+  /** A call has failed or been refused, and no request has followed. */
+  hasFailedCall = false;
   removedIDs: string[] = [];
   compaction: 'running' | 'ended' | undefined;
   modelID: string | undefined;
   usedTokens: number | undefined;
+  /** A call that is interrupted is reported both as finished and as failed. */
+  readonly reportedCalls = new Set<unknown>();
   /** Context that the host has not stored, and the message that it is shown with. */
   private unstored: { context: string; messageID?: string } | undefined;
 
@@ -36,6 +40,12 @@ export class Session {
     const usage = { usedTokens, windowTokens: this.windows.get(modelID) };
     this.usedTokens = undefined;
     this.relay.send(event, { ...who, modelID, ...usage, ...payload }, onContext);
+  }
+
+  sendCall(call: Fields): void {
+    if (call.callID && this.reportedCalls.has(call.callID)) return;
+    this.reportedCalls.add(call.callID);
+    this.send('tool.execute.after', { ...call, remark: this.takeSaid() });
   }
 
   takeSaid(): string | undefined {

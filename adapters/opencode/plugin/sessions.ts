@@ -55,8 +55,9 @@ function countTokens(session: Session, { role, summary, tokens, modelID }: Field
 /** The host calls no hook after a tool that fails or that the user refuses. */
 function reportFailedCall(session: Session, { type, tool, callID, state }: Fields): void {
   const { status, input, error } = fields(state);
-  if (type === 'tool' && status === 'error')
-    session.send('tool.execute.after', { tool, callID, args: input, error, remark: session.takeSaid() });
+  if (type !== 'tool' || status !== 'error') return;
+  session.hasFailedCall = true;
+  session.sendCall({ tool, callID, args: input, error });
 }
 
 /** At a usage limit the host may wait for hours to try again, and reports no error meanwhile. */
@@ -85,7 +86,7 @@ function reportCompacted(session: Session): void {
 
 function reportIdle(session: Session): void {
   const said = session.takeSaid();
-  if (session.turnID) session.send('session.idle', { text: said });
+  if (session.turnID) session.send('session.idle', { text: said, hasFailedCall: session.hasFailedCall });
   session.turnID = undefined;
   if (session.compaction === 'running') session.compaction = undefined;
 }
