@@ -22,6 +22,8 @@ type StreamEntry = v.InferOutput<typeof SavedSchema>;
 
 /** Hooks read only the end of a stream's index, so that their cost does not grow with its history. */
 const TAIL_BYTES = 16 * 1024;
+/** For choosing work, which one session that checkpoints every reply must not push out of sight. */
+export const LONG_TAIL_BYTES = 128 * 1024;
 
 export function addToStream(store: Store, capsule: Capsule): void {
   appendRecords(store, streamFile(store, capsule.stream), [streamEntry(store, capsule)]);
@@ -35,15 +37,23 @@ export function markResumed(store: Store, capsule: Capsule): void {
 export function readStream(
   store: Store,
   stream: string,
+  tailBytes = TAIL_BYTES,
 ): { entries: StreamEntry[]; resumed: Set<string>; damaged: boolean } {
   const name = streamFile(store, stream);
-  const { records, damaged } = readLines(store, name, LineSchema, TAIL_BYTES);
+  const { records, damaged } = readLines(store, name, LineSchema, tailBytes);
   const entries = records.filter((line) => 'capsule_id' in line).reverse();
   return {
     entries: entries.sort(latestWorkFirst),
     resumed: new Set(records.flatMap((line) => ('resumed' in line ? line.resumed : []))),
     damaged: entries.length === 0 && (damaged > 0 || store.stat(name)?.size === 0),
   };
+}
+
+interface Reading {
+  thorough?: boolean;
+  /** Is shown each checkpoint in turn, and ends the reading of older ones. */
+  isEnough?(stored: StoredCapsule): boolean;
+  onUnreadable?: OnUnreadable;
 }
 
 /**
@@ -53,22 +63,19 @@ export function readStream(
 export async function recentCheckpoints(
   project: Project,
   stream: string,
-  {
-    thorough = true,
-    limit = 10,
-    onUnreadable,
-  }: { thorough?: boolean; limit?: number; onUnreadable?: OnUnreadable } = {},
+  { thorough = true, isEnough, onUnreadable }: Reading = {},
 ): Promise<StoredCapsule[]> {
   const { store } = project;
-  let { entries, damaged } = readStream(store, stream);
+  let { entries, damaged } = readStream(store, stream, LONG_TAIL_BYTES);
   if (damaged || (thorough && entries.length === 0)) entries = await rebuildStream(store, stream);
 
   const bySession = new Map<string, StoredCapsule>();
   for (const { session_hash, generation, capsule_id } of entries) {
-    if (bySession.size === limit) break;
     if (bySession.has(session_hash)) continue;
     const stored = readIfThere(store, sessionFilesByHash(store, session_hash), generation, onUnreadable);
-    if (stored?.capsule.capsule_id === capsule_id) bySession.set(session_hash, stored);
+    if (stored?.capsule.capsule_id !== capsule_id) continue;
+    bySession.set(session_hash, stored);
+    if (isEnough?.(stored)) break;
   }
   const local = [...bySession.values()];
   const shared = readSharedCapsules(project).filter(
@@ -79,9 +86,9 @@ export async function recentCheckpoints(
     (a, b) => Date.parse(workedAt(b.capsule)) - Date.parse(workedAt(a.capsule)),
   );
   const sessionOf = ({ capsule }: StoredCapsule): string => capsule.session.session_id;
-  return all
-    .filter((stored, index) => all.findIndex((other) => sessionOf(other) === sessionOf(stored)) === index)
-    .slice(0, limit);
+  return all.filter(
+    (stored, index) => all.findIndex((other) => sessionOf(other) === sessionOf(stored)) === index,
+  );
 }
 
 async function rebuildStream(store: Store, stream: string): Promise<StreamEntry[]> {

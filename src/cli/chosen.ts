@@ -13,5 +13,6 @@ export function sayChosen(
   { isData = false } = {},
 ): void {
   const line = describeChoice(work);
-  if (line) (json || isData ? printToStderr : print)(wrap(line));
+  // The indent keeps a title from starting a line, where it could pass for harn's own words.
+  if (line) (json || isData ? printToStderr : print)(wrap(line, '  ').trimStart());
 }

@@ -132,7 +132,7 @@ test('every format agrees on pins, checks, effects and files, for any history', 
       const formats = [
         exported(box, '--include-prompts'),
         box.json(['checkpoint', 'show', '--briefing']).briefing,
-        agent.harn(['resume']),
+        box.harn(['resume']),
         box.harn(['handoff', '--to', 'codex', '--print']),
         document(box),
       ];

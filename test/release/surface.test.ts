@@ -5,7 +5,7 @@ import { commandLines, hookEntryLines, jsonLines, settingLines } from './surface
 // These files are a promise to programs that were written against a release. `vitest --update` may add lines
 // to them. A line that it would change or remove is a break.
 test.each([
-  ['commands', commandLines],
+  ['commands', (box) => commandLines(box).sort()],
   ['json-fields', jsonLines],
   ['settings', settingLines],
   ['hook-entries', hookEntryLines],

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { briefingBytes } from '#base/settings/settings';
+import { handoffBytes } from '#base/settings/settings';
 import { byteLength } from '#base/text/clip';
 import { viewOwnWork, viewWork } from '#recovery/view';
 import { type Choice, chooseSession } from '#recovery/work/choose';
@@ -33,5 +33,5 @@ async function briefingFor({ project, instance, work }: Choice): Promise<string>
   const checkpoint = work && !work.isLive && !work.isUnsaved ? work.checkpoint : undefined;
   if (!checkpoint) return renderOwnBriefing(await viewOwnWork(project, instance), project.settings);
   const view = await viewWork(project, { checkpoint }, { audience: 'next agent' });
-  return renderBriefing(view, briefingBytes(project.settings));
+  return renderBriefing(view, handoffBytes(project.settings));
 }

@@ -4,6 +4,7 @@ import { openProject, type Project } from '#base/project/project';
 import { type SessionFiles, sessionFiles, sessionFilesByHash } from '#base/store/layout';
 import type { Store } from '#base/store/store';
 import { listGenerations, type OnUnreadable, readIfThere, type StoredCapsule } from '#capsule/read';
+import { workWithReport } from '#capsule/schema';
 import { readSharedCapsules } from '#capsule/shared';
 import { recentCheckpoints } from '#capsule/stream-index';
 import { currentStream } from '#checkout/stream';
@@ -12,6 +13,7 @@ import { listHeartbeats, readHeartbeat } from '#session/heartbeat';
 import { openJournalAt } from '#session/journal/journal';
 import { type PieceOfWork, Viewpoint } from './piece.ts';
 import { latestFirst } from './rank.ts';
+import { isUnfinished, summarize } from './summary.ts';
 
 export interface Search {
   /** A stream that was named. Work is not followed to it from others. */
@@ -21,8 +23,9 @@ export interface Search {
   onUnreadable?: OnUnreadable;
 }
 
-/** Enough that a run of stray questions does not bury the work before them. */
 const MAX_PER_STREAM = 20;
+/** So many count as one, so that a run of stray questions does not bury the work before them. */
+const TRIVIAL_PER_PLACE = 10;
 
 /** The work that belongs here, latest first. It is found through indexes, so its cost does not grow with the store. */
 export async function workHere(project: Project, search: Search = {}): Promise<PieceOfWork[]> {
@@ -34,9 +37,12 @@ export async function workHere(project: Project, search: Search = {}): Promise<P
   const streams = new Set([stream, ...from.earlier.map((earlier) => earlier.stream)]);
   for (const each of streams) {
     const thorough = !isQuick && each === stream;
-    checkpoints.push(
-      ...(await recentCheckpoints(project, each, { thorough, limit: MAX_PER_STREAM, onUnreadable })),
-    );
+    let places = MAX_PER_STREAM * TRIVIAL_PER_PLACE;
+    const isEnough = ({ capsule }: StoredCapsule): boolean => {
+      places -= summarize(workWithReport(capsule)).isTrivial ? 1 : TRIVIAL_PER_PLACE;
+      return places <= 0;
+    };
+    checkpoints.push(...(await recentCheckpoints(project, each, { thorough, isEnough, onUnreadable })));
   }
   const departed = [...from.departed].slice(-MAX_PER_STREAM).map((hash) => sessionFilesByHash(store, hash));
   const sessions = new Set([
@@ -84,9 +90,7 @@ export async function allWork(
   }
   for (const shared of readSharedCapsules(project)) pieces.push(await from.ofCheckpoint(shared));
   const listed = oncePerSession(pieces);
-  const shown = listed.filter(
-    (piece, index) => index < limit || (piece.isHere && piece.ending !== 'finished'),
-  );
+  const shown = listed.filter((piece, index) => index < limit || (piece.isHere && isUnfinished(piece)));
   // A session that did nothing has a folder too, and no checkpoint.
   const unlisted = unread.filter((files) => listGenerations(store, files).length > 0);
   return { pieces: shown, omitted: unlisted.length + listed.length - shown.length };

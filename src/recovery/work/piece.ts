@@ -3,7 +3,7 @@ import type { Project } from '#base/project/project';
 import { sessionFiles } from '#base/store/layout';
 import { latestCapsule, type StoredCapsule } from '#capsule/read';
 import { workedAt, workWithReport } from '#capsule/schema';
-import { readStream } from '#capsule/stream-index';
+import { LONG_TAIL_BYTES, readStream } from '#capsule/stream-index';
 import { type EarlierStream, earlierStreams } from '#checkout/lineage';
 import { isSessionTracked } from '#checkout/tracked';
 import { allowedWork } from '#session/facts';
@@ -121,7 +121,8 @@ export class Viewpoint {
   private wasResumed(checkpoint: StoredCapsule | undefined): boolean {
     if (!checkpoint) return false;
     const { stream, capsule_id } = checkpoint.capsule;
-    const resumed = this.resumed.get(stream) ?? readStream(this.project.store, stream).resumed;
+    const resumed =
+      this.resumed.get(stream) ?? readStream(this.project.store, stream, LONG_TAIL_BYTES).resumed;
     this.resumed.set(stream, resumed);
     return resumed.has(capsule_id);
   }

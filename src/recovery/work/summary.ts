@@ -39,7 +39,8 @@ export interface WorkSummary {
 
 const MAX_TITLE_BYTES = 80;
 const MAX_TRIVIAL_REQUESTS = 2;
-const QUESTION = /[?？؟]\s*$|^(?:what|why|how|where|who|which|is|are|does|explain|hi|hello|hey)\b(?!-)/i;
+const QUESTION =
+  /[?？؟]\s*$|^(?:what|why|how|where|who|which|is|are|does|explain|describe|tell me|show me|hi|hello|hey)\b(?!-)/i;
 const POLITE_INSTRUCTION = /^(?:please|(?:can|could|would|will) (?:you|we))\b/i;
 
 export function stateOf(work: WorkSummary): 'live' | 'unknown' | WorkSummary['ending'] {
@@ -78,21 +79,26 @@ export function isQuestion(text: string): boolean {
   return QUESTION.test(text) && !POLITE_INSTRUCTION.test(text);
 }
 
-function hasTraces({ touched_files, checklist, earlier_reports, commands }: Work): boolean {
+function hasTraces({ touched_files, checklist, earlier_reports, commands, mcp_calls = [] }: Work): boolean {
   const traces = [
     touched_files,
     checklist,
     earlier_reports,
+    mcp_calls,
     commands.filter(({ kind }) => kind === 'effect'),
   ];
   return traces.some((list) => list.length > 0);
 }
 
 function isTrivial(work: Work, ending: Ending): boolean {
-  const { requests, commands } = work;
+  const { requests, commands, read_files = [] } = work;
   if (hasTraces(work) || requests.length > MAX_TRIVIAL_REQUESTS) return false;
-  // It takes two signs: it was an instruction, it was cut off, the agent ran commands for it.
-  const signs = [requests.some(({ text }) => !isQuestion(text)), ending !== 'finished', commands.length > 0];
+  // It takes two signs: it was an instruction, it was cut off, the agent looked into it.
+  const signs = [
+    requests.some(({ text }) => text !== '' && !isQuestion(text)),
+    ending !== 'finished',
+    commands.length + read_files.length > 0,
+  ];
   return signs.filter(Boolean).length < 2;
 }
 

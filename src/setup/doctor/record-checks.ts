@@ -119,7 +119,7 @@ function indexFlaws(project: Project, name: string): Flaw[] {
       ({ capsule }) => streamFile(store, capsule.stream) === name,
     );
     // Asking for a stream that has no index makes one.
-    if (member) await recentCheckpoints(project, member.capsule.stream);
+    if (member) await recentCheckpoints(project, member.capsule.stream, { isEnough: () => true });
   };
   return damaged > 0 || records.length === 0 ? [{ name, kind: 'stale', rebuild }] : [];
 }

@@ -156,12 +156,15 @@ test('sessions lists the work of every host, branch and worktree with its state'
   );
 });
 
-test('sessions shows the latest twenty and all unfinished work, and --all the rest', () => {
+test('a run of questions buries nothing, and sessions shows the latest twenty with the unfinished work', () => {
   const box = scratch();
   limited(box, 'retry', 'Add retries');
-  for (let number = 0; number < 21; number++) agent(box, 'codex', `live-${number}`).reply();
-  for (let number = 0; number < 21; number++)
-    box.harn(['checkpoint', `Note ${number}`, '--session', `live-${number}`]);
+  for (let number = 0; number < 21; number++) {
+    const session = agent(box, 'claude-code', `question-${number}`);
+    session.prompt('Is the limit over?');
+    session.end();
+  }
+  expect(offer(box)).toContain('Add retries');
   expect(box.harn(['sessions'])).toMatch(/Add retries.*1 older session not shown/s);
   expect(box.json(['sessions', '--all'])).toHaveLength(22);
 });
