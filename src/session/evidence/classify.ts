@@ -29,16 +29,19 @@ const ONE_TASK =
   hatch pdm poetry uv nix mise manage.py artisan pre-commit`);
 
 const TAKES_VALUE =
-  /^(?:-[CFfpw]|-pl|--(?:prefix|filter|cwd|dir|directory|workspace|file|justfile|project|manifest-path|exclude-task)|-x|workspace)$/;
-const LEADS_TO_TASK =
-  /^(?:run|run-script|run-many|affected|task|compose|buildx|workspaces|foreach|make|\+.*)$/;
-const TEST_WORD = /^(?:t|tests?|specs?|e2e|nextest|runtests?|unittests?|pytest|jest|vitest|rspec|coverage)$/;
+  /^(?:-[CFfpw]|-pl|--(?:prefix|filter|cwd|dir|directory|workspace|file|justfile|project|manifest-path|exclude-task)|-x)$/;
+const LEADS_TO_TASK = names('run run-script run-many affected task compose buildx workspaces foreach make');
+const TEST_WORD =
+  names(`t test tests spec specs e2e nextest runtest runtests unittest unittests pytest jest vitest rspec
+  coverage`);
 const STATIC_WORD =
-  /^(?:build|compile|assemble|lint|eslint|clippy|vet|typecheck|types|tsc|mypy|analy[sz]e|credo|dialyzer|rubocop|phpstan)$/;
-const MIXED_WORD = /^(?:checks?|verify|validate|precommit|preflight)$/;
+  names(`build compile assemble lint eslint clippy vet typecheck types tsc mypy analyse analyze credo
+  dialyzer rubocop phpstan`);
+const MIXED_WORD = names('check checks verify validate precommit preflight');
 /** A task with one of these in its name only serves a check, as `clean-build` and `db:test:prepare` do. */
 const SERVES =
-  /^(?:clean|setup|prepare|install|deps|seed|reset|list|show|view|open|logs?|report|watch|serve|server|start|stop|up|down|deploy|publish|gen|generate|create|new|help|status|health|env)$/;
+  names(`clean setup prepare install deps seed reset list show view open log logs report watch serve server
+  start stop up down deploy publish gen generate create new help status health env`);
 
 export function isCheckTool(program: string): boolean {
   return [TEST_TOOLS, STATIC_TOOLS, MIXED_TOOLS, FORMATTERS].some((tools) => tools.has(program));
@@ -51,13 +54,14 @@ export function isTaskRunner(program: string): boolean {
 /** The words that say what a runner is to do. */
 export function tasksOf(program: string, args: string[]): string[] {
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  const words = operands(own, isTaskRunner(program) ? TAKES_VALUE : /^-(?!-run$)[^=]*$/).filter(
-    (word) => word !== 'workspace' && !/^\d+$|=/.test(word),
-  );
+  const words = operands(
+    own[0] === 'workspace' ? own.slice(2) : own,
+    isTaskRunner(program) ? TAKES_VALUE : /^-(?!-run$)[^=]*$/,
+  ).filter((word) => !/^\d+$|=/.test(word));
   // To these, `run` starts the project's own program.
   if (words[0] === 'run' && /^(?:go|cargo|dotnet|swift|docker|podman|bazel|kubectl)$/.test(program))
     return [];
-  const first = words.findIndex((word) => !LEADS_TO_TASK.test(word));
+  const first = words.findIndex((word) => !LEADS_TO_TASK.has(word) && !word.startsWith('+'));
   if (first < 0) return [];
   return words.slice(first, MANY_TASKS.has(program) ? first + 12 : first + 1);
 }
@@ -126,9 +130,9 @@ function sortOfName(name: string): CheckSort | undefined {
     .replace(/([a-z])(?=[A-Z])/g, '$1-')
     .toLowerCase()
     .split(/[-_:.#/]/);
-  const has = (word: RegExp): boolean => parts.some((part) => word.test(part));
+  const has = (words: Set<string>): boolean => parts.some((part) => words.has(part));
   if (has(SERVES)) return undefined;
-  if (has(STATIC_WORD) || (has(MIXED_WORD) && has(/^(?:type|format|fmt)$/))) return 'static';
+  if (has(STATIC_WORD) || (has(MIXED_WORD) && has(names('type format fmt')))) return 'static';
   return has(TEST_WORD) ? 'tests' : has(MIXED_WORD) ? 'mixed' : undefined;
 }
 

@@ -33,7 +33,11 @@ export function checkKey(directory: string, program: string, args: string[], bef
     const arg = args[index] ?? '';
     const value = args[index + 1];
     const isPair =
-      TAKES_VALUE.test(arg) && !(arg === '--run' && program !== 'go') && value && !value.startsWith('-');
+      arg.startsWith('-') &&
+      TAKES_VALUE.test(arg) &&
+      !(arg === '--run' && program !== 'go') &&
+      value &&
+      !value.startsWith('-');
     const word = isPair ? `${arg}=${args[++index]}` : arg;
     const isFiller = /^run(?:-script)?$/.test(word) && words.length === 0;
     if (!isFiller && !(word.startsWith('-') && COSMETIC.test(word.toLowerCase()) && !/^-run=/.test(word)))

@@ -46,19 +46,24 @@ export function invocation(words: string[]): [program: string, ...args: string[]
 
 /** The arguments that are neither flags nor the values of the flags named. */
 export function operands(args: string[], takesValue?: RegExp): string[] {
-  return args.filter((arg, index) => !arg.startsWith('-') && !takesValue?.test(args[index - 1] ?? ''));
+  return args.filter((arg, index) => {
+    const previous = args[index - 1] ?? '';
+    return !arg.startsWith('-') && !(previous.startsWith('-') && takesValue?.test(previous));
+  });
 }
 
 /** The value of a flag, given after it or after `=`. */
 export function flagValue(args: string[], flag: RegExp): string | undefined {
-  const index = args.findIndex((arg) => flag.test(arg.split('=', 1)[0] ?? ''));
+  const index = args.findIndex((arg) => arg.startsWith('-') && flag.test(arg.split('=', 1)[0] ?? ''));
   const arg = args[index];
   return arg?.includes('=') ? arg.slice(arg.indexOf('=') + 1) : arg && args[index + 1];
 }
 
-/** With one of these a command only says what it is, or what it would do. Tried in lower case. */
-const IDLE_FLAG =
-  /^(?:--?(?:dry[-_]?run|dry|what-?if|no-?op|simulate|pretend|just-print|recon|collect-?only|list(?:-?(?:tests?|envs|all|suites|groups|sessions|files-?only))?|show-?(?:config|only)|print-config|gtest_list_tests|help|version)(?:=(?!false|none|0).*)?|--(?:co|init|fixtures|markers|setup-plan|question|tasks)|(?:-d)?dry_?run=(?:1|true|yes))$/;
+/** With one of these a command only says what it is, or what it would do. They are in lower case, without `-` and `_`. */
+const IDLE_FLAGS =
+  names(`dryrun ddryrun dry whatif noop simulate pretend justprint recon collectonly co list listtest listtests listenvs
+  listall listsuites listgroups listsessions listfilesonly gtestlisttests showconfig showonly printconfig help version
+  fixtures markers setupplan question tasks`);
 
 /** Short flags and subcommands that mean the same, for the programs to which they do. */
 const IDLE_FOR: [programs: Set<string>, argument: RegExp][] = [
@@ -71,18 +76,25 @@ const IDLE_FOR: [programs: Set<string>, argument: RegExp][] = [
   [names('ninja dotnet'), /^-t$/],
   [names('vitest cargo tox'), /^list$/],
   [names('apt apt-get'), /^-s$/],
-  [names('tsc eslint jest vitest'), /^-v$/],
+  [names('tsc eslint jest vitest'), /^(?:-v|--init)$/],
   [names('gcc g++ clang clang++ cc c++'), /^(?:-E|-###|-dumpversion)$/],
 ];
 
 export function isIdle(program: string, args: string[]): boolean {
   const own = IDLE_FOR.filter(([programs]) => programs.has(program));
-  const isLast = (arg: string): boolean => arg === args.at(-1);
+  // `-h db` chooses a host.
+  if (['-h', '-V'].includes(args.at(-1) ?? '') && !['mvn', 'mvnw', 'ctest'].includes(program)) return true;
   return args.some(
-    (arg, index) =>
-      // `--version 1.2` chooses a version, and `-h db` a host.
-      (IDLE_FLAG.test(arg.toLowerCase()) && (arg !== '--version' || !/^v?\d/.test(args[index + 1] ?? ''))) ||
-      (/^-[hV]$/.test(arg) && isLast(arg) && !/^(?:mvnw?|ctest)$/.test(program)) ||
-      own.some(([, idle]) => idle.test(arg)),
+    (arg, index) => isIdleFlag(arg, args[index + 1]) || own.some(([, idle]) => idle.test(arg)),
   );
+}
+
+/** A flag however it is spelled, or `DRY_RUN=1`. */
+function isIdleFlag(arg: string, next = ''): boolean {
+  if (!arg.startsWith('-') && !arg.startsWith('DRY')) return false;
+  const [flag = '', value] = arg.toLowerCase().split('=', 2);
+  const name = flag.replaceAll('-', '').replaceAll('_', '');
+  if (!IDLE_FLAGS.has(name) || ['false', 'none', '0'].includes(value ?? '')) return false;
+  // `--version 1.2` chooses a version.
+  return name !== 'version' || !/^v?\d/.test(value ?? next);
 }

@@ -2,7 +2,7 @@ import { checkSort, isTaskRunner, tasksOf } from './classify.ts';
 import type { Deed } from './effects/deed.ts';
 import { type Doing, deedsOf } from './effects/effects.ts';
 import { gitSubcommand } from './effects/git.ts';
-import { isIdle, programName, runsNothingNamed } from './programs.ts';
+import { isIdle, names, programName, runsNothingNamed } from './programs.ts';
 import { mayHoldSummary, readSigns } from './signs.ts';
 import type { Step } from './step.ts';
 import { type Call, isScript, unwrap } from './unwrap.ts';
@@ -13,7 +13,7 @@ export interface CheckCall extends Check {
 }
 
 /** Programs with effects that a wrapper may stand before. */
-const KNOWN = /^(?:prisma|alembic|terraform|wrangler|vercel|knex|sequelize|drizzle-kit|twine|aws|gcloud)$/;
+const KNOWN = names('prisma alembic terraform wrangler vercel knex sequelize drizzle-kit twine aws gcloud');
 /** Each reads the whole output. */
 const MAX_DOINGS = 20;
 const DISPLAYS =
@@ -34,7 +34,7 @@ export function rolesOf(
       /\/|\.(?:sh|py)$/.test(first) &&
       /^\.\/|\.(?:sh|py)$/.test(first) &&
       checkSort(programName(first), args, first);
-    return isNamed(words) || KNOWN.test(first) || Boolean(isCheckScript);
+    return isNamed(words) || KNOWN.has(first) || Boolean(isCheckScript);
   };
   const checks: CheckCall[] = [];
   const doings: Doing[] = [];

@@ -17,7 +17,7 @@ const PREFIXES =
   pnpx uvx corepack caffeinate chronic unbuffer`);
 const INTERPRETERS = names('node tsx ts-node python py php ruby perl bash sh zsh pwsh');
 /** Tools that do their own work unless a subcommand such as `run` or `exec` hands over to another. */
-const HANDS_OVER = /^(?:run|exec|x|dlx|develop|workspace|shell)$/;
+const HANDS_OVER = names('run exec x dlx develop workspace shell');
 /** After one of these, a tool's name is an argument rather than a command. */
 const NOT_RUNNING =
   names(`install i add remove rm uninstall update upgrade init new create info view why get list ls show search logs log
@@ -40,7 +40,12 @@ export function unwrap(words: string[], isKnown: (words: string[]) => boolean): 
     const previous = words[index - 1] ?? '';
     const isOpen = PREFIXES.has(outer) || INTERPRETERS.has(outer);
     if (isOpen && isInline(outer, word)) break;
-    if (word.startsWith('-') || isAssignment(word) || TAKES_VALUE.test(previous)) continue;
+    if (
+      word.startsWith('-') ||
+      isAssignment(word) ||
+      (previous.startsWith('-') && TAKES_VALUE.test(previous))
+    )
+      continue;
     if (isOpen && /^\d[\d.]*[smh]?$/.test(word)) continue;
     if (!isOpen && (NOT_RUNNING.has(word) || /\s/.test(word))) break;
     const program = programName(word);
@@ -57,7 +62,7 @@ export function unwrap(words: string[], isKnown: (words: string[]) => boolean): 
       mayHandOver && (isNext || hasHandedOver) && runsNothingNamed(program) && !/^(?:test|\.)$/.test(program);
     if (isOpen || (mayRun && !isValue && (endsSearch || isTool()))) {
       [start, outer, mayHandOver, hasHandedOver] = [index, program, !isTaskRunner(program), false];
-    } else if (HANDS_OVER.test(word)) {
+    } else if (HANDS_OVER.has(word)) {
       hasHandedOver = true;
       // To these, what follows `run` is a task or a package of their own.
       mayHandOver ||= word !== 'run' || !/^(?:npm|go|cargo|dotnet|mise|turbo|nx|bazel|swift)$/.test(outer);

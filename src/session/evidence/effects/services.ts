@@ -1,6 +1,6 @@
 import { quoteName } from '#base/text/quote';
 import { isTaskRunner, tasksOf } from '../classify.ts';
-import { flagValue, names, operands, runsNothingNamed } from '../programs.ts';
+import { flagValue, LOOKERS, names, operands, QUIET, runsNothingNamed } from '../programs.ts';
 import { type Act, type Deed, HARM, ran, shownBy } from './deed.ts';
 
 const INSTALLERS =
@@ -39,6 +39,7 @@ const LASTING_FOR: [programs: Set<string>, subcommand: RegExp][] = [
 
 export function serviceDeeds(act: Act, isScript: boolean): Deed[] {
   const { program, args } = act;
+  if (LOOKERS.has(program) || QUIET.has(program)) return [];
   const shown = (passed?: RegExp): Deed['shown'] => shownBy(act.output(), passed, COMPLAINT);
   if (DATABASES.has(program))
     return writesData(act) ? [ran(act, 'database', HARM.much, { shown: shown(WROTE_DATA) })] : [];
