@@ -119,13 +119,28 @@ async function starter(file, name) {
   const bundle = file === 'harn.cjs' ? `${isHook} ? 'hooks-' + process.argv[3] : '${name}'` : `'${name}'`;
   const { outputFiles } = await build({
     ...COMMON,
+    // An old Node must get as far as saying that it is too old.
+    target: 'node8',
     stdin: {
       contents: `import { loadBundle } from './src/runner/load-bundle.ts'; loadBundle(${distFromHere}, ${bundle});`,
       resolveDir: root,
     },
     plugins: [leanBuiltins],
     define: { BUILD_ID: JSON.stringify(buildId) },
-    banner: { js: file === 'harn.cjs' ? '#!/usr/bin/env node' : '' },
+    banner: {
+      js: file === 'harn.cjs' ? `#!/usr/bin/env node\n${nodeGuard(`${isHook} ? 0 : 1`)}` : nodeGuard('0'),
+    },
   });
   return outputFiles[0].text;
+}
+
+/** Code that stops a starter on a Node older than `engines` allows. A hook still exits 0. */
+function nodeGuard(exitCode) {
+  const [oldest, major, minor] = /(\d+)\.(\d+)/.exec(
+    JSON.parse(readFileSync(path.join(root, 'package.json'))).engines.node,
+  );
+  return `if ((parseInt(process.versions.node) - ${major} || process.versions.node.split('.')[1] - ${minor}) < 0) {
+  console.error('harn needs Node ${oldest} or later, and this is ' + process.versions.node + '.');
+  process.exit(${exitCode});
+}`;
 }

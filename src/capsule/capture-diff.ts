@@ -81,7 +81,7 @@ async function trackedPatches(
   const paths = files.flatMap((file) => [file.path, ...(file.from === undefined ? [] : [file.from])]);
   if (paths.length === 0) return [];
   const base = head ?? (await emptyTree(project));
-  const output = await git(project, ['diff', ...PLAIN_DIFF, ...PATCH_FORMAT, base, '--', ...literal(paths)]);
+  const output = await git(project, [...PLAIN_DIFF, ...PATCH_FORMAT, base, '--', ...literal(paths)]);
   return output
     .toString()
     .split(/(?<=\n)(?=diff --git )/)

@@ -39,9 +39,10 @@ export interface Facts {
 }
 
 export async function gatherFacts(project: Project, instance: Instance, sources: Sources): Promise<Facts> {
+  const taking = sources.skipCheckout ? undefined : takeSnapshot(project);
   const checkout = Promise.all([
-    sources.skipCheckout ? skippedSnapshot(project, sources.skipCheckout) : takeSnapshot(project),
-    sources.skipCheckout ? undefined : diffTotals(project),
+    taking ?? skippedSnapshot(project, sources.skipCheckout),
+    taking && diffTotals(project, taking),
     currentStream(project, sources.stream),
   ]);
   // Lets Git start, so that what follows happens while it runs and before its output is waited for.
@@ -62,8 +63,8 @@ export async function gatherFacts(project: Project, instance: Instance, sources:
   return { instance, journal, state, work, task, snapshot, totals, stream, digest };
 }
 
-function skippedSnapshot(project: Project, why: true | string): Snapshot {
-  const reason = why === true ? 'the checkout was skipped' : why;
+function skippedSnapshot(project: Project, why: Sources['skipCheckout']): Snapshot {
+  const reason = typeof why === 'string' ? why : 'the checkout was skipped';
   return { state: 'unknown', backend: backendOf(project), reason };
 }
 

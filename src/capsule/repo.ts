@@ -1,5 +1,7 @@
 import { clip } from '#base/text/clip';
+import { count, formatSize } from '#base/text/format';
 import type { DiffTotals } from '#checkout/diff-totals';
+import { MAX_FINGERPRINT_BYTES } from '#checkout/fingerprint';
 import type { ChangedFile, Snapshot } from '#checkout/snapshot';
 import type { Capsule, Repo } from './schema.ts';
 
@@ -19,6 +21,7 @@ export function repoSummary(snapshot: Snapshot, totals: DiffTotals | undefined):
       }
     : { branch: null, head: null, dirty: null, unknown_reason: snapshot.reason };
   const known = isKnown ? totals : undefined;
+  const unlisted = isKnown ? snapshot.files.filter((file) => file.unlisted).length : 0;
   return {
     vcs_backend: snapshot.backend,
     ...facts,
@@ -26,6 +29,8 @@ export function repoSummary(snapshot: Snapshot, totals: DiffTotals | undefined):
     diff_files: known?.files ?? null,
     diff_insertions: known?.insertions ?? null,
     diff_deletions: known?.deletions ?? null,
+    ...(known?.tooLarge && { diff_too_large: known.tooLarge }),
+    ...(unlisted > 0 && { unlisted_folders: unlisted }),
   };
 }
 
@@ -48,6 +53,17 @@ export function fileLists(files: ChangedFile[]): FileLists {
 /** Null where the checkout is not known. */
 export function uncommittedCount({ repo, omitted }: Capsule): number | null {
   return repo.dirty === null ? null : repo.changed_files.length + (omitted.changed_files ?? 0);
+}
+
+/** What a limit kept the checkpoint from learning about the checkout. */
+export function limitsMet({ unlisted_folders, diff_too_large }: Repo): string[] {
+  const notes = [
+    unlisted_folders &&
+      `there are too many untracked files to list, so each of ${count(unlisted_folders, 'folder')} stands for those in it. Add to .gitignore what is not your work.`,
+    diff_too_large &&
+      `the diff totals leave out the lines of ${count(diff_too_large, 'file')} over ${formatSize(MAX_FINGERPRINT_BYTES)}.`,
+  ];
+  return notes.flatMap((note) => note || []);
 }
 
 export function repoWithout(repo: Repo, excludes: (file: string) => boolean): Repo {

@@ -33,6 +33,10 @@ const RepoSchema = v.object({
   diff_files: v.nullable(Count),
   diff_insertions: v.nullable(Count),
   diff_deletions: v.nullable(Count),
+  /** How many of `diff_files` were too large for their lines to be counted. */
+  diff_too_large: v.optional(Count),
+  /** How many entries of the lists stand for untracked files that were too many to list. */
+  unlisted_folders: v.optional(Count),
 });
 
 export const CapsuleSchema = v.object({

@@ -14,6 +14,7 @@ export async function shareCapsule(project: Project, capsule: Capsule): Promise<
   const store = sharedStore(project);
   const name = `${LAYOUT.shared}/${capsule.capsule_id}.json`;
   await store.write(name, json);
+  store.spare.mend();
   return store.path(name);
 }
 

@@ -7,12 +7,15 @@ import { STORE_NAME } from '#base/store/store';
 import { git } from './git.ts';
 import { isHandoffDocument } from './own-files.ts';
 import { withoutOwnWrites } from './own-writes.ts';
+import { type KnownSnapshot, UNTRACKED } from './snapshot.ts';
 import { decodeName, splitRecords } from './status.ts';
 
 /** The files and folders that changed at or after some moment. */
 export interface RecentChanges {
   files: { name: string; time: number }[];
   folders: Folder[];
+  /** Some untracked files were too many to look at. */
+  isPartial?: boolean;
 }
 
 /** A folder's time moves when an entry is added to it or removed from it, be that an ignored one. */
@@ -25,14 +28,21 @@ interface Folder {
   missing: string[];
 }
 
-const LIST_FILES = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+const LIST_TRACKED = ['ls-files', '-z', '--cached'];
+const LIST_ALL = [...LIST_TRACKED, '--others', '--exclude-standard'];
 const MAX_SUBMODULE_DEPTH = 3;
 
 /**
  * Reads the change time of every file that Git does not ignore, in submodules too. No program can set that time, and
  * every edit, rename and checkout moves it. Throws if Git fails or time runs out.
  */
-export async function changesFrom(project: Project, from: number): Promise<RecentChanges> {
+export async function changesFrom(
+  project: Project,
+  from: number,
+  live: KnownSnapshot,
+): Promise<RecentChanges> {
+  const untracked = live[UNTRACKED];
+  const unlisted = new Set(untracked?.unlisted);
   const deadline = performance.now() + project.subprocessMs();
   const timeOf = withoutOwnWrites(project);
   // Names have one character for each byte, as in Git's output, since they need not be UTF-8.
@@ -51,9 +61,10 @@ export async function changesFrom(project: Project, from: number): Promise<Recen
   };
 
   const scan = async (prefix: string, depth: number): Promise<void> => {
+    const known = prefix === '' ? untracked?.files : undefined;
     const listed = splitRecords(
-      await git(project, LIST_FILES, path.join(project.worktree, decodeName(prefix))),
-    );
+      await git(project, known ? LIST_TRACKED : LIST_ALL, path.join(project.worktree, decodeName(prefix))),
+    ).concat(known ?? []);
     for (const entry of new Set(listed)) {
       const name = prefix + entry.replace(/\/$/, '');
       if (
@@ -84,7 +95,11 @@ export async function changesFrom(project: Project, from: number): Promise<Recen
     const stats = stat(name);
     if (!stats) for (const file of missing) missingIn.get(path.posix.dirname(name))?.push(file);
     const time = stats && stats.ctimeMs >= from ? timeOf(decodeName(name), stats.ctimeMs) : 0;
-    if (time < from) continue;
+    if (
+      time < from ||
+      [name === '.' ? '*' : `${name}/*`, `${name}/`, './'].some((each) => unlisted.has(each))
+    )
+      continue;
     const births = (unless([...MISSING, 'EACCES'], () => readdirSync(onDisk(name), 'latin1')) ?? []).map(
       (entry) => {
         const born = stat(`${name}/${entry}`);
@@ -100,5 +115,5 @@ export async function changesFrom(project: Project, from: number): Promise<Recen
       lastBirth: births.reduce((a, b) => Math.max(a, b), 0),
     });
   }
-  return { files, folders };
+  return { files, folders, isPartial: unlisted.size > 0 };
 }

@@ -1,15 +1,18 @@
+import path from 'node:path';
 import { unless } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
+import { MAX_FINGERPRINT_BYTES } from './fingerprint.ts';
 import { emptyTree, git, PLAIN_DIFF } from './git.ts';
-import { hasJujutsu } from './jujutsu.ts';
-import { isRecorded } from './snapshot.ts';
-import { decodeName, parseStatus, STATUS_ARGUMENTS, splitRecords } from './status.ts';
+import { type ChangedFile, isRecorded, type KnownSnapshot, type Snapshot } from './snapshot.ts';
+import { decodeName, splitRecords } from './status.ts';
 
 export interface DiffTotals {
   files: number;
   insertions: number;
   deletions: number;
+  /** How many of the files were too large for their lines to be counted. */
+  tooLarge: number;
 }
 
 /** jj's default `snapshot.max-new-file-size`: it leaves a larger new file out of the change. */
@@ -18,51 +21,56 @@ const MAX_NEW_FILE_BYTES = 1024 * 1024;
 const BINARY_PROBE_BYTES = 8000;
 
 /** Staged and unstaged changes together, against HEAD. Undefined if Git cannot say. */
-export async function diffTotals(project: Project): Promise<DiffTotals | undefined> {
+export async function diffTotals(
+  project: Project,
+  taking: Promise<Snapshot>,
+): Promise<DiffTotals | undefined> {
   if (!project.gitDirectory) return undefined;
-  const output = await diffAgainstHead(project, ['--numstat', '-z']).catch(() => undefined);
-  if (!output) return undefined;
-  const totals: DiffTotals = { files: 0, insertions: 0, deletions: 0 };
-  const binaries = new Set<string>();
+  // It runs beside the snapshot, and starts again in the rare case that this finds a huge file.
+  const first = new AbortController();
+  const whole = countLines(project, [], first.signal);
+  const snapshot = await taking;
+  const huge = snapshot.state === 'known' ? snapshot.files.filter(isHuge) : [];
+  if (snapshot.state === 'unknown' || huge.length > 0) first.abort();
+  const output = await (huge.length > 0 ? countLines(project, huge) : whole);
+  if (!output || snapshot.state === 'unknown') return undefined;
+
+  const totals: DiffTotals = { files: huge.length, insertions: 0, deletions: 0, tooLarge: huge.length };
+  const uncounted = new Set(snapshot.files.flatMap((file) => (isHuge(file) ? [] : file.path)));
   const records = splitRecords(output).values();
   for (const record of records) {
     const [, insertions, deletions, name] = /^(\S+)\t(\S+)\t(.*)$/s.exec(record) ?? [];
     if (name === undefined) continue;
     // A rename has no name here; its two follow as records.
-    const file: string = name || [records.next().value, records.next().value][1] || '';
-    if (!isRecorded(project, decodeName(file))) continue;
-    if (insertions === '-') binaries.add(decodeName(file));
-    else {
-      totals.files++;
-      totals.insertions += Number(insertions);
-      totals.deletions += Number(deletions);
-    }
+    const file = decodeName(name || [records.next().value, records.next().value][1] || '');
+    if (!isRecorded(project, file)) continue;
+    const isChanged = uncounted.delete(file) || uncounted.delete(project.privacy.redact(file));
+    // With the index left unrefreshed, Git lists a binary file that was only touched, as jj leaves many.
+    if (insertions === '-' && !isChanged) continue;
+    totals.files++;
+    totals.insertions += Number(insertions) || 0;
+    totals.deletions += Number(deletions) || 0;
   }
-  try {
-    totals.files += await countChanged(project, binaries);
-    return hasJujutsu(project) ? await withNewFiles(project, totals) : totals;
-  } catch {
-    return undefined;
-  }
+  return snapshot.backend === 'jj' ? withNewFiles(project, snapshot, uncounted, totals) : totals;
 }
 
-/** With the index left unrefreshed, `git diff` lists a binary file that was only touched, as jj leaves many. */
-async function countChanged(project: Project, files: Set<string>): Promise<number> {
-  if (files.size === 0) return 0;
-  const changed = new Set(parseStatus(await git(project, STATUS_ARGUMENTS)).entries.map(({ path }) => path));
-  return [...files].filter((file) => changed.has(file)).length;
+function isHuge({ status, size = 0 }: ChangedFile): boolean {
+  return status !== 'untracked' && size > MAX_FINGERPRINT_BYTES;
 }
 
 /** Under jj a new file is part of the change at once, but Git hears of it only at the next jj command. */
-async function withNewFiles(project: Project, totals: DiffTotals): Promise<DiffTotals | undefined> {
-  const names = splitRecords(await git(project, ['ls-files', '--others', '--exclude-standard', '-z']));
+function withNewFiles(
+  project: Project,
+  snapshot: KnownSnapshot,
+  uncounted: Set<string>,
+  totals: DiffTotals,
+): DiffTotals | undefined {
   const readUntil = Date.now() + project.subprocessMs() / 2;
   let { files, insertions } = totals;
-  for (const name of names.filter((each) => each !== '' && isRecorded(project, decodeName(each)))) {
-    if (Date.now() > readUntil) return undefined;
-    const file = Buffer.concat([Buffer.from(`${project.worktree}/`), Buffer.from(name, 'latin1')]);
-    const content = unless(['ELOOP', 'not_a_file', 'file_too_large'], () =>
-      readRegularFile(file, { maxBytes: MAX_NEW_FILE_BYTES }),
+  for (const file of snapshot.files.filter((each) => each.status === 'added' && uncounted.has(each.path))) {
+    if (file.unlisted || Date.now() > readUntil) return undefined;
+    const content = unless(['ELOOP', 'EACCES', 'not_a_file', 'file_too_large'], () =>
+      readRegularFile(path.join(project.worktree, file.path), { maxBytes: MAX_NEW_FILE_BYTES }),
     );
     files++;
     if (!content?.length || content.subarray(0, BINARY_PROBE_BYTES).includes(0)) continue;
@@ -72,12 +80,19 @@ async function withNewFiles(project: Project, totals: DiffTotals): Promise<DiffT
 }
 
 /** `git diff HEAD`; before the first commit, against the empty tree. */
-async function diffAgainstHead(project: Project, flags: string[]): Promise<Buffer> {
-  const diff = (base: string): Promise<Buffer> => git(project, ['diff', ...PLAIN_DIFF, ...flags, base, '--']);
-  try {
-    return await diff('HEAD');
-  } catch (error) {
-    if (!/bad revision 'HEAD'/.test(String(error))) throw error;
-    return diff(await emptyTree(project));
-  }
+async function countLines(
+  project: Project,
+  skipped: ChangedFile[],
+  signal?: AbortSignal,
+): Promise<Buffer | undefined> {
+  const paths = skipped
+    .flatMap((file) => [file.path, file.from ?? []].flat())
+    .map((name) => `:(exclude,literal)${name}`);
+  const diff = (base: string): Promise<Buffer> =>
+    git(project, [...PLAIN_DIFF, '--numstat', '-z', base, '--', ...paths], project.worktree, signal);
+  return diff('HEAD')
+    .catch(async (error) =>
+      /bad revision 'HEAD'/.test(String(error)) ? diff(await emptyTree(project)) : undefined,
+    )
+    .catch(() => undefined);
 }

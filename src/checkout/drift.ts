@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { commonDirectory } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import { contentDiffers } from './fingerprint.ts';
 import { gitText } from './git.ts';
 import type { ChangedFile, KnownSnapshot, Snapshot } from './snapshot.ts';
+import { standsFor } from './untracked.ts';
 
 export interface FileDrift {
   path: string;
@@ -33,6 +37,8 @@ export interface Changes {
   files: FileDrift[];
   /** How many files had no fingerprint, and were compared by path and status alone. */
   unfingerprinted: number;
+  /** Folders whose untracked files were too many to compare. */
+  unlisted?: string[];
 }
 
 export type Drift = Changes | { outcome: 'unknown'; reason: string };
@@ -44,9 +50,13 @@ export async function computeDrift(project: Project, saved: Snapshot, live: Snap
   if (live.state === 'unknown') return { outcome: 'unknown', reason: live.reason };
   if (saved.state === 'unknown') return { outcome: 'unknown', reason: `at the checkpoint, ${saved.reason}` };
   const unfingerprinted = saved.files.filter(
-    (file) => file.status !== 'deleted' && !file.fingerprint && !file.mtime,
+    (file) => file.status !== 'deleted' && !file.fingerprint && !file.mtime && !file.unlisted,
   ).length;
   const changes: Omit<Changes, 'outcome'> = { files: compareFiles(saved, live), unfingerprinted };
+  const unlisted = new Set(
+    [...saved.files, ...live.files].flatMap((file) => (file.unlisted ? file.path : [])),
+  );
+  if (unlisted.size > 0) changes.unlisted = [...unlisted];
   if (saved.branch !== live.branch) changes.branch = { from: saved.branch, to: live.branch };
   if (saved.operation !== live.operation)
     changes.operation = { from: saved.operation ?? null, to: live.operation ?? null };
@@ -55,15 +65,16 @@ export async function computeDrift(project: Project, saved: Snapshot, live: Snap
   return { outcome: isSame ? 'same' : 'changed', ...changes };
 }
 
-export function describeStatus({ status, staged, unstaged }: ChangedFile): string {
+export function describeStatus({ status, staged, unstaged, unlisted }: ChangedFile): string {
+  if (unlisted) return `${status}, too many files to list`;
   if (!staged) return status;
   return `${status} and ${unstaged ? 'partly staged' : 'staged'}`;
 }
 
 function compareFiles(saved: KnownSnapshot, live: KnownSnapshot): FileDrift[] {
   const own = new Set([...saved.files, ...live.files].filter((file) => file.own).map((file) => file.path));
-  const before = byPath(comparableFiles(saved));
-  const after = byPath(comparableFiles(live));
+  const before = byPath(comparableFiles(listedAlike(saved, live)));
+  const after = byPath(comparableFiles(listedAlike(live, saved)));
   const paths = [...new Set([...after.keys(), ...before.keys()])].filter((file) => !own.has(file));
   return paths.flatMap((file): FileDrift[] => {
     const was = before.get(file);
@@ -81,6 +92,24 @@ function compareFiles(saved: KnownSnapshot, live: KnownSnapshot): FileDrift[] {
     if (drift.was !== drift.now || was.from !== now.from) return [{ ...drift, change: 'status_changed' }];
     return edited ? [{ ...drift, change: 'edited_again' }] : [];
   });
+}
+
+/** Where one snapshot lists a folder's files and the other only names the folder, nothing is known to differ. */
+function listedAlike(snapshot: KnownSnapshot, other: KnownSnapshot): KnownSnapshot {
+  const isNew = ({ status, staged }: ChangedFile): boolean =>
+    status === 'untracked' || (status === 'added' && !staged);
+  // A capsule's lists keep a folder's name, but not that it is unlisted.
+  const isFolder = (file: ChangedFile): boolean => isNew(file) && /[/*]$/.test(file.path);
+  const theirs = other.files.filter(isNew);
+  const folders = theirs.filter(isFolder);
+  const names = new Set(theirs.map((file) => file.path));
+  const isComparable = (file: ChangedFile): boolean =>
+    !isNew(file) ||
+    (names.has(file.path)
+      ? !isFolder(file)
+      : !folders.some((folder) => standsFor(folder.path, file.path)) &&
+        !(isFolder(file) && theirs.some((each) => standsFor(file.path, each.path))));
+  return { ...snapshot, files: snapshot.files.filter(isComparable) };
 }
 
 /** Any jj command may turn a deletion and an addition into a rename, though no file has changed. */
@@ -119,14 +148,24 @@ async function compareHeads(project: Project, from: string | null, to: string | 
       commit: line.slice(1, line.indexOf(' ')),
       subject: clip(project.privacy.redact(line.slice(line.indexOf(' ') + 1)), 120),
     }));
+    const isAdvanced = added.length === lines.length;
+    if (!isAdvanced && (await isCutOff(project, `${from}..${to}`)))
+      return { from, to, kind: 'unknown', commits: [], new_commits: 0 };
     return {
       from,
       to,
-      kind: added.length < lines.length ? 'rewritten' : 'advanced',
+      kind: isAdvanced ? 'advanced' : 'rewritten',
       commits,
       new_commits: added.length,
     };
   } catch {
     return { from, to, kind: 'unknown', commits: [], new_commits: 0 };
   }
+}
+
+/** Whether a shallow clone lacks the parents of one of these commits, which may have led to the old one. */
+async function isCutOff(project: Project, range: string): Promise<boolean> {
+  const common = commonDirectory(project);
+  if (!common || !existsSync(path.join(common, 'shallow'))) return false;
+  return (await gitText(project, ['rev-list', '--max-parents=0', '--max-count=1', range, '--'])) !== '';
 }

@@ -15,12 +15,17 @@ export interface Fingerprint {
 }
 
 /** Never opens anything but a regular file, so a FIFO, device or dangling link cannot hang it. */
-export function fingerprintFile({ store }: Project, file: Buffer, readContent: boolean): Fingerprint {
+export function fingerprintFile(
+  { store }: Project,
+  file: Buffer,
+  readContent: boolean,
+): Fingerprint | 'device' {
   let stats: Stats | undefined;
   try {
     stats = lstatSync(file, { throwIfNoEntry: false });
     if (stats?.isSymbolicLink())
       return { ...stamp(stats), fingerprint: store.hash(readlinkSync(file, 'buffer')) };
+    if (stats?.isCharacterDevice()) return 'device';
     if (!stats?.isFile()) return {};
     const content = readContent ? readRegularFile(file, { maxBytes: MAX_FINGERPRINT_BYTES }) : undefined;
     if (!content) return stamp(stats);

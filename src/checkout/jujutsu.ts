@@ -13,7 +13,7 @@ const READ_ONLY = [
   // A repository's template alias could ask for a signature, and so run the program that it names.
   ...['gpg', 'gpgsm', 'ssh'].map((backend) => `--config=signing.backends.${backend}.program="false"`),
 ];
-const WORKING_COPY_TEMPLATE =
+const COMMIT_TEMPLATE =
   'parents.map(|c| c.commit_id()).join(" ") ++ "\\n" ++ local_bookmarks.map(|b| b.name()).join("\\n")';
 
 export function hasJujutsu({ worktree }: Project): boolean {
@@ -31,7 +31,7 @@ export function isConflictArtifact(file: string): boolean {
  */
 export async function nearestBookmark(project: Project): Promise<string | undefined> {
   const [workingCopy, ancestors] = await Promise.all([
-    readWorkingCopy(project).catch(() => undefined),
+    readCommit(project, '@').catch(() => undefined),
     readAncestors(project).catch(() => []),
   ]);
   // After `git switch`, jj's record is out of date until its next command.
@@ -42,13 +42,28 @@ export async function nearestBookmark(project: Project): Promise<string | undefi
   return names.find((name) => !TRUNKS.includes(name)) ?? names[0];
 }
 
-async function readWorkingCopy(
+/** One that `jj workspace add` made inside the repository. Git knows nothing of it. */
+export function isWorkspace({ gitDirectory, root, worktree }: Project): boolean {
+  return !gitDirectory && root !== worktree;
+}
+
+/** Its nearest bookmark. Every workspace starts from the trunk, so there it goes by its folder's name. */
+export async function workspaceStream(project: Project): Promise<string> {
+  const nearest = await readCommit(project, 'latest(heads(::@ & bookmarks()))').catch(() => undefined);
+  return (
+    nearest?.bookmarks.sort().find((name) => !TRUNKS.includes(name)) ??
+    `workspace-${path.basename(project.worktree)}`
+  );
+}
+
+async function readCommit(
   project: Project,
+  revision: string,
 ): Promise<{ parent: string | undefined; bookmarks: string[] }> {
   const { readFrom } = await import('./subprocess.ts');
   const output = await readFrom(
     'jj',
-    ['log', ...READ_ONLY, '--no-graph', '-r', '@', '-T', WORKING_COPY_TEMPLATE],
+    ['log', ...READ_ONLY, '--no-graph', '-r', revision, '-T', COMMIT_TEMPLATE],
     {
       cwd: project.worktree,
       env: {},

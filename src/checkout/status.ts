@@ -11,21 +11,25 @@ export interface StatusEntry {
   staged: boolean;
   unstaged: boolean;
   isSubmodule: boolean;
+  /** The name stands for untracked files that are too many to list. */
+  unlisted?: true;
 }
 
 export interface Status {
   branch: string | null;
   head: string | null;
+  /** Without the untracked ones, which are only named, since they may be very many. A folder stands for all in it. */
   entries: StatusEntry[];
+  untracked: string[];
 }
 
+/** Without `--untracked-files`, so that `status.showUntrackedFiles` holds and a huge folder is not walked. */
 export const STATUS_ARGUMENTS = [
   'status',
   '--porcelain=v2',
   '-z',
   '--branch',
   '--no-ahead-behind',
-  '--untracked-files=all',
   '--ignore-submodules=none',
   '--renames',
 ];
@@ -34,12 +38,16 @@ export const STATUS_ARGUMENTS = [
 const NO_BRANCH = ['(detached)', '(null)', '(unknown)'];
 
 /** How many fields come before the path, by record type. */
-const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 };
+const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, '2': 9, u: 10 };
 
 export function parseStatus(output: Buffer): Status {
-  const status: Status = { branch: null, head: null, entries: [] };
+  const status: Status = { branch: null, head: null, entries: [], untracked: [] };
   const records = splitRecords(output).values();
   for (const record of records) {
+    if (record.startsWith('?')) {
+      status.untracked.push(record.slice(2));
+      continue;
+    }
     const fields = record.split(' ');
     const [type = '', code = '', detail = ''] = fields;
     if (type === '#' && code === 'branch.oid' && detail !== '(initial)') status.head = detail;
@@ -56,10 +64,22 @@ export function parseStatus(output: Buffer): Status {
       status: fileStatus(type, code),
       staged: (type === '1' || type === '2') && code[0] !== '.',
       unstaged: (type === '1' || type === '2') && code[1] !== '.',
-      isSubmodule: type !== '?' && detail.startsWith('S'),
+      isSubmodule: detail.startsWith('S'),
     });
   }
   return status;
+}
+
+export function untrackedEntry(name: string): StatusEntry {
+  const rawPath = Buffer.from(name, 'latin1');
+  return {
+    path: decodeName(name),
+    rawPath,
+    status: 'untracked',
+    staged: false,
+    unstaged: false,
+    isSubmodule: false,
+  };
 }
 
 /** The records of `-z` output, with one character for each byte; `decodeName` makes text of them. */
@@ -76,7 +96,6 @@ export function decodeName(name: string): string {
 }
 
 function fileStatus(type: string, code: string): FileStatus {
-  if (type === '?') return 'untracked';
   if (type === 'u') return 'conflicted';
   if (code.includes('D')) return 'deleted';
   if (type === '2') return 'renamed';

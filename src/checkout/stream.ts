@@ -3,7 +3,7 @@ import { readGitFile } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import { gitText } from './git.ts';
-import { hasJujutsu, nearestBookmark } from './jujutsu.ts';
+import { hasJujutsu, isWorkspace, nearestBookmark, workspaceStream } from './jujutsu.ts';
 
 const DEFAULT_STREAM = 'default';
 const MAX_STREAM_BYTES = 400;
@@ -17,7 +17,7 @@ export async function currentStream(project: Project, override?: string): Promis
 export function streamFromFiles(project: Project, override?: string): string | undefined {
   const chosen = override || process.env.HARN_STREAM || project.settings.stream;
   if (chosen) return streamName(project, chosen);
-  if (!project.gitDirectory) return DEFAULT_STREAM;
+  if (!project.gitDirectory) return isWorkspace(project) ? undefined : DEFAULT_STREAM;
   if (hasJujutsu(project)) return undefined;
   const head = readGitFile(path.join(project.gitDirectory, 'HEAD')) ?? '';
   const branch = /^ref: refs\/heads\/(.+)$/.exec(head)?.[1] ?? rebasedBranch(project.gitDirectory);
@@ -35,11 +35,12 @@ function rebasedBranch(gitDirectory: string): string | undefined {
 }
 
 async function streamFromSubprocess(project: Project): Promise<string> {
+  if (isWorkspace(project)) return workspaceStream(project);
   const bookmark = hasJujutsu(project) && (await nearestBookmark(project));
   if (bookmark) return bookmark;
   try {
-    const branch = await gitText(project, ['branch', '--show-current']);
-    return branch || detached(await gitText(project, ['rev-parse', 'HEAD']));
+    const branch = await gitText(project, ['symbolic-ref', '--quiet', 'HEAD']).catch(() => '');
+    return /^refs\/heads\/(.+)/.exec(branch)?.[1] ?? detached(await gitText(project, ['rev-parse', 'HEAD']));
   } catch {
     return DEFAULT_STREAM;
   }

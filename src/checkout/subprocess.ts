@@ -6,6 +6,7 @@ interface SubprocessOptions {
   cwd: string;
   env: Record<string, string | undefined>;
   timeoutMs: number;
+  signal?: AbortSignal;
 }
 
 const MAX_OUTPUT_BYTES = 100_000_000;
@@ -14,11 +15,12 @@ const MAX_OUTPUT_BYTES = 100_000_000;
 export async function readFrom(
   program: string,
   args: string[],
-  { cwd, env, timeoutMs }: SubprocessOptions,
+  { cwd, env, timeoutMs, signal }: SubprocessOptions,
 ): Promise<Buffer> {
   // Not execa, whose start-up is a sixth of a checkpoint. With stdin piped, a host's sandbox denies the spawn.
   const child = spawn(program, args, {
     cwd,
+    signal,
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
@@ -40,11 +42,11 @@ export async function readFrom(
     const stdout = collect(child.stdout, fail);
     const stderr = collect(child.stderr, fail);
     child.on('error', (error) => fail(errorCode(error) ?? error.message));
-    child.on('close', (exitCode, signal) => {
+    child.on('close', (exitCode, killedBy) => {
       clearTimeout(timer);
       if (exitCode === 0) return resolve(Buffer.concat(stdout));
       const [complaint] = Buffer.concat(stderr).toString().trim().split('\n');
-      fail(complaint || signal || `exit ${exitCode}`);
+      fail(complaint || killedBy || `exit ${exitCode}`);
     });
   });
 }

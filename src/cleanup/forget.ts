@@ -1,14 +1,15 @@
-import { HarnError } from '#base/errors';
+import { errorCode, HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { LAYOUT } from '#base/store/layout';
 import type { Store } from '#base/store/store';
 import { quoteName } from '#base/text/quote';
 import { retireGeneration } from '#capsule/retired';
 import { isLive, listHeartbeats, readHeartbeat } from '#session/heartbeat';
+import { removeWitness } from '#session/loss';
 import { readEvents } from '#tasks/ledger/ledger';
 import { disinherit, findHeirs, legacyOf } from './heirs.ts';
 import { allStores, type Holdings, readHoldings, sharedCopies, sharedNames } from './holdings.ts';
-import { namesIn } from './items.ts';
+import { namesIn, type StoreEntry, walk } from './items.ts';
 import { generationsOf } from './session-items.ts';
 import { trimStreamIndex } from './stream-indexes.ts';
 import { sessionHashes } from './survey.ts';
@@ -31,6 +32,8 @@ export interface ForgottenStore {
   sessions: number;
   live: boolean;
 }
+
+const MAX_ERASE_TRIES = 5;
 
 /** Erases a session's records, its shared copies in every worktree, and what other sessions inherited from it. */
 export async function forgetSession(project: Project, sessionId: string): Promise<ForgottenSession> {
@@ -73,7 +76,8 @@ export async function forgetSession(project: Project, sessionId: string): Promis
   retireGeneration(store, source.files, generationsOf(store, source.files).at(-1) ?? 0);
   // Without this, the next `resume` would import it again from its host's transcript.
   store.touch(source.files.forgotten);
-  store.remove(source.files.directory);
+  erase(store, source.files.directory);
+  if (!live) removeWitness(project, sessionId);
   store.remove(source.files.heartbeat);
   for (const name of namesIn(store, LAYOUT.streams))
     await trimStreamIndex(store, `${LAYOUT.streams}/${name}`);
@@ -96,8 +100,26 @@ export function forgetEverything(project: Project): ForgottenStore {
   // A planted link in that place must not stop the erasing.
   const hasHeartbeats = namesIn(project.store, LAYOUT.heartbeats).length > 0;
   const live = hasHeartbeats && listHeartbeats(project.store).some((beat) => isLive(project, beat));
-  for (const store of stores) store.remove('.');
+  for (const store of stores) erase(store);
+  // A session that goes on must be told that its record is gone.
+  if (!live) removeWitness(project);
   return { erased: stores.map(({ directory }) => directory), sessions, live };
+}
+
+/** A live session's hooks refill a folder while it is emptied. What they add after the first pass is new work. */
+function erase(store: Store, name = '.'): void {
+  const started = Date.now();
+  const isOld = ({ stats }: StoreEntry): boolean => stats.isFile() && stats.birthtimeMs < started;
+  for (let tries = 1; ; tries++) {
+    try {
+      return void store.remove(name);
+    } catch (error) {
+      if (errorCode(error) !== 'ENOTEMPTY') throw error;
+      if (tries < MAX_ERASE_TRIES) continue;
+      for (const old of walk(store, name).filter(isOld)) store.remove(old.name);
+      return;
+    }
+  }
 }
 
 /** A copy that is torn or half written is known by its name, which starts with the checkpoint's id. */

@@ -36,10 +36,13 @@ export function removeItems(project: Project, items: Item[]): Item[] {
   }
   return [...bySession].flatMap(([hash, group]) => {
     const files = hash === undefined ? undefined : sessionFilesByHash(store, hash);
-    const isHeld = files && sessionHold(project, files) !== undefined;
-    const going = isHeld
-      ? group.filter(({ kind, names }) => kind === 'leftover' && !names.includes(files.heartbeat))
-      : group;
+    const hold = files && sessionHold(project, files);
+    const isHeld = hold !== undefined;
+    const isNeedless = ({ kind, names }: Item): boolean =>
+      kind === 'leftover'
+        ? !names.includes(files?.heartbeat ?? '')
+        : kind === 'earlier_checkpoint' && hold === 'live';
+    const going = isHeld ? group.filter(isNeedless) : group;
     const highest = files && generationsOf(store, files).at(-1);
     if (files && highest && going.some(({ generation }) => generation === highest))
       retireGeneration(store, files, highest);

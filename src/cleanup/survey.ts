@@ -44,6 +44,7 @@ interface Step {
 }
 
 const SESSION_NAME = /^([0-9a-f]{16})(?:\.jsonl)?$/;
+const LIVE_CHECKPOINTS_KEPT = 5;
 const UNREADABLE = ['unsafe_store', 'EACCES'];
 
 /** Says what each thing in the store, or in a stretch of it, is worth. It changes nothing. */
@@ -114,11 +115,15 @@ function sessionSteps(project: Project, hash: string, quick: boolean): Step[] {
   const hold = sessionHold(project, files);
   const generations = generationsOf(store, files);
   const last = generations.length > 1 ? lastMainGeneration(store, files) : 0;
+  const firstKept = generations.at(-LIVE_CHECKPOINTS_KEPT) ?? 0;
+  // A session may live for weeks, so checkpoints that it has long replaced are not held.
+  const mayGoWhileLive = ({ kind, generation = firstKept }: Item): boolean =>
+    kind === 'leftover' || (kind === 'earlier_checkpoint' && generation < firstKept);
   const step = (place: string, look: Step['look']): Step => ({
     position: `1/${hash}/${place}`,
     look: () =>
       (unless(UNREADABLE, look) ?? []).map((item) => {
-        const isSpared = hold && isPrunable(item) && (hold === 'newer' || item.kind !== 'leftover');
+        const isSpared = hold && isPrunable(item) && (hold === 'newer' || !mayGoWhileLive(item));
         return { ...item, sessionHash: hash, kind: isSpared ? hold : item.kind };
       }),
   });

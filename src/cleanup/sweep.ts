@@ -6,7 +6,7 @@ import { readRecord, serialize } from '#base/store/records';
 import type { Store } from '#base/store/store';
 import { HOUR_MS } from '#base/text/format';
 import { capBytes, chooseFromAll, isExpired, overCap } from './choose.ts';
-import { type Item, isPrunable, KINDS, totalBytes, type Weighed } from './items.ts';
+import { type Item, isPrunable, KINDS, namesIn, totalBytes, type Weighed } from './items.ts';
 import { hasUntrimmedIndex, removeItems, sparingTracked, trimStreamIndexes } from './remove.ts';
 import { surveyStore } from './survey.ts';
 
@@ -23,10 +23,12 @@ const SweepSchema = v.object({
   quota: Buckets,
   /** The store is over its cap, or much of the last stretch had to go. */
   behind: v.optional(v.boolean()),
+  /** The excess is over twice the cap, or will be if the rest of the lap is like its start. */
+  far_behind: v.optional(v.boolean()),
 });
 type Sweep = v.InferOutput<typeof SweepSchema>;
 
-const STEPS = { usual: 6, behind: 60, perNewCheckpoint: 5, most: 400 };
+const STEPS = { usual: 6, behind: 60, perNewCheckpoint: 5, most: 400, farBehind: 1000 };
 /** About what a checkpoint adds to the event log. */
 const EVENT_BYTES = 220;
 /** Left for asking Git and removing. */
@@ -69,13 +71,19 @@ export async function pruneALittle(project: Project): Promise<string> {
     const next = advanced(project, sweep, survey.position);
     const behind =
       next.quota.length > 0 || totalBytes(next.tally) > cap_bytes || 3 * removed.size > items.length;
-    await store.write(LAYOUT.pruning, serialize({ ...next, events_bytes, behind }), { durable: false });
+    const far_behind =
+      Math.max(expectedPrunable(store, next) - cap_bytes, totalBytes(next.quota)) > 2 * cap_bytes ||
+      (sweep.far_behind && removed.size > 0);
+    await store.write(LAYOUT.pruning, serialize({ ...next, events_bytes, behind, far_behind }), {
+      durable: false,
+    });
   }
   return `pruned ${removed.size} of the ${items.length} items looked at`;
 }
 
 /** A sweep moves several times as fast as the store grows, and faster while there is much to remove. */
 function stepsFor(sweep: Sweep, eventsBytes: number): number {
+  if (sweep.far_behind) return STEPS.farBehind;
   const newCheckpoints = Math.max(0, eventsBytes - (sweep.events_bytes ?? eventsBytes)) / EVENT_BYTES;
   return Math.min(
     STEPS.most,
@@ -86,6 +94,13 @@ function stepsFor(sweep: Sweep, eventsBytes: number): number {
 /** What a sweep has measured no longer holds once something else has made room. */
 export function forgetSweep(store: Store): void {
   if (readRecord(store, LAYOUT.pruning, SweepSchema).problem !== 'newer') store.remove(LAYOUT.pruning);
+}
+
+/** What the lap will have found to be prunable at its end, if the sessions ahead are like those that it has passed. */
+function expectedPrunable(store: Store, { position, tally }: Sweep): number {
+  const sessions = namesIn(store, LAYOUT.sessions);
+  const passed = sessions.filter((name) => `1/${name}` <= position).length;
+  return passed > 0 ? (totalBytes(tally.filter(isPrunable)) * sessions.length) / passed : 0;
 }
 
 function chooseByQuota({ settings }: Project, items: Item[], quota: Weighed[]): Item[] {

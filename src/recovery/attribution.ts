@@ -1,12 +1,11 @@
-import path from 'node:path';
 import { currentWorktree } from '#base/project/locate';
 import type { Project } from '#base/project/project';
+import { entry } from '#base/store/files';
 import { sessionFilesByHash } from '#base/store/layout';
 import { quoteName } from '#base/text/quote';
 import type { Capsule } from '#capsule/schema';
 import { readStream } from '#capsule/stream-index';
 import type { Changes, Drift, FileDrift } from '#checkout/drift';
-import { fingerprintFile } from '#checkout/fingerprint';
 import { streamFromFiles } from '#checkout/stream';
 import { listHeartbeats } from '#session/heartbeat';
 import { hostName } from '#session/instance';
@@ -43,21 +42,25 @@ export function attributeDrift(
   const edits = editsSince(project, capsule);
   const files = drift.files.map((file): AttributedFile => {
     if (!mayDiffer(file)) return file;
-    const edit = edits.get(file.path);
+    const edit = edits.get(file.path) ?? latestEditIn(edits, file.path);
     // A commit leaves a file unchanged without anybody having touched it.
     if (!edit)
       return file.change === 'no_longer_changed' && drift.head ? file : { ...file, by: FROM_OUTSIDE };
     const name = `${hostName(edit.adapterId)} ${quoteName(edit.sessionId.slice(0, 13))}`;
     const who = edit.sessionId === readerSessionId ? 'by this session' : `by another session (${name})`;
-    const mtime =
-      file.mtime ??
-      fingerprintFile(project, Buffer.from(path.join(project.worktree, file.path)), false).mtime;
+    const mtime = file.mtime ?? entry(project.worktree, edit.path)?.mtimeMs;
     const isOverwritten = edit.mtime !== null && mtime !== edit.mtime;
     return isOverwritten
       ? { ...file, by: `${who}, then ${FROM_OUTSIDE}` }
       : { ...file, by: who, session_id: edit.sessionId };
   });
   return { ...drift, files };
+}
+
+/** Git lists a submodule, or a repository inside this one, as a single entry. */
+function latestEditIn(edits: Map<string, SessionEdit>, folder: string): SessionEdit | undefined {
+  const prefix = folder.replace(/\/?$/, '/');
+  return [...edits.values()].findLast((edit) => edit.path.startsWith(prefix));
 }
 
 /** Edited, deleted, or back to what is committed. Staging alone changes no content. */

@@ -43,6 +43,8 @@ export async function withAges(
     if (typeof changes === 'string') return aged({ state: 'unknown', reason: changes });
     if (hasClockSteppedBack(mark) || Date.parse(command.at) > Date.now() + 1000)
       return aged({ state: 'unknown', reason: 'the clock was set back' });
+    if (changes.isPartial)
+      return aged({ state: 'unknown', reason: 'there are too many untracked files to look at' });
     return aged(found?.doubt ? { state: 'unknown', reason: found.doubt } : { state: 'unchanged' });
   });
 }
@@ -55,7 +57,7 @@ async function readChanges(
 ): Promise<RecentChanges | string> {
   if (live.state === 'unknown') return live.reason;
   if (times.length === 0) return { files: [], folders: [] };
-  return changesFrom(project, Math.min(...times)).catch(project.privacy.reasonFor);
+  return changesFrom(project, Math.min(...times), live).catch(project.privacy.reasonFor);
 }
 
 function changedAfter(

@@ -11,6 +11,7 @@ import type { Instance } from '#session/instance';
 import { currentWork } from '#session/journal/current-work';
 import { type Journal, openJournal } from '#session/journal/journal';
 import { type Edit, initialSessionState, instanceState } from '#session/journal/state';
+import { describeLoss } from '#session/loss';
 import type { Omitted, Work } from '#session/work';
 
 /** Where work is read from. A session's journal outranks the checkpoint, which then only dates the drift. */
@@ -31,6 +32,8 @@ export interface SettledWork {
   gap?: Gap;
   /** Its latest part comes from the host's transcript. */
   isImported?: boolean;
+  /** What the store is known to have lost or refused. */
+  loss?: string;
 }
 
 /** A checkpoint as it may be shown today: vetted, corrected, and without the paths that were excluded since. */
@@ -59,16 +62,24 @@ export async function settleWork(project: Project, source: Source, taskId?: stri
   const state = instanceState(session, owner?.agentId);
   const { edits } = state;
   const { gap } = session;
+  const loss = isTrusted ? describeLoss(project, owner.sessionId) : undefined;
 
   if (capsule && !source.session && state.checkpoint?.capsule_id !== capsule.capsule_id) {
     const pins = state.checkpoint
       ? session.pins
       : capsule.work.pins.filter(({ scope }) => scope === 'session');
-    return { checkpoint, work: { ...workWithReport(capsule), pins }, edits, gap, omitted: capsule.omitted };
+    return {
+      checkpoint,
+      work: { ...workWithReport(capsule), pins },
+      edits,
+      gap,
+      loss,
+      omitted: capsule.omitted,
+    };
   }
   const work = allowedWork(currentWork(state, session.pins), privacy);
   const forTask = source.session ? taskId : capsule?.task?.id;
   work.earlier_reports = correctedReports(store, work.earlier_reports, forTask);
   const isImported = session.imported === session.main.revision;
-  return { checkpoint, work, edits, gap, isImported, omitted: state.omitted };
+  return { checkpoint, work, edits, gap, loss, isImported, omitted: state.omitted };
 }

@@ -63,7 +63,11 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
   ]);
   const madeFor = audience === 'same agent' ? undefined : source.checkpoint?.capsule.task;
   const task = viewing.task ?? (madeFor ? taskById(ledger, madeFor.id) : boundTask(project, ledger, reader));
-  const { checkpoint, work, edits, omitted, gap, isImported } = await settleWork(project, source, task?.id);
+  const { checkpoint, work, edits, omitted, gap, loss, isImported } = await settleWork(
+    project,
+    source,
+    task?.id,
+  );
   const { commands, touched_files } = await withLiveEffects(project, work);
   const whole = {
     ...work,
@@ -78,7 +82,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
     attributeDrift(project, checkpoint.capsule, await computeDrift(project, saved, live), reader?.sessionId);
   const madeIn = currentWorktree(project, checkpoint?.capsule.worktree ?? project.worktree);
   return {
-    ...{ audience, reader, checkpoint, omitted, gap, isImported, ledger, task, live, saved, drift },
+    ...{ audience, reader, checkpoint, omitted, gap, loss, isImported, ledger, task, live, saved, drift },
     work:
       audience === 'git'
         ? (await import('../session/evidence/for-git.ts')).withCommandsForGit(

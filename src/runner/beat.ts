@@ -1,6 +1,7 @@
 import { streamFromFiles } from '#checkout/stream';
 import { refreshHeartbeat } from '#session/heartbeat';
 import { appendToJournal } from '#session/journal/append';
+import { noteJournalBegun } from '#session/loss';
 import { noteTurn } from '#session/turns';
 import { noteDeparture } from '#session/whereabouts';
 import type { HookContext } from './context.ts';
@@ -34,10 +35,12 @@ export async function beat(
     // A subagent may have a worktree of its own, and a host that exits first goes back to where it started.
     { mayMove: !agentId && detail.type !== 'session_end' },
   );
-  if (changed || !store.stat(files.journal)?.size)
+  if (changed || !store.stat(files.journal)?.size) {
     await appendToJournal(store, { ...instance, agentId: undefined }, [
       { type: 'identity', ...identity, worktree: after.worktree },
     ]);
+    noteJournalBegun(project, sessionId);
+  }
   if (agentId && worktree !== after.worktree && store.claim(files.marker('own-worktree', agentId)))
     await appendToJournal(store, instance, [{ type: 'identity', ...identity }]);
   if (before?.stream && before.worktree !== after.worktree) noteDeparture(store, sessionId, before.stream);

@@ -8,6 +8,7 @@ import { seenFile, sessionFiles } from '#base/store/layout';
 import { appendRecords, readLines } from '#base/store/records';
 import { now } from '#base/text/format';
 import { appendToJournal } from '#session/journal/append';
+import { noteIfUnrecorded } from '#session/loss';
 import { entriesFor } from '#session/record/record';
 import type { HookArguments } from './arguments.ts';
 import { beat } from './beat.ts';
@@ -117,7 +118,10 @@ async function recordAndReact(
     if (entries.length > 0) explain(`recording: ${entries.map(({ type }) => type).join(', ')}`);
     if (entries[0]?.type === 'woken')
       explain('not recorded: a message from the host or from harn, not the user');
-    await appendToJournal(project.store, instance, entries);
+    await appendToJournal(project.store, instance, entries).catch((error: unknown) => {
+      noteIfUnrecorded(project, instance.sessionId, error);
+      throw error;
+    });
   });
   const hasCrossed = usage && (await attempt(() => crossesPressure(project, instance, usage)));
   const late = await attempt(() => reaction.after?.(context, detail));

@@ -17,7 +17,7 @@ export async function openHookProject(
   onBrokenSettings?: (project: Project) => void,
 ): Promise<Project | undefined> {
   const found = locateSession(place);
-  const isAnywhere = scope === 'user' && !found.gitDirectory;
+  const isAnywhere = scope === 'user' && !found.gitDirectory && found.root === found.worktree;
   const location = isAnywhere ? folderOfRepositories(place.projectDirectory ?? place.cwd ?? '.') : found;
   if (!location) {
     log.explain('skipped: hooks wired with --global record only in and just above Git repositories');

@@ -53,7 +53,8 @@ async function play(cwd: string, home: string, narrate: (step: string) => void):
     return send(host.edit(file));
   };
 
-  await git('init', '--quiet', '--initial-branch=feat/retry');
+  await git('init', '--quiet');
+  await git('checkout', '--quiet', '-b', 'feat/retry');
   write('src/client.ts', '// client');
   write('package.json', '{}');
   await git('add', '.');

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { holdsMachinePaths } from '#base/edits/our-command';
 import type { Plan } from '#base/edits/plan';
 import { resolveLinks } from '#base/edits/user-files';
-import { type Location, pathWithin, readGitFile } from '#base/project/locate';
+import { commonDirectory, type Location, pathWithin } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
 import { git } from '#checkout/git';
@@ -37,9 +37,8 @@ async function listFiles(project: Project, files: string[], flags: string[]): Pr
 
 /** Keeps a block of `info/exclude`, which is never committed, listing the files that hold this machine's paths. */
 export function planExclusions(plan: Plan, location: Location): void {
-  const { gitDirectory } = location;
-  if (!gitDirectory) return;
-  const common = path.resolve(gitDirectory, readGitFile(path.join(gitDirectory, 'commondir')) ?? '.');
+  const common = commonDirectory(location);
+  if (!common) return;
   const file = path.join(common, 'info', 'exclude');
   const planned = [...byWorktree(location, pinnedFiles(plan)).values()].flat();
   const { outcomes } = plan;

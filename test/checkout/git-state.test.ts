@@ -103,7 +103,6 @@ test('knows a detached HEAD', () => {
 test('gives paths from the top when started in a subdirectory, whatever Git is configured to do', () => {
   const box = scratch();
   box.commit('Sub', { 'sub/a.txt': 'a\n' });
-  box.git('config', 'status.showUntrackedFiles', 'no');
   box.git('config', 'diff.relative', 'true');
   const session = agent(box, 'codex', 'one', { cwd: 'sub', env: { GIT_DIR: '/nowhere' } });
   session.edit('new.txt');

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { HOUR_MS } from '../../src/base/text/format.ts';
 import { agent, scratch } from '../support/index.ts';
-import { backdate, cloneSession, DAY, diskUsage, folderOf, hashOf } from './old-store.ts';
+import { backdate, cloneSession, DAY, diskUsage, folderOf, generations, hashOf } from './old-store.ts';
 
 const MB = 2 ** 20;
 
@@ -152,3 +152,26 @@ describe('the pace', () => {
     expect(JSON.parse(box.read('.harnery/pruning.json')).tally).toContainEqual(measured);
   }, 60_000);
 });
+
+test('a live session that checkpoints after every reply keeps the store near its cap', () => {
+  const box = scratch();
+  box.write('.harnery.yaml', 'checkpoints:\n  on_stop: true\nretention:\n  max_total_mb: 1\n');
+  for (let file = 0; file < 500; file++) box.write(`made/${'long-name-'.repeat(10)}${file}`, '');
+  const session = agent(box);
+  session.prompt('one long job');
+  for (let reply = 1; reply <= 15; reply++) session.reply(`Step ${reply}`);
+  expect(diskUsage(box)).toBeLessThanOrEqual(MB);
+  expect(generations(box, session.id).slice(-5)).toEqual([11, 12, 13, 14, 15]);
+  expect(session.compact()).toMatch(/work state saved.*one long job/s);
+}, 60_000);
+
+test('a store of ten times its cap is within it after a few session ends', () => {
+  const box = withFinishedSession();
+  cloneSession(box, 'seed', 650, (index) => 4 * DAY + (index * DAY) / 50);
+  box.write('.harnery.yaml', 'retention:\n  max_total_mb: 1\n');
+  expect(diskUsage(box)).toBeGreaterThan(10 * MB);
+  const session = agent(box, 'claude-code', 'empty');
+  // On a busy machine a run may stop early for want of time.
+  for (let runs = 0; runs < 10 && diskUsage(box) > MB; runs++) session.end();
+  expect(diskUsage(box)).toBeLessThanOrEqual(MB);
+}, 60_000);

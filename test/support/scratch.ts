@@ -5,6 +5,7 @@ import path from 'node:path';
 
 export const PACKAGE_ROOT = path.resolve(import.meta.dirname, '../..');
 export const CLI = path.join(PACKAGE_ROOT, 'dist/harn.cjs');
+const SYSTEM_PATH = '/usr/bin:/bin';
 
 /** A real repository and a HOME in a temporary folder, with an environment built from nothing. */
 export class Scratch {
@@ -14,7 +15,7 @@ export class Scratch {
   /** First on PATH. It starts with `harn` and `node` in it. */
   bin = path.join(this.root, 'bin');
   env = {
-    PATH: `${this.bin}:/usr/bin:/bin`,
+    PATH: `${this.bin}:${SYSTEM_PATH}`,
     HOME: this.home,
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
@@ -25,6 +26,8 @@ export class Scratch {
     for (const folder of [this.repo, this.home, this.bin]) fs.mkdirSync(folder);
     fs.symlinkSync(process.execPath, path.join(this.bin, 'node'));
     fs.symlinkSync(CLI, path.join(this.bin, 'harn'));
+    // harn runs this Git, as `.ci/run` has it do with the oldest. The tests' own commands need a newer one.
+    if (process.env.HARN_TEST_GIT) this.program('git', `exec '${process.env.HARN_TEST_GIT}' "$@"`);
     this.write(path.join(this.home, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n');
     // Keeps the hosts' settings, which `init` writes, out of every test's Git status.
     this.write(
@@ -83,7 +86,8 @@ export class Scratch {
   }
 
   run(program, args, { cwd = '.', env = {}, input = '' } = {}) {
-    const options = { cwd: this.path(cwd), env: { ...this.env, ...env }, input, maxBuffer: 2 ** 28 };
+    const own = program === 'git' && process.env.HARN_TEST_GIT && { PATH: SYSTEM_PATH };
+    const options = { cwd: this.path(cwd), env: { ...this.env, ...own, ...env }, input, maxBuffer: 2 ** 28 };
     const { status, stdout, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8' });
     return { status, stdout, stderr };
   }

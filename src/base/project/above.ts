@@ -2,8 +2,9 @@ import { lstatSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { MISSING, unless } from '../errors.ts';
 import { homeDirectory } from '../settings/home.ts';
+import { entry } from '../store/files.ts';
 import { STORE_NAME } from '../store/store.ts';
-import { entry, type Location, locate, realPath } from './locate.ts';
+import { type Location, locate, realPath } from './locate.ts';
 
 const MAX_FOLDERS_TRIED = 200;
 const STICKY_BIT = 0o1000;

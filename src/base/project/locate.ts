@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { MISSING, unless } from '../errors.ts';
-import { readRegularFile } from '../store/files.ts';
+import { entry, readRegularFile } from '../store/files.ts';
 import { STORE_NAME } from '../store/store.ts';
 
 export interface Location {
@@ -13,12 +13,15 @@ export interface Location {
   gitDirectory: string | undefined;
 }
 
+/** Git does not record where the main checkout of a separate Git directory is, so harn notes it there. */
+export const CHECKOUT_NOTE = 'harn/checkout';
+
 /** Finds the project around `start` from files alone: starting `git` would double a journal hook's cost. */
 export function locate(start: string): Location {
   const ancestors = ancestorsOf(start);
-  for (const directory of ancestors) {
+  for (const [depth, directory] of ancestors.entries()) {
     const location = repositoryAt(directory);
-    if (location) return location;
+    if (location) return workspaceAmong(ancestors.slice(0, depth), location) ?? location;
   }
   const root = ancestors.find((directory) => entry(directory, STORE_NAME)) ?? ancestors[0] ?? start;
   return { worktree: root, root, gitDirectory: undefined };
@@ -26,7 +29,15 @@ export function locate(start: string): Location {
 
 /** The linked worktrees of the repository whose main checkout is `root`. */
 export function linkedWorktrees(root: string): string[] {
-  return registeredWorktrees(root, path.join(root, '.git', 'worktrees'));
+  return registeredWorktrees(
+    root,
+    path.join(repositoryAt(root)?.gitDirectory ?? path.join(root, '.git'), 'worktrees'),
+  );
+}
+
+/** The Git directory that all worktrees of the repository share. */
+export function commonDirectory({ gitDirectory }: Location): string | undefined {
+  return gitDirectory && path.resolve(gitDirectory, readGitFile(path.join(gitDirectory, 'commondir')) ?? '.');
 }
 
 /** Those, or a bare repository's if `root` is one. */
@@ -83,7 +94,27 @@ function repositoryAt(worktree: string): Location | undefined {
   const pointer = stats.isFile() ? readGitFile(dotGit)?.replace(/^gitdir: /, '') : '.git';
   const gitDirectory = pointer && realPath(path.resolve(worktree, pointer));
   if (!gitDirectory || !entry(gitDirectory, 'HEAD')) return undefined;
-  return { worktree, root: mainCheckout(dotGit, gitDirectory) ?? worktree, gitDirectory };
+  return {
+    worktree,
+    root: mainCheckout(dotGit, gitDirectory) ?? ownRoot(worktree, gitDirectory),
+    gitDirectory,
+  };
+}
+
+/** A linked worktree that was used before the main checkout has started the store in a separate Git directory. */
+function ownRoot(worktree: string, gitDirectory: string): string {
+  const isStartedThere =
+    path.dirname(gitDirectory) !== worktree &&
+    entry(gitDirectory, STORE_NAME) &&
+    entry(gitDirectory, 'index');
+  return isStartedThere && !entry(worktree, STORE_NAME) ? gitDirectory : worktree;
+}
+
+/** A jj workspace has no `.git`, so one inside the repository would pass for a folder of it. */
+function workspaceAmong(folders: string[], { worktree, root }: Location): Location | undefined {
+  if (folders.length === 0 || !entry(worktree, '.jj')) return undefined;
+  const workspace = folders.find((folder) => entry(folder, '.jj/repo')?.isFile());
+  return workspace ? { worktree: workspace, root, gitDirectory: undefined } : undefined;
 }
 
 /** Trusts a linked worktree only if the repository points back at it: a planted `.git` file must not move the store. */
@@ -92,8 +123,17 @@ function mainCheckout(dotGit: string, gitDirectory: string): string | undefined 
   const backLink = readGitFile(path.join(gitDirectory, 'gitdir'));
   if (!backLink || realPath(path.resolve(gitDirectory, backLink)) !== dotGit) return undefined;
   const common = path.dirname(path.dirname(gitDirectory));
+  const noted = entry(common, STORE_NAME) ? undefined : notedCheckout(common);
+  if (noted) return noted;
   // A bare repository has no main checkout, and holds the store itself.
   return path.basename(common) === '.git' ? path.dirname(common) : common;
+}
+
+/** The main checkout of a separate Git directory, as long as it points back. */
+export function notedCheckout(gitDirectory: string): string | undefined {
+  const checkout = readGitFile(path.join(gitDirectory, CHECKOUT_NOTE));
+  const pointer = checkout && readGitFile(path.join(checkout, '.git'))?.replace(/^gitdir: /, '');
+  return pointer && realPath(path.resolve(checkout, pointer)) === gitDirectory ? checkout : undefined;
 }
 
 /** `start` and the directories above it that exist, nearest first. */
@@ -109,11 +149,5 @@ function ancestorsOf(start: string): string[] {
 export function realPath(file: string): string | undefined {
   return unless([...MISSING, 'ELOOP', 'EACCES', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'], () =>
     realpathSync.native(file),
-  );
-}
-
-export function entry(directory: string, name: string): Stats | undefined {
-  return unless(['ENOTDIR', 'EACCES'], () =>
-    lstatSync(path.join(directory, name), { throwIfNoEntry: false }),
   );
 }

@@ -1,5 +1,6 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { HarnError, MISSING, unless } from '../errors.ts';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import { errorCode, HarnError, MISSING, unless } from '../errors.ts';
 
 export interface ReadOptions {
   /** A byte offset; a negative one counts from the end. */
@@ -37,6 +38,22 @@ export function regularFileSize(descriptor: number, file: string | Buffer): numb
   const stats = fstatSync(descriptor);
   if (!stats.isFile()) throw new HarnError('not_a_file', `${file} is not a regular file. Remove it.`);
   return stats.size;
+}
+
+export function entry(directory: string, name: string): Stats | undefined {
+  return unless(['ENOTDIR', 'EACCES', 'ELOOP'], () =>
+    lstatSync(path.join(directory, name), { throwIfNoEntry: false }),
+  );
+}
+
+/** Runs a file operation that harn can do without, whatever the system has against it. */
+export function ifPossible<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (errorCode(error)) return undefined;
+    throw error;
+  }
 }
 
 /** Decodes a file that a person saved. A byte order mark is dropped. */

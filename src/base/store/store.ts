@@ -4,6 +4,7 @@ import { HarnError, MISSING, unless } from '../errors.ts';
 import { type ReadOptions, readRegularFile, regularFileSize } from './files.ts';
 import { type Hash, xxh64 } from './hash.ts';
 import { reclaim, reclaimTemporaryNames } from './planted.ts';
+import { Spare } from './spare.ts';
 
 export const STORE_NAME = '.harnery';
 export const GITIGNORE = '*\n!/shared/\n!/shared/*.json\n';
@@ -16,11 +17,13 @@ const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = fs.constants;
 export class Store {
   readonly directory: string;
   readonly hash: Hash = xxh64;
+  readonly spare: Spare;
   private readonly checkedDirectories = new Set<string>();
   private ignoredByGit = false;
 
   constructor(readonly root: string) {
     this.directory = path.join(root, STORE_NAME);
+    this.spare = new Spare(this.directory);
   }
 
   path(name: string): string {
@@ -54,10 +57,11 @@ export class Store {
   append(name: string, text: string): number {
     this.makeDirectory(path.posix.dirname(name));
     const file = this.path(name);
-    reclaim(file);
+    this.reclaim(name);
     const descriptor = fs.openSync(file, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
     try {
       const size = regularFileSize(descriptor, file);
+      this.spare.keep(name);
       if (fs.writeSync(descriptor, text) < Buffer.byteLength(text)) {
         throw new HarnError('ENOSPC', `${file} took only part of a record. Free some disk space.`);
       }
@@ -72,15 +76,17 @@ export class Store {
     const { writeAtomically } = await import('./atomic.ts');
     this.makeDirectory(path.posix.dirname(name));
     const file = this.path(name);
-    reclaim(file);
+    this.reclaim(name);
     reclaimTemporaryNames(file);
     writeAtomically(file, data, { mode: 0o600, durable });
+    this.spare.keep(name);
   }
 
   /** Replaces bytes where they stand, so that nothing appended meanwhile is lost. */
   overwrite(name: string, offset: number, bytes: Buffer): void {
     if (!this.stat(name)?.isFile()) return;
-    reclaim(this.path(name));
+    this.reclaim(name);
+    this.spare.keep(name);
     const descriptor = fs.openSync(this.path(name), O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
     try {
       fs.writeSync(descriptor, bytes, 0, bytes.length, offset);
@@ -95,16 +101,17 @@ export class Store {
     const stats = this.stat(name);
     if (stats?.isDirectory()) fs.chmodSync(this.path(name), 0o700);
     if (!stats?.isFile()) return;
-    reclaim(this.path(name));
+    this.reclaim(name);
     fs.chmodSync(this.path(name), 0o600);
   }
 
   /** Creates a file. Of several racing processes exactly one gets `true`. */
   claim(name: string, content = ''): boolean {
     this.makeDirectory(path.posix.dirname(name));
-    return succeeds(['EEXIST'], () =>
-      fs.writeFileSync(this.path(name), content, { flag: 'wx', mode: 0o600 }),
-    );
+    return succeeds(['EEXIST'], () => {
+      fs.writeFileSync(this.path(name), content, { flag: 'wx', mode: 0o600 });
+      this.spare.keep(name);
+    });
   }
 
   /** Creates a directory. Of several racing processes exactly one gets `true`. */
@@ -121,17 +128,20 @@ export class Store {
 
   /** Removes a file or a tree. Of several processes racing for a file exactly one gets `true`. */
   remove(name: string): boolean {
+    const target = this.path(name);
+    this.spare.drop(name);
     const stats = this.stat(name);
     if (!stats) return false;
-    const target = this.path(name);
     if (!stats.isDirectory()) return succeeds(MISSING, () => fs.unlinkSync(target));
     this.checkedDirectories.clear();
-    return succeeds(MISSING, () => fs.rmSync(target, { recursive: true }));
+    return succeeds(MISSING, () => fs.rmSync(target, { recursive: true, force: true }));
   }
 
   rename(from: string, to: string): void {
     if (this.hasParent(from) && this.hasParent(to)) {
+      this.spare.drop(from);
       unless(MISSING, () => fs.renameSync(this.path(from), this.path(to)));
+      this.spare.keep(to);
     }
   }
 
@@ -147,6 +157,10 @@ export class Store {
     if (this.read('.gitignore', { maxBytes: 1024 })?.toString().replaceAll('\r', '') === GITIGNORE) return;
     this.remove('.gitignore');
     this.claim('.gitignore', GITIGNORE);
+  }
+
+  private reclaim(name: string): void {
+    reclaim(this.path(name), (stats) => this.spare.holds(name, stats));
   }
 
   private hasParent(name: string): boolean {

@@ -6,7 +6,7 @@ import { byteLength } from '#base/text/clip';
 import { count } from '#base/text/format';
 import type { Checkpoint } from '#capsule/create';
 import { diffCaveat, MAX_DIFF_BYTES } from '#capsule/diff';
-import { uncommittedCount } from '#capsule/repo';
+import { limitsMet, uncommittedCount } from '#capsule/repo';
 import { createTypedCheckpoint, type TypedCheckpoint } from '#capsule/typed';
 import { chooseSession } from '#recovery/work/choose';
 import type { Reason } from '#session/journal/entries';
@@ -82,7 +82,10 @@ function refuseMistyped(checkpoint: Command, word: string | undefined): void {
   );
 }
 
-function printSaved({ capsule, path, sharedPath, captured }: Checkpoint, flags: JsonOption): void {
+function printSaved(
+  { capsule, path, sharedPath, captured }: Checkpoint,
+  flags: JsonOption & { git: boolean },
+): void {
   const { capsule_id, generation, task } = capsule;
   const diff_bytes = captured?.diff && byteLength(captured.diff.text);
   const file_count = uncommittedCount(capsule);
@@ -105,6 +108,10 @@ function printSaved({ capsule, path, sharedPath, captured }: Checkpoint, flags: 
       : [`Stored the diff: ${diff_bytes} of at most ${MAX_DIFF_BYTES} bytes.`]),
     ...(sharedPath ? [`Shared copy, for you to commit: ${shownPath(sharedPath)}`] : []),
   ]);
+  for (const note of limitsMet(capsule.repo)) warn(note);
+  const { unknown_reason, vcs_backend } = capsule.repo;
+  if (unknown_reason && vcs_backend !== 'none' && flags.git)
+    warn(`the checkout was not recorded: ${unknown_reason}.`);
   if (captured?.problem) warn(`no diff was stored: ${captured.problem}.`);
   for (const caveat of captured?.diff ? diffCaveat(captured.diff) : []) warn(caveat);
 }

@@ -6,6 +6,7 @@ import { stamped } from '#session/journal/append';
 import { openJournal } from '#session/journal/journal';
 import { NO_CHECKPOINT } from '#session/journal/phase';
 import { hasUnsavedWork, type InstanceState, instanceState } from '#session/journal/state';
+import { describeWriteFault } from '#session/loss';
 import { renderOwnBriefing } from '#views/briefing/briefing';
 import type { HookContext } from '../context.ts';
 
@@ -33,12 +34,17 @@ export async function deliverBriefing(context: HookContext): Promise<Reply | und
     (isRepeat
       ? (state.lifecycle.degraded_reason ?? undefined)
       : captureProblem(state, view.checkpoint !== undefined));
-  const text = renderOwnBriefing({ ...view, problem }, project.settings);
+  const loss =
+    [view.loss ?? [], describeWriteFault(store, instance.sessionId) ?? []].flat().join('; ') || undefined;
+  const text = renderOwnBriefing({ ...view, problem, loss }, project.settings);
   // Claimed last, so that a hook killed before this point leaves the briefing owed.
   if (event.name === adapter.fleetingEvent) await attempt(() => store.claim(shown));
-  else if (wasOwed && !store.remove(marker)) return void explain('no briefing: another hook delivered it');
-  explain(problem ? 'briefed, degraded' : 'briefed');
-  if (!isRepeat) await attempt(() => journal.append(stamped(instance, { type: 'briefed', problem })));
+  // A marker that cannot be removed must not brief the agent again at every tool call.
+  else if (wasOwed && !((await attempt(() => store.remove(marker))) ?? isAsked))
+    return void explain('no briefing: another hook delivered it');
+  explain((problem ?? loss) ? 'briefed, degraded' : 'briefed');
+  if (!isRepeat)
+    await attempt(() => journal.append(stamped(instance, { type: 'briefed', problem: problem ?? loss })));
   return { kind: 'context', text };
 }
 

@@ -2,6 +2,7 @@ import { projectAt } from '#base/project/project';
 import { checkpointUnsavedWork } from '#capsule/automatic';
 import { pruneALittle } from '#cleanup/sweep';
 import { readHeartbeat, removeHeartbeat } from '#session/heartbeat';
+import { trimWitnesses } from '#session/loss';
 import type { Reaction } from '../context.ts';
 
 export const onSessionEnd: Reaction<'session_end'> = {
@@ -18,6 +19,7 @@ export const onSessionEnd: Reaction<'session_end'> = {
       // Last: if this hook is killed first, the heartbeat tells the next session to finish the job.
       removeHeartbeat(project.store, instance.sessionId);
     });
+    trimWitnesses(project);
     return void explain(await pruneALittle(project));
   },
 };

@@ -5,6 +5,8 @@ import type { HookContext, Reaction } from '../context.ts';
 
 // These run often, so each loads the code for briefings and checkpoints only when it needs it.
 
+const PRUNE_EVERY = 5;
+
 export const onPrompt: Reaction<'prompt'> = {
   // A briefing, and work that is handed over, both come before this prompt.
   async before(context, { text }) {
@@ -30,6 +32,9 @@ export const onReply: Reaction<'reply'> = {
     const { checkpointFromHook } = await import('../../capsule/automatic.ts');
     const saved = await checkpointFromHook(project, instance, { reason: 'stop', unlessUnchanged: true });
     explain(saved ? 'checkpointed after the reply' : 'no checkpoint: nothing changed');
+    // Such a session may fill the store without ever compacting or ending.
+    if (saved && saved.capsule.generation % PRUNE_EVERY === 0)
+      explain(await (await import('../../cleanup/sweep.ts')).pruneALittle(project));
   },
 };
 

@@ -5,7 +5,7 @@ import { oneLine, quoteInline, quoteName } from '#base/text/quote';
 import { rankChangedFiles } from '#capsule/ranking';
 import { type Changes, describeStatus, type FileDrift, type HeadDrift } from '#checkout/drift';
 import { isOwnSkill } from '#checkout/own-files';
-import type { Snapshot } from '#checkout/snapshot';
+import type { ChangedFile, Snapshot } from '#checkout/snapshot';
 import type { AttributedDrift } from '#recovery/attribution';
 import { listSection, type Section } from './section.ts';
 
@@ -17,8 +17,14 @@ export function checkoutLine(live: Snapshot): string {
     return live.backend === 'none' ? '' : `Checkout: unknown (${oneLine(live.reason)})`;
   const commit = live.head ? `at ${shortCommit(live.head)}` : 'with no commits';
   const operation = live.operation ? `, ${live.operation} in progress` : '';
-  const files = live.files.length > 0 ? count(live.files.length, 'uncommitted file') : 'clean';
+  const files = live.files.length > 0 ? countUncommitted(live.files) : 'clean';
   return `Checkout: ${branchName(live.branch)} ${commit}${operation}, ${files}`;
+}
+
+function countUncommitted(files: ChangedFile[]): string {
+  const folders = files.filter(({ unlisted }) => unlisted).length;
+  const listed = count(files.length - folders, 'uncommitted file');
+  return folders > 0 ? `${listed} listed, and ${count(folders, 'folder')} of untracked ones` : listed;
 }
 
 /** The changed files that no edit tool accounts for: the shell's, or somebody else's. */
@@ -66,6 +72,9 @@ export function driftLines(drift: AttributedDrift): string[] {
     ...historyLines(drift),
     ...files.map((file) => describeFileDrift(file) + (file.by ? `, ${file.by}` : '')),
     ...uncompared,
+    ...(drift.unlisted ?? []).map(
+      (name) => `unknown for the files in ${quoteName(name)}, too many to compare`,
+    ),
   ];
 }
 

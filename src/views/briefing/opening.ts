@@ -11,13 +11,24 @@ export function openingOf(view: WorkView): string {
   return `${originOf(view)} The record has a gap, so edits, commands and checks may be missing: harn's MCP server, which records tool calls, ${GAP_CAUSES[gap.cause]} (noticed ${ago(gap.at)}).`;
 }
 
-function originOf({ audience, checkpoint, task, problem, otherWorktree, isImported }: WorkView): string {
+function originOf({
+  audience,
+  checkpoint,
+  task,
+  problem,
+  loss,
+  otherWorktree,
+  isImported,
+}: WorkView): string {
   if (audience === 'same agent') {
     const saved =
       checkpoint && `checkpoint ${checkpoint.capsule.generation}, ${ago(checkpoint.capsule.created_at)}`;
-    if (!problem) return `work state saved before compaction (${saved ?? 'no checkpoint yet'}).`;
-    const sources = saved ? `the journal and an older checkpoint (${saved})` : 'the journal';
-    return `degraded recovery after compaction: ${oneLine(problem)}. This is from ${sources}.`;
+    const faults = [...new Set([problem, loss])].filter(Boolean).join('; ');
+    if (!faults) return `work state saved before compaction (${saved ?? 'no checkpoint yet'}).`;
+    const sources = saved
+      ? `the journal and ${problem ? 'an older' : 'its last'} checkpoint (${saved})`
+      : 'the journal';
+    return `degraded recovery after compaction: ${oneLine(faults)}. This is from ${sources}.`;
   }
   if (!checkpoint)
     return `there is no checkpoint to resume${task ? ' for this task' : ' in this stream'}. \`harn checkpoint\` makes one, and \`harn sessions\` lists other work.`;
@@ -25,6 +36,7 @@ function originOf({ audience, checkpoint, task, problem, otherWorktree, isImport
   const sentences = [
     `checkpoint ${capsule_id}, ${describeCheckpoint(checkpoint)}.`,
     review_status && 'Nobody has reviewed it.',
+    loss && `Its record is not whole: ${loss}.`,
     isImported && "It was imported from the host's transcript, so the checkout at the time is unknown.",
     late && !isImported && repo.dirty !== null && 'Its checkout was recorded after the session had stopped.',
     otherWorktree && `It was made in another worktree, ${quoteName(otherWorktree)}.`,

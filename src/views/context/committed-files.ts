@@ -29,7 +29,7 @@ export async function committedFiles(project: Project, taskId: string): Promise<
     ...(email ? ['--fixed-strings', `--committer=<${email}>`] : []),
   ];
   for (const { checkpointId, from, to } of ranges) {
-    const names = ['--format=', '--name-only', '--no-renames', '--no-relative', '-z'];
+    const names = ['--format=', '--name-only', '--no-renames', '-z'];
     // A commit that was rebased away may be gone.
     const output = await git(project, ['log', ...own, ...names, `${from}..${to}`, '--']).catch(() => '');
     files.set(

@@ -103,7 +103,7 @@ function describeRepo(repo: Repo): string {
   if (repo.dirty === null) return `unknown (${repo.unknown_reason})`;
   const place = `${repo.branch ?? 'detached HEAD'} ${repo.head ? `at ${shortCommit(repo.head)}` : 'with no commits'}`;
   const totals = repo.diff_files
-    ? `${count(repo.diff_files, 'file')} +${repo.diff_insertions} -${repo.diff_deletions}`
+    ? `${count(repo.diff_files, 'file')} +${repo.diff_insertions} -${repo.diff_deletions}${repo.diff_too_large ? `, ${repo.diff_too_large} too large to count` : ''}`
     : undefined;
   return [place, repo.operation && `${repo.operation} in progress`, repo.dirty ? 'dirty' : 'clean', totals]
     .filter(Boolean)

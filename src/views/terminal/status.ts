@@ -104,10 +104,18 @@ function stalenessLines({ drift, stale_reason }: ProjectStatus): string[] {
   if (!drift) return [];
   if (drift.outcome === 'unknown')
     return ['', wrap(`Whether it is up to date is unknown: ${oneLine(drift.reason)}.`)];
-  const uncompared =
-    drift.unfingerprinted > 0
+  const uncompared = [
+    ...(drift.unfingerprinted > 0
       ? [`${count(drift.unfingerprinted, 'file')} had no fingerprint: compared by path and status only.`]
-      : [];
+      : []),
+    ...(drift.unlisted
+      ? [
+          wrap(
+            `Not compared: the untracked files in ${count(drift.unlisted.length, 'folder')}, which are too many.`,
+          ),
+        ]
+      : []),
+  ];
   if (drift.outcome === 'same') return ['', 'The checkpoint is up to date.', ...uncompared];
   const changes = [
     ...historyLines(drift),
