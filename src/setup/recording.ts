@@ -2,15 +2,20 @@ import type { Project } from '#base/project/project';
 import { ago } from '#base/text/format';
 import { isDisabled } from '#runner/arguments';
 import type { Recording } from '#views/next-step';
-import { examineHosts } from './doctor/hosts.ts';
+import { examineHosts, type HostReport } from './doctor/hosts.ts';
 import { logChecks } from './doctor/log-checks.ts';
 
 /** Whether hooks are recording, as far as files tell. Unlike `doctor`, it runs none. */
 export async function recordingState(project: Project): Promise<Recording> {
+  const hosts = await examineHosts(project, { probe: false });
+  return { ...stateOf(project, hosts), hosts: hosts.map(({ id }) => id) };
+}
+
+function stateOf(project: Project, hosts: HostReport[]): Omit<Recording, 'hosts'> {
   if (isDisabled()) return { state: 'off', details: ['HARN_DISABLE is set'] };
   if (project.settings.checkpoints.mode === 'off')
     return { state: 'off', details: ['checkpoints.mode is off'] };
-  const wired = (await examineHosts(project, { probe: false })).filter(({ configured }) => configured);
+  const wired = hosts.filter(({ configured }) => configured);
   if (wired.length === 0) return { state: 'not_wired', details: [] };
   const problems = [...wired, { id: 'log', checks: logChecks(project.store) }].flatMap(({ id, checks }) =>
     checks.flatMap(({ status, message }) => (status === 'problem' ? `${id}: ${message.split('\n')[0]}` : [])),

@@ -1,4 +1,4 @@
-import { ADAPTERS } from '#adapters/index';
+import { findAdapter } from '#adapters/index';
 import type { PieceOfWork } from '#recovery/work/piece';
 import { isUnfinished } from '#recovery/work/summary';
 
@@ -6,6 +6,8 @@ import { isUnfinished } from '#recovery/work/summary';
 export interface Recording {
   state: 'recording' | 'not_seen' | 'problem' | 'not_wired' | 'off';
   details: string[];
+  /** The hosts that are installed or wired, the wired ones first. */
+  hosts: string[];
 }
 
 export interface NextStep {
@@ -24,9 +26,9 @@ interface Situation {
 /** The one command that is most likely wanted now. */
 export function nextStep({ work, limitedHosts, recording, isStale }: Situation): NextStep {
   const isWaiting = work && !work.isLive && isUnfinished(work);
-  const other = ADAPTERS.find(({ id, launch }) => launch && !limitedHosts.includes(id));
+  const other = recording.hosts.find((id) => findAdapter(id)?.launch && !limitedHosts.includes(id));
   if (isWaiting && work.ending === 'limit' && other && !work.fromRepository)
-    return { command: `harn handoff --to ${other.id}`, why: 'continues it in another host' };
+    return { command: `harn handoff --to ${other}`, why: 'continues it in another host' };
   if (isWaiting) return { command: 'harn resume', why: 'picks it up, in any agent' };
   if (recording.state === 'not_wired') return { command: 'harn init', why: 'starts recording' };
   if (recording.state === 'problem' || recording.state === 'not_seen')

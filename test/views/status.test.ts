@@ -158,6 +158,8 @@ test.each([
     session.shell('npm test', { exit: 1, output: '# fail 1' });
     session.send(...failure);
     session.end();
+    expect(box.json(['status']).next.command, 'no other host is installed').toBe('harn resume');
+    agent(box, other);
     expect(box.json(['status'])).toMatchObject({
       work: { title: 'Add retries', state: 'limit' },
       checks: [{ command: 'npm test' }],
