@@ -2,8 +2,10 @@ import path from 'node:path';
 import type { HostEvent } from '#adapters/events';
 import type { Scope } from '#adapters/hook-file';
 import { folderOfRepositories } from '#base/project/above';
-import { type Location, locate } from '#base/project/locate';
+import { type Location, locate, realPath } from '#base/project/locate';
 import { openProject, type Project } from '#base/project/project';
+import { entry } from '#base/store/files';
+import { STORE_NAME } from '#base/store/store';
 import type { RunLog } from './boundary.ts';
 
 type Place = Pick<HostEvent, 'cwd' | 'projectDirectory'>;
@@ -17,6 +19,11 @@ export async function openHookProject(
   onBrokenSettings?: (project: Project) => void,
 ): Promise<Project | undefined> {
   const found = locateSession(place);
+  const isMarked = found.gitDirectory || entry(found.root, STORE_NAME);
+  if (!isMarked && !realPath(place.projectDirectory ?? place.cwd ?? '.')) {
+    log.explain("skipped: the session's folder is gone");
+    return undefined;
+  }
   const isAnywhere = scope === 'user' && !found.gitDirectory && found.root === found.worktree;
   const location = isAnywhere ? folderOfRepositories(place.projectDirectory ?? place.cwd ?? '.') : found;
   if (!location) {

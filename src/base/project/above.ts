@@ -1,13 +1,12 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { MISSING, unless } from '../errors.ts';
 import { homeDirectory } from '../settings/home.ts';
 import { entry } from '../store/files.ts';
 import { STORE_NAME } from '../store/store.ts';
-import { type Location, locate, realPath } from './locate.ts';
+import { isSharedFolder, type Location, locate, realPath } from './locate.ts';
 
 const MAX_FOLDERS_TRIED = 200;
-const STICKY_BIT = 0o1000;
 
 /**
  * The project of a host that was started outside Git, if repositories lie one or two levels below. A store in
@@ -16,7 +15,7 @@ const STICKY_BIT = 0o1000;
 export function folderOfRepositories(start: string): Location | undefined {
   const root = realPath(start);
   if (!root || root === realPath(homeDirectory()) || root === path.dirname(root)) return undefined;
-  if (lstatSync(root).mode & STICKY_BIT) return undefined;
+  if (isSharedFolder(root)) return undefined;
   const folders = subfolders(root);
   const childCount = folders.length;
   for (const [index, folder] of folders.entries()) {
@@ -31,6 +30,7 @@ export function folderOfRepositories(start: string): Location | undefined {
 export function projectsAbove({ worktree, root }: Location): Location[] {
   if (worktree === path.dirname(worktree)) return [];
   const outer = locate(path.dirname(worktree));
+  if (isSharedFolder(outer.root)) return [];
   const store = outer.root === root ? undefined : entry(outer.root, STORE_NAME);
   const isOurs = store?.isDirectory() && store.uid === (process.getuid?.() ?? store.uid);
   if (!isOurs && !outer.gitDirectory) return [];

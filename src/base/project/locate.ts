@@ -16,6 +16,8 @@ export interface Location {
 /** Git does not record where the main checkout of a separate Git directory is, so harn notes it there. */
 export const CHECKOUT_NOTE = 'harn/checkout';
 
+const STICKY_BIT = 0o1000;
+
 /** Finds the project around `start` from files alone: starting `git` would double a journal hook's cost. */
 export function locate(start: string): Location {
   const ancestors = ancestorsOf(start);
@@ -23,8 +25,14 @@ export function locate(start: string): Location {
     const location = repositoryAt(directory);
     if (location) return workspaceAmong(ancestors.slice(0, depth), location) ?? location;
   }
-  const root = ancestors.find((directory) => entry(directory, STORE_NAME)) ?? ancestors[0] ?? start;
+  const marked = ancestors.find((directory) => entry(directory, STORE_NAME) && !isSharedFolder(directory));
+  const root = marked ?? ancestors[0] ?? start;
   return { worktree: root, root, gitDirectory: undefined };
+}
+
+/** One such as /tmp, where anybody may leave a store. That must not claim every folder below it. */
+export function isSharedFolder(directory: string): boolean {
+  return ((entry(directory, '.')?.mode ?? 0) & STICKY_BIT) !== 0;
 }
 
 /** The linked worktrees of the repository whose main checkout is `root`. */

@@ -170,3 +170,14 @@ test('with --global, a host above several repositories is recorded, and found fr
   agent(box, 'claude-code', 'at-home', { hookFile, cwd: box.home }).prompt('Hello');
   expect(box.exists(`${box.home}/.harnery`)).toBe(false);
 });
+
+test('a folder that is gone makes no project of the one above, nor does a store in a shared folder', () => {
+  const box = scratch({ git: false });
+  const session = agent(box);
+  session.send('SessionEnd', { cwd: box.path('../removed/deep') });
+  expect(box.exists('../.harnery')).toBe(false);
+  box.write('../.harnery/.gitignore', '*');
+  box.write('../notes/today.txt', '');
+  fs.chmodSync(box.root, 0o1777);
+  expect(box.json(['checkpoint'], { cwd: '../notes' }).path).toContain('/notes/.harnery/');
+});
