@@ -7,7 +7,7 @@ import { STORE_NAME } from '#base/store/store';
 import { git } from './git.ts';
 import { isHandoffDocument } from './own-files.ts';
 import { withoutOwnWrites } from './own-writes.ts';
-import { type KnownSnapshot, UNTRACKED } from './snapshot.ts';
+import { type Snapshot, UNTRACKED } from './snapshot.ts';
 import { decodeName, splitRecords } from './status.ts';
 
 /** The files and folders that changed at or after some moment. */
@@ -28,9 +28,12 @@ interface Folder {
   missing: string[];
 }
 
-const LIST_TRACKED = ['ls-files', '-z', '--cached'];
-const LIST_ALL = [...LIST_TRACKED, '--others', '--exclude-standard'];
+const TRACKED = ['--cached'];
+const OTHERS = ['--others', '--exclude-standard'];
 const MAX_SUBMODULE_DEPTH = 3;
+const NOT_ASCII = /[\x80-\xff]/;
+const NOT_A_FOLDER = ['ENOTDIR'];
+const IF_THERE = { throwIfNoEntry: false } as const;
 
 /**
  * Reads the change time of every file that Git does not ignore, in submodules too. No program can set that time, and
@@ -39,34 +42,33 @@ const MAX_SUBMODULE_DEPTH = 3;
 export async function changesFrom(
   project: Project,
   from: number,
-  live: KnownSnapshot,
+  live: Snapshot | Promise<Snapshot>,
 ): Promise<RecentChanges> {
-  const untracked = live[UNTRACKED];
-  const unlisted = new Set(untracked?.unlisted);
-  const deadline = performance.now() + project.subprocessMs();
+  const deadline = process.uptime() + project.subprocessMs() / 1000;
   const timeOf = withoutOwnWrites(project);
   // Names have one character for each byte, as in Git's output, since they need not be UTF-8.
   const top = Buffer.from(project.worktree).toString('latin1');
-  const onDisk = (name: string): Buffer => Buffer.from(`${top}/${name}`, 'latin1');
+  const onDisk = (name: string): string | Buffer =>
+    NOT_ASCII.test(name) ? Buffer.from(`${top}/${name}`, 'latin1') : `${project.worktree}/${name}`;
   const stat = (name: string): Stats | undefined => {
-    if (performance.now() > deadline)
+    if (process.uptime() > deadline)
       throw new HarnError('subprocess_late', 'there was no time to look at every file');
-    return unless(['ENOTDIR'], () => lstatSync(onDisk(name), { throwIfNoEntry: false }));
+    return unless(NOT_A_FOLDER, () => lstatSync(onDisk(name), IF_THERE));
   };
   const files: RecentChanges['files'] = [];
   const missingIn = new Map<string, string[]>([['.', []]]);
   const noteFolders = (name: string): void => {
-    for (let folder = path.posix.dirname(name); !missingIn.has(folder); folder = path.posix.dirname(folder))
+    for (let folder = folderOf(name); !missingIn.has(folder); folder = folderOf(folder))
       missingIn.set(folder, []);
   };
 
-  const scan = async (prefix: string, depth: number): Promise<void> => {
-    const known = prefix === '' ? untracked?.files : undefined;
-    const listed = splitRecords(
-      await git(project, known ? LIST_TRACKED : LIST_ALL, path.join(project.worktree, decodeName(prefix))),
-    ).concat(known ?? []);
+  const list = async (which: string[], prefix = ''): Promise<string[]> =>
+    splitRecords(
+      await git(project, ['ls-files', '-z', ...which], path.join(project.worktree, decodeName(prefix))),
+    );
+  const scan = async (listed: string[], prefix = '', depth = 0): Promise<void> => {
     for (const entry of new Set(listed)) {
-      const name = prefix + entry.replace(/\/$/, '');
+      const name = prefix + (entry.endsWith('/') ? entry.slice(0, -1) : entry);
       if (
         entry === '' ||
         name.startsWith(`${STORE_NAME}/`) ||
@@ -76,16 +78,22 @@ export async function changesFrom(
         continue;
       const stats = stat(name);
       noteFolders(name);
-      if (!stats) missingIn.get(path.posix.dirname(name))?.push(decodeName(name));
+      if (!stats) missingIn.get(folderOf(name))?.push(decodeName(name));
       else if (stats.isDirectory() && existsSync(onDisk(`${name}/.git`))) {
         if (depth >= MAX_SUBMODULE_DEPTH)
           throw new HarnError('subprocess_failed', 'submodules are nested too deeply');
-        await scan(`${name}/`, depth + 1);
+        await scan(await list([...TRACKED, ...OTHERS], `${name}/`), `${name}/`, depth + 1);
       } else if (stats.ctimeMs >= from)
         files.push({ name: decodeName(name), time: timeOf(decodeName(name), stats.ctimeMs) });
     }
   };
-  await scan('', 0);
+  // The tracked files are read while `git status` is still looking for the others.
+  await scan(await list(TRACKED));
+  const snapshot = await live;
+  if (snapshot.state === 'unknown') throw new HarnError('subprocess_failed', snapshot.reason);
+  const untracked = snapshot[UNTRACKED];
+  const unlisted = new Set(untracked?.unlisted);
+  await scan(untracked?.files ?? (await list(OTHERS)));
 
   const folders: Folder[] = [];
   // Deepest first, so that a folder that is gone hands its files to the one above it.
@@ -93,7 +101,7 @@ export async function changesFrom(
     ([a], [b]) => Number(a === '.') - Number(b === '.') || b.length - a.length,
   )) {
     const stats = stat(name);
-    if (!stats) for (const file of missing) missingIn.get(path.posix.dirname(name))?.push(file);
+    if (!stats) for (const file of missing) missingIn.get(folderOf(name))?.push(file);
     const time = stats && stats.ctimeMs >= from ? timeOf(decodeName(name), stats.ctimeMs) : 0;
     if (
       time < from ||
@@ -116,4 +124,9 @@ export async function changesFrom(
     });
   }
   return { files, folders, isPartial: unlisted.size > 0 };
+}
+
+/** This runs for every file, and `path.dirname` reads a character at a time. */
+function folderOf(name: string): string {
+  return name.slice(0, Math.max(0, name.lastIndexOf('/'))) || '.';
 }

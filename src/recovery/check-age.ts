@@ -17,10 +17,11 @@ export async function withAges(
   commands: Command[],
   edits: Edit[],
   live: Snapshot,
+  started?: Promise<RecentChanges | string>,
 ): Promise<Command[]> {
   const here = project.store.hash(project.worktree);
-  const times = commands.flatMap(({ mark }) => (mark?.worktree === here ? mark.time : []));
-  const changes = await readChanges(project, times, live);
+  const changes =
+    live.state === 'unknown' ? live.reason : await (started ?? readChanges(project, commands, live));
   return commands.map((command) => {
     const { kind, did_not_run, mark } = command;
     if (kind !== 'check' || did_not_run) return command;
@@ -50,13 +51,14 @@ export async function withAges(
 }
 
 /** The changes after the earliest mark, or why they cannot be known. */
-async function readChanges(
+export async function readChanges(
   project: Project,
-  times: number[],
-  live: Snapshot,
+  commands: Command[],
+  live: Snapshot | Promise<Snapshot>,
 ): Promise<RecentChanges | string> {
-  if (live.state === 'unknown') return live.reason;
-  if (times.length === 0) return { files: [], folders: [] };
+  const here = project.store.hash(project.worktree);
+  const times = commands.flatMap(({ mark }) => (mark?.worktree === here ? mark.time : []));
+  if (times.length === 0 || !project.gitDirectory) return { files: [], folders: [] };
   return changesFrom(project, Math.min(...times), live).catch(project.privacy.reasonFor);
 }
 

@@ -9,6 +9,7 @@ import { isSessionTracked, trackedStoreFiles } from '#checkout/tracked';
 import { withLiveEffects } from '#session/evidence/live-effects';
 import { workForGit } from '#session/facts';
 import type { Instance } from '#session/instance';
+import { currentWork } from '#session/journal/current-work';
 import { openJournal } from '#session/journal/journal';
 import { instanceState } from '#session/journal/state';
 import { consultTranscript } from '#session/transcript/second-witness';
@@ -18,7 +19,7 @@ import type { LedgerState, Task } from '#tasks/ledger/state';
 import { taskById } from '#tasks/references';
 import { readSharedPins, type SharedPins } from '#tasks/shared-pins';
 import { type AttributedDrift, attributeDrift } from './attribution.ts';
-import { withAges } from './check-age.ts';
+import { readChanges, withAges } from './check-age.ts';
 import { type SettledWork, type Source, settleWork } from './settle.ts';
 
 export interface Viewing {
@@ -30,6 +31,8 @@ export interface Viewing {
   task?: Task;
   ledger?: LedgerState;
   live?: Snapshot;
+  /** What has changed since the work's checks, if that is being read already. */
+  changes?: ReturnType<typeof readChanges>;
 }
 
 /** All that may be shown of some work. A format is a pure function of this and a budget. */
@@ -73,7 +76,7 @@ export async function viewWork(project: Project, source: Source, viewing: Viewin
     ...work,
     touched_files,
     pins: [...ledger.pins, ...work.pins],
-    commands: await withAges(project, commands, edits, live),
+    commands: await withAges(project, commands, edits, live, viewing.changes),
   };
   const saved = checkpoint && savedSnapshot(project, checkpoint);
   const drift =
@@ -102,16 +105,17 @@ export async function viewOwnWork(
   journal = openJournal(project.store, session.sessionId),
 ): Promise<WorkView> {
   if (await consultTranscript(project, session)) journal.catchUp();
-  const [live, isPlanted] = await Promise.all([
-    takeSnapshot(project),
-    isSessionTracked(project, session.sessionId),
-  ]);
   const state = instanceState(journal.state, session.agentId);
+  // All three start Git now, and the reading of files overlaps its work.
+  const snapshot = takeSnapshot(project);
+  const changes = readChanges(project, currentWork(state, []).commands, snapshot);
+  const isPlanted = await isSessionTracked(project, session.sessionId);
   const { stored: checkpoint, problem } = isPlanted
     ? { problem: TRACKED }
     : latestCapsule(project.store, session, state.checkpoint?.generation);
   const source = { session, journal, checkpoint };
-  const view = await viewWork(project, source, { audience: 'same agent', reader: session, live });
+  const live = await snapshot;
+  const view = await viewWork(project, source, { audience: 'same agent', reader: session, live, changes });
   const retained = findAdapter(session.adapterId)?.retainedPromptBytes;
   return { ...view, problem, retainedFrom: retained ? state.prompt_bytes - retained : undefined };
 }
