@@ -12,6 +12,8 @@ export interface EarlierStream {
   until: number;
   /** It is the same branch under an earlier name. Otherwise the current one was started from it. */
   isRenamed: boolean;
+  /** The commit at which the current one left it. */
+  leftAt?: string;
 }
 
 const MAX_LOG_BYTES = 64 * 1024;
@@ -34,8 +36,8 @@ export function earlierStreams(project: Project, current: string): EarlierStream
   const common = isLinked ? path.dirname(path.dirname(gitDirectory)) : gitDirectory;
   const checkouts = readLog(path.join(gitDirectory, 'logs', 'HEAD'), -MAX_LOG_BYTES);
   const found: EarlierStream[] = [];
-  const add = (name: string, until: number, isRenamed: boolean): void =>
-    void found.push({ stream: streamFromFiles(project, name) ?? name, until, isRenamed });
+  const add = (name: string, until: number, isRenamed: boolean, leftAt?: string): void =>
+    void found.push({ stream: streamFromFiles(project, name) ?? name, until, isRenamed, leftAt });
 
   for (let branch = current, until = Number.POSITIVE_INFINITY; found.length < MAX_STREAMS; ) {
     const file = path.join(common, 'logs', 'refs', 'heads', branch);
@@ -54,7 +56,7 @@ export function earlierStreams(project: Project, current: string): EarlierStream
     if (start && start !== 'HEAD' && start !== parent.name) break;
     until = Math.min(until, log[0].at, log.length === 1 ? modifiedAt(file) : until);
     branch = parent.name;
-    add(branch, until, false);
+    add(branch, until, false, log[0].to);
   }
   return found;
 }

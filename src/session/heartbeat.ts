@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { errorCode, unless } from '#base/errors';
 import type { Project } from '#base/project/project';
@@ -68,7 +68,8 @@ export function removeHeartbeat(store: Store, sessionId: string): void {
 /** Heard from lately, and its host not known to be gone. */
 export function isLive({ settings, store }: Project, heartbeat: Heartbeat): boolean {
   const isRecent = Date.now() - heartbeat.heardAt < settings.sessions.live_minutes * MINUTE_MS;
-  return isRecent && (isHostRunning(heartbeat) !== false || !canSeeHosts(store));
+  // With no process to go by, a folder that has moved or gone is the only sign.
+  return isRecent && ((isHostRunning(heartbeat) ?? existsSync(heartbeat.worktree)) || !canSeeHosts(store));
 }
 
 export function isAtWork(project: Project, heartbeat: Heartbeat | undefined): boolean {

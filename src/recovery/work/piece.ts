@@ -109,12 +109,13 @@ export class Viewpoint {
 
   /** A new branch carries on what was left open on the one before, and a renamed one all that was done on it. */
   private wasFollowed(piece: PieceOfWork): boolean {
-    const isOpen = piece.ending !== 'finished' || piece.isLive || hasUncommittedEdits(piece);
+    const isOpen = piece.ending !== 'finished' || piece.isLive;
+    const isSameCheckout = piece.worktree === this.project.worktree;
     return this.earlier.some(
-      ({ stream, until, isRenamed }) =>
+      ({ stream, until, isRenamed, leftAt }) =>
         stream === piece.stream &&
         Date.parse(piece.workedAt) <= until &&
-        (isRenamed || (isOpen && piece.worktree === this.project.worktree)),
+        (isRenamed || (isSameCheckout && (isOpen || wasUncommitted(piece, leftAt)))),
     );
   }
 
@@ -144,6 +145,9 @@ function lastWorked({ last_active_at, earlier_reports }: Work): string | undefin
   return [last_active_at ?? [], earlier_reports.map(({ at }) => at)].flat().sort().at(-1);
 }
 
-function hasUncommittedEdits({ checkpoint, files }: PieceOfWork): boolean {
-  return checkpoint?.capsule.repo.changed_files.some((file) => files.includes(file)) ?? false;
+function wasUncommitted({ checkpoint, files }: PieceOfWork, atCommit: string | undefined): boolean {
+  const repo = checkpoint?.capsule.repo;
+  return (
+    repo !== undefined && repo.head === atCommit && repo.changed_files.some((file) => files.includes(file))
+  );
 }

@@ -237,3 +237,26 @@ test('under a bound task too, resume takes the unfinished work and never its cal
   caller.harn(['checkpoint', 'Mine']);
   expect(JSON.parse(caller.harn(['resume', '--json'])).latestCheckpoint.sessionId).toBe('retry');
 });
+
+test.each([[[]], [['--include-private']]])(
+  'load_checkpoint chooses as resume does, with the flags %j',
+  (flags) => {
+    const box = scratch();
+    for (const [id, ...report] of [
+      ['login', 'The login page', '--next', 'Add OAuth'],
+      ['typo', 'A typo'],
+    ]) {
+      finished(box, id, `Work on ${id}`);
+      box.harn(['checkpoint', ...report, '--session', id, '--sensitivity', 'project']);
+    }
+    const load = (given) => {
+      const params = { name: 'load_checkpoint', arguments: given };
+      const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`;
+      return JSON.parse(box.harn(['mcp', ...flags], { input })).result.content[0].text.split('\n')[0];
+    };
+    expect([load({}), load({ id: 'a typo' })]).toEqual([
+      expect.stringContaining('The login page'),
+      expect.stringContaining('A typo'),
+    ]);
+  },
+);

@@ -25,12 +25,13 @@ test('unfinished work is followed to a new or renamed branch, and to no other', 
   expect(resumedSession(box)).toBe('retry');
 });
 
-test('finished and committed work stays behind on its branch, but keeps it through a rename', () => {
+test('finished work follows its uncommitted edits and a rename, and stays behind once it is committed', () => {
   const box = scratch();
-  const session = started(box, 'typo', 'Fix a typo');
+  finished(box, 'typo', 'Fix a typo');
+  box.git('switch', '--quiet', '--create', 'with-the-edits');
+  expect(offer(box)).toContain('Fix a typo');
+  box.git('switch', '--quiet', 'main');
   box.commit('Fix a typo');
-  session.reply();
-  session.end();
   box.git('branch', '-m', 'trunk');
   expect(offer(box)).toContain('Fix a typo');
   box.git('switch', '--quiet', '--create', 'next');
@@ -142,6 +143,15 @@ test('all the work of a killed host is found after the project has moved', async
   const briefing = box.harn(['resume'], { cwd: '../renamed' });
   expect(briefing).toMatch(/Add retries.*Now add jitter.*jitter\.ts/s);
   expect(briefing).not.toContain('another worktree');
+});
+
+test('a session whose process is not known is no longer live once its folder has moved', () => {
+  const box = scratch();
+  started(box, 'retry', 'Add retries');
+  fs.renameSync(box.repo, box.path('../renamed'));
+  expect(offer(box, { cwd: '../renamed', hookFile: '../renamed/.claude/settings.local.json' })).toContain(
+    'Add retries',
+  );
 });
 
 test('with --global, a host above several repositories is recorded, and found from those that it changed', () => {
