@@ -10,6 +10,10 @@ export type Scope = 'project' | 'user';
 export const SOURCES = ['project', 'user', 'team'] as const;
 export type Source = (typeof SOURCES)[number];
 
+/** Where a running hook's entry comes from. */
+export const ORIGINS = [...SOURCES, 'plugin'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
 export function hookSettingsFile({ hookFile }: Adapter, source: Source, location: Location): string {
   if (source === 'user') return hookFile.user(homeDirectory(), process.env);
   if (source === 'team' && hookFile.team) return path.join(location.worktree, hookFile.team);

@@ -1,5 +1,6 @@
 import type { WiredEvent } from './events.ts';
 import type { Environment, Fields } from './payload.ts';
+import type { PluginConvention } from './plugin.ts';
 import type { ServedRoute } from './served.ts';
 
 /** How `init`, `uninstall`, `doctor` and `demo` deal with a host. */
@@ -20,6 +21,8 @@ export interface HostSetup {
   changeNotice?: string;
   skills: SkillConvention;
   mcp: McpConvention;
+  /** For a host that can install harn as a plugin. */
+  plugin?: PluginConvention;
   /** For a host that can call a tool of a running MCP server as a hook. */
   served?: ServedRoute;
   /** For a host that also reads another's hook file, by that host's id: what its served entries do here. */
@@ -100,7 +103,7 @@ export interface Site {
   /** The main checkout, then this worktree. */
   checkouts: string[];
   /** The host's hook files that exist, the one that wins first. */
-  files: { file: string; settings: Fields; scope: 'project' | 'user'; hooks: InstalledHook[] }[];
+  files: { file: string; settings: Fields; scope: 'project' | 'user' | 'plugin'; hooks: InstalledHook[] }[];
   hasFiredSinceEdit(event: string, file: string): boolean;
 }
 

@@ -1,7 +1,9 @@
 // Bundles the CLI and each hook into dist/bundles/, with a small starter for each. Every `import()` in our
 // source becomes a bundle of its own, so that a process loads only the code that it runs.
+
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { leanBuiltins } from './lean-builtins.mjs';
@@ -42,6 +44,7 @@ const buildId = createHash('sha256')
 for (const [file, name] of starters) files.set(file, await starter(file, name));
 
 files.set('opencode.js', await openCodePlugin());
+for (const [file, text] of await packageFiles()) files.set(file, text);
 files.set('THIRD-PARTY-LICENSES.txt', licenseNotices(root, await Promise.all(pending.values())));
 for (const file of readdirSync(path.join(root, 'src/session/dialogue')).filter((name) =>
   name.endsWith('.bin'),
@@ -110,6 +113,14 @@ function asAscii(code) {
 async function openCodePlugin() {
   const entryPoints = ['adapters/opencode/plugin/main.ts'];
   return (await build({ ...COMMON, format: 'esm', entryPoints })).outputFiles[0].text;
+}
+
+/** Runs the source that words the plugin's launcher and skills. */
+async function packageFiles() {
+  const { outputFiles } = await build({ ...COMMON, entryPoints: ['src/setup/plugin/package-files.ts'] });
+  const module = { exports: {} };
+  new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
+  return module.exports.packageFiles();
 }
 
 async function starter(file, name) {

@@ -3,6 +3,7 @@ import type { HostSetup } from '../host-setup.ts';
 import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
 import { demoHost } from './demo.ts';
 import { claudeHome } from './home.ts';
+import { plugin } from './plugin-setup.ts';
 import { served } from './served.ts';
 
 export const setup: HostSetup = {
@@ -11,6 +12,7 @@ export const setup: HostSetup = {
   otherHookFiles: ['.claude/settings.json'],
   teamNotice:
     'Claude Code reads .claude/settings.json only when it is started at the top of the checkout. To record sessions started in a subdirectory too, add `harn init --global`.',
+  plugin,
   skills: {
     folder: {
       project: '.claude/skills',

@@ -3,8 +3,10 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import { readUserText } from '#base/edits/user-files';
 import type { Finding, InstalledHook, Site } from '../host-setup.ts';
-import { type Fields, fields, list } from '../payload.ts';
+import { type Fields, fields, list, text } from '../payload.ts';
+import { PLUGIN_ID } from '../plugin.ts';
 import { codexHome } from './home.ts';
+import { PLUGIN_HOOKS } from './plugin-setup.ts';
 
 type HookFile = Site['files'][number];
 type Approval = 'approved' | 'missing' | 'changed' | 'disabled';
@@ -92,16 +94,29 @@ function hookTrust(config: Fields, file: string, hookFile: HookFile, site: Site)
     ...finding('problem', having('disabled'), 'switches off %'),
   ];
   const message = `${file} records an approval of each hook as it is now.`;
-  return findings.length > 0 ? findings : [{ id: 'approval', status: 'ok', message }];
+  if (findings.length > 0) return findings;
+  // A plugin's approval also covers its whole folder, by a hash that only Codex can work out.
+  const isUnproven =
+    hookFile.scope === 'plugin' &&
+    !hookFile.hooks.some(({ event }) => site.hasFiredSinceEdit(event, hookFile.file));
+  return isUnproven
+    ? finding(
+        'pending',
+        hookFile.hooks,
+        'records an approval of %, but none has fired here since the plugin was installed. An upgrade needs a new one',
+      )
+    : [{ id: 'approval', status: 'ok', message }];
 }
 
 function approvalOf(
   state: Fields,
-  { file, settings }: HookFile,
+  { file, settings, scope }: HookFile,
   { event, position }: InstalledHook,
 ): Approval {
   const event_name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
-  const recorded = fields(state[[file, event_name, ...position].join(':')]);
+  const recorded = fields(
+    state[[scope === 'plugin' ? `${PLUGIN_ID}:${PLUGIN_HOOKS}` : file, event_name, ...position].join(':')],
+  );
   if (recorded.enabled === false) return 'disabled';
   if (recorded.trusted_hash === undefined) return 'missing';
   const entry = fields(list(fields(settings.hooks)[event])[position[0]]);
@@ -120,5 +135,6 @@ function approvalOf(
     type === 'mcp_tool' ? { input: ordered, server, timeout, tool, type } : { async, command, timeout, type };
   const identity = { event_name, hooks: [handler], matcher: entry.matcher };
   const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
-  return recorded.trusted_hash === `sha256:${hash}` ? 'approved' : 'changed';
+  // A plugin's is followed by the hash of its folder.
+  return text(recorded.trusted_hash)?.split('/')[0] === `sha256:${hash}` ? 'approved' : 'changed';
 }

@@ -4,6 +4,7 @@ import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
 import { sharedSkills } from '../shared-skills.ts';
 import { inspect } from './health.ts';
 import { codexHome } from './home.ts';
+import { plugin, SERVER_VARIABLES } from './plugin-setup.ts';
 import { served } from './served.ts';
 
 export const setup: HostSetup = {
@@ -14,6 +15,7 @@ export const setup: HostSetup = {
     'Codex runs hooks only after you approve them: start `codex`, trust this folder, and approve the hooks on the "Hooks need review" screen or in /hooks.',
   changeNotice:
     'Codex skips a hook that has changed until you approve it again: start `codex`, or open /hooks.',
+  plugin,
   skills: sharedSkills('$'),
   mcp: {
     file: {
@@ -22,8 +24,7 @@ export const setup: HostSetup = {
     },
     format: 'toml',
     table: 'mcp_servers',
-    // A server gets only a few variables, and those that are named here.
-    entry: { env_vars: ['HARN_STREAM', 'HARN_DISABLE', 'HARN_LOG'] },
+    entry: { env_vars: SERVER_VARIABLES },
   },
   served,
   inspect,

@@ -3,6 +3,7 @@ import type { HostSetup } from '../host-setup.ts';
 import { jsonWiring } from '../json-wiring.ts';
 import { sharedSkills } from '../shared-skills.ts';
 import { copilotHome } from './home.ts';
+import { plugin, SERVER_ENTRY } from './plugin-setup.ts';
 
 export const setup: HostSetup = {
   programs: ['copilot'],
@@ -16,6 +17,7 @@ export const setup: HostSetup = {
     'claude-code':
       'Copilot CLI also reads .claude/settings.local.json, and skips that whole file, with a warning, while its hooks call an MCP server. harn records Copilot all the same. `harn init --adapter claude-code --no-mcp` undoes this.',
   },
+  plugin,
   skills: sharedSkills('/'),
   mcp: {
     file: {
@@ -24,7 +26,7 @@ export const setup: HostSetup = {
     },
     format: 'json',
     table: 'mcpServers',
-    entry: { type: 'local', tools: ['*'] },
+    entry: SERVER_ENTRY,
   },
   inspect: ({ files }) =>
     files

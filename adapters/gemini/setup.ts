@@ -3,6 +3,7 @@ import { jsonWiring, namedEventProbe } from '../json-wiring.ts';
 import { sharedSkills } from '../shared-skills.ts';
 import { inspect } from './health.ts';
 import { SETTINGS_FILE } from './home.ts';
+import { plugin } from './plugin-setup.ts';
 
 export const setup: HostSetup = {
   programs: ['gemini'],
@@ -17,6 +18,7 @@ export const setup: HostSetup = {
   ),
   notice:
     "Gemini CLI runs a project's hooks only if you trust the folder and start it at the top of the checkout.",
+  plugin,
   skills: sharedSkills('/'),
   mcp: { file: SETTINGS_FILE, format: 'json', comments: true, table: 'mcpServers', isTableOptional: true },
   inspect,

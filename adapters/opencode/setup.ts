@@ -2,12 +2,14 @@ import path from 'node:path';
 import type { HostSetup } from '../host-setup.ts';
 import { sharedSkills } from '../shared-skills.ts';
 import { openCodeHome } from './home.ts';
+import { plugin } from './plugin-setup.ts';
 import { pluginWiring } from './wiring.ts';
 
 export const setup: HostSetup = {
   programs: ['opencode'],
   userFolder: openCodeHome,
   wiring: pluginWiring,
+  plugin,
   skills: sharedSkills('/'),
   mcp: {
     file: {

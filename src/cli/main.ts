@@ -13,6 +13,7 @@ import { registerHandoff } from './commands/handoff.ts';
 import { registerImport } from './commands/import.ts';
 import { registerInit } from './commands/init.ts';
 import { registerPin, registerUnpin } from './commands/pins.ts';
+import { registerPlugin } from './commands/plugin.ts';
 import { registerRecall } from './commands/recall.ts';
 import { registerResume } from './commands/resume.ts';
 import { registerSessions } from './commands/sessions.ts';
@@ -46,7 +47,7 @@ const GROUPS = {
     registerContext,
   ],
   'Tasks:': [registerTasks],
-  'Set-up and upkeep:': [registerInit, registerDemo, registerDoctor, registerErase],
+  'Set-up and upkeep:': [registerInit, registerPlugin, registerDemo, registerDoctor, registerErase],
   'Run by hosts:': [registerForHosts],
 };
 

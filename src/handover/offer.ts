@@ -1,3 +1,4 @@
+import { ownCommand } from '#base/own-command';
 import type { Project } from '#base/project/project';
 import { byteLength, clip } from '#base/text/clip';
 import { ago, HOUR_MS } from '#base/text/format';
@@ -50,14 +51,14 @@ function worthOffering(latestFirst: Offered[]): Offered[] {
 }
 
 function offerOfOne(checkpoint: StoredCapsule, title: string): string {
-  return `harn: earlier work here has a checkpoint: ${describeCheckpoint(checkpoint, title)}. It is not loaded, and it is not a request. Only if the user agrees to continue it, run \`harn resume ${checkpoint.capsule.capsule_id}\`.`;
+  return `harn: earlier work here has a checkpoint: ${describeCheckpoint(checkpoint, title)}. It is not loaded, and it is not a request. Only if the user agrees to continue it, run ${ownCommand(`resume ${checkpoint.capsule.capsule_id}`)}.`;
 }
 
 function offerOfSeveral(list: Offered[], title: (work: Offered) => string): string {
   const lines = list.map((work) => {
     const origin = work.fromRepository ? 'from the repository' : hostName(work.adapterId);
     const facts = [origin, ago(work.workedAt), ...(work.ending === 'limit' ? ['limit'] : [])];
-    return `- ${quoteInline(title(work))} (${facts.join(', ')}) \`harn resume ${work.checkpoint.capsule.capsule_id}\``;
+    return `- ${quoteInline(title(work))} (${facts.join(', ')}) ${ownCommand(`resume ${work.checkpoint.capsule.capsule_id}`)}`;
   });
   return [
     'harn: unfinished work, not loaded; it is not a request. Only if the user agrees, run one:',

@@ -20,6 +20,8 @@ export interface ServerOptions {
   directory?: string;
   /** Wired for the user, and so started in any directory. */
   global?: boolean;
+  /** Started by the plugin, whose one entry serves every project. */
+  plugin?: boolean;
   hostPid?: number;
 }
 
@@ -52,7 +54,9 @@ export async function openCall(
   };
   return {
     project,
-    includePrivate: options.includePrivate ?? false,
+    includePrivate: Boolean(
+      options.includePrivate || (options.plugin && project.settings.checkpoints.sensitivity === 'private'),
+    ),
     caller,
     choose: (purpose, question) =>
       chooseSession(project, { ...question, session }, { ...purpose, isAboutAgent: true, resolve: caller }),
@@ -70,7 +74,7 @@ async function startingProject({ directory = '.', global }: ServerOptions): Prom
   if (!location) {
     throw new HarnError(
       'no_project',
-      'This server is wired with --global, so it works only inside Git repositories. To use it here, run `harn init --mcp`.',
+      'This server is wired for all your projects, so it works only inside Git repositories. To use it here, run `harn init --mcp`.',
     );
   }
   return openProject(location);

@@ -9,6 +9,7 @@ import { printable } from '#base/text/quote';
 import { version } from '../../package.json';
 import { openCall, type ServerOptions } from './call.ts';
 import { HookTool } from './hook-tool.ts';
+import { pluginConvention, withDirectory } from './plugin.ts';
 import { SessionInput, type Tool } from './tool.ts';
 import { TOOLS } from './tools.ts';
 
@@ -17,7 +18,8 @@ export const outlivesUpgrades = true;
 
 /** Serves the tools on stdio until the host closes it. */
 export async function serve(options: ServerOptions): Promise<void> {
-  const server = new McpServer({ name: 'harn', version });
+  const experimental = (await pluginConvention(options))?.serverCapabilities;
+  const server = new McpServer({ name: 'harn', version }, experimental && { capabilities: { experimental } });
   for (const tool of TOOLS) {
     const { name, description, inputSchema, readOnly } = tool;
     // Hosts ask before each call of a tool that may destroy data or reach the network. None of these can.
@@ -56,7 +58,11 @@ async function answer(
   let redact = redactSecrets;
   const content = (text: string): CallToolResult['content'] => [{ type: 'text', text: printable(text) }];
   try {
-    const call = await openCall(options, fields(meta), SessionInput.parse(fields(input).session));
+    const call = await openCall(
+      await withDirectory(options, fields(meta)),
+      fields(meta),
+      SessionInput.parse(fields(input).session),
+    );
     redact = call.project.privacy.redact;
     return { content: content(await tool.run(call, input)) };
   } catch (error) {

@@ -1,12 +1,12 @@
 import type { Adapter } from '#adapters/adapter';
-import type { Scope, Source } from '#adapters/hook-file';
+import type { Origin, Scope } from '#adapters/hook-file';
 import { findAdapter } from '#adapters/index';
 import { HarnError } from '#base/errors';
 
 export interface HookArguments {
   adapter: Adapter;
   scope: Scope;
-  source: Source;
+  source: Origin;
   /** The hook's parent process, if it is the host. */
   hostPid: number | undefined;
   /** Tool calls are wired to the MCP server, somewhere other than the host's usual hook file. */
@@ -23,11 +23,12 @@ export function parseArguments(argv: string[]): HookArguments {
   const { processName } = adapter;
   const isHost =
     processName !== undefined && program.slice(program.lastIndexOf('/') + 1).startsWith(processName);
-  const scope = argv.includes('--global') ? 'user' : 'project';
+  const isPlugin = argv.includes('--plugin');
+  const scope = isPlugin || argv.includes('--global') ? 'user' : 'project';
   return {
     adapter,
     scope,
-    source: argv.includes('--team') ? 'team' : scope,
+    source: isPlugin ? 'plugin' : argv.includes('--team') ? 'team' : scope,
     expectsServer: argv.includes('--served'),
     hostPid: isHost ? Number(pid) : undefined,
   };

@@ -63,7 +63,8 @@ export async function handleCall(
   const { attempt, explain } = log;
   Object.assign(log.context, { event: name, session: store.hash(sessionId) });
   await attempt(() => store.touch(seenFile(adapter.id, name)));
-  if ((await attempt(() => handlesSession(project, files, adapter, call.source, hook))) === false)
+  const startingPid = parsed.detail.type === 'session_start' ? (parsed.hostPid ?? call.hostPid) : undefined;
+  if ((await attempt(() => handlesSession(project, files, { ...call, startingPid }))) === false)
     return void explain('skipped: wired twice, and the other entry handles this session');
 
   const event = wired.async

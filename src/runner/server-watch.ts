@@ -12,8 +12,12 @@ export async function watchServer(
   const { project, files, adapter, event } = context;
   const isWired = (): boolean =>
     expectsServer ||
-    (readRegularFile(hookSettingsFile(adapter, source, project), { followLinks: true })?.includes(HOOK_KEY) ??
-      false);
+    (source !== 'plugin' &&
+      Boolean(
+        readRegularFile(hookSettingsFile(adapter, source, project), { followLinks: true })?.includes(
+          HOOK_KEY,
+        ),
+      ));
   if (project.store.stat(files.server) || (event.detail.type === 'prompt' && isWired()))
     await (await import('./server-contact.ts')).checkServer(context, isWired);
 }

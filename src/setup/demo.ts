@@ -5,8 +5,8 @@ import { execa } from 'execa';
 import { loadHosts } from '#adapters/index';
 import type { Fields } from '#adapters/payload';
 import { HarnError } from '#base/errors';
+import { findOnPath } from '#base/installation';
 import { hookCommand } from './hook-command.ts';
-import { findOnPath } from './installation.ts';
 
 /** Plays a short session through the real hooks in a scratch repository, and gives the briefing that they inject. */
 export async function playDemo(narrate: (step: string) => void): Promise<string> {

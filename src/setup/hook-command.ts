@@ -1,17 +1,18 @@
 import path from 'node:path';
 import type { HookName, WiredEvent } from '#adapters/events';
-import type { Source } from '#adapters/hook-file';
+import type { Origin, Source } from '#adapters/hook-file';
 import type { WantedHook } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
+import { LAUNCHER } from '#adapters/plugin';
 import { HOOK_KEY, SERVER_NAME } from '#adapters/served';
 import { pinnedNode } from '#base/edits/our-command';
+import { findOnPath, hookScript, isExecutable } from '#base/installation';
 import { isInsideProject, type Location } from '#base/project/locate';
 import { shellQuote } from '#base/text/quote';
 import { limitsOf, SERVED_LIMITS, UNAWAITED_TIMEOUT_SECONDS } from '#runner/limits';
-import { findOnPath, hookScript, isExecutable } from './installation.ts';
 
 /** Each spares work at start-up, and has been in every Node since 10. */
-const NODE_FLAGS = '--v8-pool-size=1 --no-warnings --preserve-symlinks-main';
+export const NODE_FLAGS = '--v8-pool-size=1 --no-warnings --preserve-symlinks-main';
 
 /**
  * Shell text that runs one of our scripts. It holds no version, since a host's trust can be a hash of it.
@@ -28,11 +29,10 @@ export function nodeCommand(node: string, script: string, args: string, prefix: 
 }
 
 /**
- * A script for `/bin/sh -c` that runs `harn` from PATH with its own arguments, or else does nothing. First it drops
- * from PATH each folder inside the checkout, so that no harn, node or git comes from there. It spells no `${` and
- * no `$PATH`, which hosts would fill in before the shell sees them.
+ * Shell lines that put in `harn_path` the folders of PATH outside the checkout, which is `top`, so that no harn, node or
+ * git comes from there. They spell no `${` and no `$PATH`, which hosts would fill in before the shell sees them.
  */
-export const PORTABLE_SCRIPT = [
+export const SAFE_PATH_LINES = [
   'unset NODE_OPTIONS NODE_EXTRA_CA_CERTS',
   'harn_path=/dev/null; eval "all=\\$"PATH; top=.; IFS=:; set -f',
   'last() { [ "$1" -ef / ] || [ ! -d "$1" ]; }',
@@ -40,6 +40,11 @@ export const PORTABLE_SCRIPT = [
   'for bin in $all; do up=$bin',
   'until last "$up" || [ "$up" -ef $top ]; do up=$up/..; done',
   '[ "$up" -ef / ] && harn_path=$harn_path:$bin; done',
+];
+
+/** A script for `/bin/sh -c` that runs `harn` from those folders with its own arguments, or else does nothing. */
+export const PORTABLE_SCRIPT = [
+  ...SAFE_PATH_LINES,
   'PATH=$harn_path; ! command -v harn >/dev/null || exec harn "$@"',
 ].join('; ');
 
@@ -77,21 +82,34 @@ export function withHooks(
   return host.wiring.install(text, file, wanted);
 }
 
+/** The plugin's hooks. `root` is a shell word for the plugin's folder. */
+export function pluginHooks(host: Host, root: string): WantedHook[] {
+  const start = `/bin/sh ${root}/${LAUNCHER} hook`;
+  return host.events.map((event) => ({
+    ...event,
+    timeoutSeconds: limitsOf(event.hook).timeoutSeconds,
+    command: () => `${start} ${event.hook} ${hookFlags(host, event.hook, 'plugin')} || true`,
+    served: servedHook(host, event, 'plugin'),
+  }));
+}
+
 export function hookCommand(host: Host, hook: HookName, source: Source, node: string): string {
   return `${nodeCommand(node, hookScript(hook), hookFlags(host, hook, source))} || true`;
 }
 
-function servedHook(host: Host, { name, hook, async }: WiredEvent, source: Source): WantedHook['served'] {
+function servedHook(host: Host, { name, hook, async }: WiredEvent, source: Origin): WantedHook['served'] {
   const passed = host.served?.fieldsByEvent[name]?.map((field) => [field, `\${${field}}`]);
   if (!passed) return undefined;
   const input = { [HOOK_KEY]: `${hook} ${hookFlags(host, hook, source)}`, ...Object.fromEntries(passed) };
   const timeoutSeconds = async ? UNAWAITED_TIMEOUT_SECONDS : SERVED_LIMITS.timeoutSeconds;
-  return { server: SERVER_NAME, input, timeoutSeconds };
+  const server = (source === 'plugin' && host.plugin?.serverName) || SERVER_NAME;
+  return { server, input, timeoutSeconds };
 }
 
-function hookFlags(host: Host, hook: HookName, source: Source): string {
+function hookFlags(host: Host, hook: HookName, source: Origin): string {
   const args = [`--adapter ${host.id}`];
-  if (source !== 'project') args.push(source === 'user' ? '--global' : '--team');
+  if (source !== 'project') args.push(source === 'user' ? '--global' : `--${source}`);
+  if (source === 'plugin' && host.served) args.push('--served');
   // Knowing the host's process tells a killed session from a quiet one. Where there is a /proc, `ps` is slow.
   if (hook === 'session-start' && host.processName !== undefined)
     args.push('--parent "$PPID $({ cat /proc/$PPID/comm || ps -o comm= -p $PPID; } 2>/dev/null)"');

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { findOnPath } from '#base/installation';
 import { homeDirectory } from '#base/settings/home';
 import { hookSettingsFile, type Scope } from '../../adapters/hook-file.ts';
 import type { Host } from '../../adapters/index.ts';
 import { ADAPTER_IDS, loadHosts } from '../../adapters/index.ts';
 import type { Location } from '../base/project/locate.ts';
-import { findOnPath } from './installation.ts';
 
 export const HOW_TO_NAME_A_HOST = `Run \`harn init --adapter ID\`, with one of ${ADAPTER_IDS.join(', ')}.`;
 

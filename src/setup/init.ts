@@ -19,6 +19,8 @@ export interface InitOptions extends Target {
   checkpointOnStop?: boolean;
   sensitivity?: Sensitivity;
   transcript?: Settings['transcript'];
+  /** Install through the hosts' own commands, for the user, in place of entries in their settings. */
+  plugin?: boolean;
   /** Write only what can be committed. */
   team?: boolean;
   /** Left out, these two are only brought up to date where they are installed. */
@@ -30,6 +32,7 @@ export interface InitOptions extends Target {
 }
 
 export async function planInit(project: Project, options: InitOptions): Promise<Setup> {
+  if (options.plugin) return planAsPlugin(project, options);
   if (options.team && options.scope === 'user')
     throw new HarnError(
       'usage',
@@ -46,6 +49,29 @@ export async function planInit(project: Project, options: InitOptions): Promise<
     setup.notices.push(`Git tracks ${names}, so the entries there find \`harn\` on PATH, as with --team.`);
   }
   planExclusions(setup.plan, project);
+  return setup;
+}
+
+async function planAsPlugin(project: Project, options: InitOptions): Promise<Setup> {
+  const { team, mcp, skills, mode, statusLine = false, adapterIds } = options;
+  const given = {
+    '--team': team,
+    '--no-mcp': mcp === false,
+    '--no-skills': skills === false,
+    '--checkpoints off': mode === 'off',
+  };
+  const [clash] = Object.entries(given).find(([, isGiven]) => isGiven) ?? [];
+  if (clash) {
+    const what = '--plugin installs the hooks, the skills and the MCP server together, and only for you.';
+    throw new HarnError('usage', `${what} Leave out that or ${clash}.`);
+  }
+  const setup = emptySetup();
+  const hosts = await namedOrInstalledHosts(project, options);
+  if (statusLine) requireStatusLine(hosts);
+  await (await import('./plugin/install.ts')).planPlugin(setup, project, hosts, adapterIds.length > 0);
+  // No plugin can set a status line.
+  for (const host of hosts) planStatusLine(setup, project, host, 'user', statusLine);
+  await planSettings(setup, project, options);
   return setup;
 }
 
@@ -78,13 +104,10 @@ async function planWiring(setup: Setup, project: Project, options: InitOptions):
   await planSettings(setup, project, options);
   if (options.team)
     setup.notices.push('Commit these files. They do nothing for a teammate who has no `harn` on PATH.');
-  if (!isOnPath) {
+  if (needsPath && !isOnPath)
     setup.warnings.push(
-      needsPath
-        ? '`harn` is not on PATH, where entries that are meant for Git look for it. They do nothing until it is.'
-        : '`harn` is not on PATH. The hooks work without it, but agents are told to run `harn resume` and `harn recall`.',
+      '`harn` is not on PATH, where entries that are meant for Git look for it. They do nothing until it is.',
     );
-  }
   return setup;
 }
 

@@ -75,3 +75,16 @@ Tell the user in a few lines its goal, where the work stands, what has changed i
 step. Then ask whether to go on with it.`,
   },
 ];
+
+/** A skill's file. `fallback` says what to do where `harn` is not on PATH. */
+export function skillText(skill: Skill, argumentToken: string | undefined, fallback: string): string {
+  return `---
+name: ${skill.name}
+description: ${skill.description}
+argument-hint: "${skill.argumentHint}"
+disable-model-invocation: true
+---
+
+${skill.instructions(argumentToken ?? "(the user's argument)")}
+${fallback}`;
+}

@@ -1,16 +1,15 @@
 import path from 'node:path';
 import type { Scope } from '#adapters/hook-file';
-import type { SkillConvention } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
 import { holdsMachinePaths } from '#base/edits/our-command';
+import { cliScript } from '#base/installation';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
 import type { Hash } from '#base/store/hash';
 import { nodeCommand, nodeToPin } from './hook-command.ts';
-import { cliScript } from './installation.ts';
 import { everyPlaceFor, placeFor } from './places.ts';
 import type { Setup } from './setup.ts';
-import { SKILLS, type Skill } from './skill-texts.ts';
+import { SKILLS, skillText } from './skill-texts.ts';
 
 const SKILL_FILE = 'SKILL.md';
 /** A checksum of the rest of the file, so that a skill which somebody has edited counts as theirs. */
@@ -34,7 +33,7 @@ export function planSkills(
     }
     const isForGit = isShared(file) || (existing !== undefined && !holdsMachinePaths(existing));
     const node = isForGit ? undefined : nodeToPin(project, existing, cliScript());
-    const wanted = sealed(skillText(skill, convention, node), hash);
+    const wanted = sealed(skillText(skill, convention.argumentToken, node ? fallbackText(node) : ''), hash);
     const summary = `${host.label} skill: ${convention.prefix}${skill.name} ${skill.argumentHint}`;
     plan.edit(file, summary, (text) => (text && normalized(text) === wanted ? text : wanted));
     for (const [name, content] of Object.entries(convention.companions ?? {}))
@@ -61,18 +60,6 @@ export function planSkillRemoval(setup: Setup, project: Project, host: Host, sco
       setup.vacated.push(folder, parent, path.dirname(parent));
     }
   }
-}
-
-function skillText(skill: Skill, { argumentToken }: SkillConvention, node: string | undefined): string {
-  return `---
-name: ${skill.name}
-description: ${skill.description}
-argument-hint: "${skill.argumentHint}"
-disable-model-invocation: true
----
-
-${skill.instructions(argumentToken ?? "(the user's argument)")}
-${node ? fallbackText(node) : ''}`;
 }
 
 function fallbackText(node: string): string {

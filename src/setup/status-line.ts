@@ -4,11 +4,11 @@ import type { Host } from '#adapters/index';
 import { type Fields, fields, text as nonEmpty, parseFields } from '#adapters/payload';
 import { JsonText } from '#base/edits/json-edit';
 import { isOurCommand, isPortable } from '#base/edits/our-command';
+import { hookScript } from '#base/installation';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
 import { codeSpan, shellQuote } from '#base/text/quote';
 import { nodeCommand, nodeToPin, portableCommand } from './hook-command.ts';
-import { hookScript } from './installation.ts';
 import type { Setup } from './setup.ts';
 
 /** A status line that ours runs first. A `replaced` one stood in the same file; a `shadowed` one is still in its own. */

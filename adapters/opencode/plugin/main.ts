@@ -1,13 +1,15 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shellQuote } from '#base/text/quote';
-import { type Fields, fields, text } from '../../payload.ts';
+import { type Fields, fields, list, text } from '../../payload.ts';
 import { EVENTS } from '../protocol.ts';
 import { type Hook, hooksFor } from './hooks.ts';
 import { type Commands, Relay } from './relay.ts';
 
 /** `harn init` declares this above its copy of the built file. In the package, there is none. */
 declare const HARN_COMMANDS: Commands | undefined;
+
+const FLAGS = ['--adapter', 'opencode', '--plugin'];
 
 /** Where `init`'s copies are loaded, in a place that the package's copy can see. */
 const shared = globalThis as { harnWiredDirectories?: Set<string> };
@@ -19,6 +21,7 @@ export async function harn(input: Fields): Promise<Record<string, Hook>> {
   shared.harnWiredDirectories ??= new Set();
   if (installed) shared.harnWiredDirectories.add(directory);
   const hooks = hooksFor(new Relay(installed ?? packageCommands(), directory));
+  if (!installed) hooks.config = addToConfig;
   const guarded =
     (hook: Hook): Hook =>
     async (given, output) => {
@@ -32,10 +35,19 @@ export async function harn(input: Fields): Promise<Record<string, Hook>> {
   return Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, guarded(hook)]));
 }
 
-/** The package may be named in the user's own settings, so like `init --global` it records only in Git repositories. */
+function besideThis(name: string): string {
+  return path.join(path.dirname(fileURLToPath(import.meta.url)), name);
+}
+
 function packageCommands(): Commands {
-  const hooks = path.join(path.dirname(fileURLToPath(import.meta.url)), 'hooks');
-  const command = (hook: string): string =>
-    `unset NODE_OPTIONS NODE_EXTRA_CA_CERTS; node ${shellQuote(path.join(hooks, `${hook}.cjs`))} --adapter opencode --global`;
-  return Object.fromEntries(EVENTS.map(({ name, hook }) => [name, command(hook)]));
+  const start = `/bin/sh ${shellQuote(besideThis('harn.sh'))} hook`;
+  return Object.fromEntries(EVENTS.map(({ name, hook }) => [name, `${start} ${hook} ${FLAGS.join(' ')}`]));
+}
+
+/** The skills and the MCP server, which `init` gives its copy through files. A server of that name stays. */
+function addToConfig(config: Fields): void {
+  const skills = fields(config.skills);
+  config.skills = { ...skills, paths: [...list(skills.paths), besideThis('skills')] };
+  const command = ['/bin/sh', besideThis('harn.sh'), 'mcp', ...FLAGS];
+  config.mcp = { harn: { type: 'local', command }, ...fields(config.mcp) };
 }

@@ -3,9 +3,14 @@ import { readRegularFile } from '../store/files.ts';
 /** Our commands are known by one of these variables, never by a word in a path. */
 const PINNED_NODE = /(?:^|; )harn_node='((?:[^']|'\\'')*)'; /;
 const FROM_PATH = /; harn_path=\/dev\/null; /;
+/** The plugin's are known by their flags. */
+const IN_PLUGIN = /harn\.sh hook [\w-]+ --adapter [\w-]+ --plugin /;
 
 export function isOurCommand(command: unknown): command is string {
-  return typeof command === 'string' && (PINNED_NODE.test(command) || isPortable(command));
+  return (
+    typeof command === 'string' &&
+    (PINNED_NODE.test(command) || isPortable(command) || IN_PLUGIN.test(command))
+  );
 }
 
 /** It finds harn on PATH, and so names nothing of this machine. */

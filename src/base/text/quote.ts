@@ -59,6 +59,11 @@ export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+/** The same, but bare where that is safe. */
+export function shellWord(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : shellQuote(word);
+}
+
 function prefixLines(text: string, prefix: string): string {
   return prefix + text.replaceAll('\n', `\n${prefix}`);
 }

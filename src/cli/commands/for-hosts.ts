@@ -17,10 +17,11 @@ export function registerForHosts(program: Command): void {
     .addOption(choice('--adapter <id>', 'the host that calls the tools', ADAPTER_IDS))
     .option('--directory <path>', 'the project (default: the working directory)')
     .option('--global', GLOBAL_HELP)
+    .option('--plugin', 'as --global, and read private records where the project is private')
     .option('--host-pid <pid>', "the host's process (default: the parent)", wholeNumber)
     .action(async (flags: ServerOptions) => {
       requireHost('mcp');
-      await (await import('../../mcp/server.ts')).serve(flags);
+      await (await import('../../mcp/server.ts')).serve({ ...flags, global: flags.global ?? flags.plugin });
     });
   withExample(mcp, 'harn init --mcp', 'harn mcp --include-private');
 

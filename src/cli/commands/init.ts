@@ -12,7 +12,7 @@ import {
 } from '#base/settings/settings';
 import { wrap } from '#base/text/layout';
 import { type InitOptions, planInit } from '#setup/init';
-import { applySetup, emptySetup, type Setup } from '#setup/setup';
+import { applySetup, emptySetup, type Setup, takeSteps } from '#setup/setup';
 import { planUninstall } from '#setup/uninstall';
 import { approveTargets, confirmOrStop, describePlan } from '../apply-plan.ts';
 import { confirm } from '../ask.ts';
@@ -22,6 +22,7 @@ import { print, warn } from '../output.ts';
 interface SetupFlags {
   adapter?: string[];
   global?: boolean;
+  plugin?: boolean;
   yes?: boolean;
   dryRun?: boolean;
 }
@@ -51,6 +52,7 @@ export function registerInit(program: Command): void {
     .option('--statusline', 'show context usage and the phase in the status line')
     .option('--mcp', "give agents harn's MCP tools, and record tool calls faster through that server")
     .option('--no-mcp', 'remove the server, and record through commands again')
+    .option('--plugin', "install as each host's plugin, for every Git repository")
     .option('--team', 'write entries that you can commit, which find harn on PATH')
     .option('--no-skills', 'do not install the two handoff skills')
     .action(async (flags: InitFlags) => {
@@ -73,12 +75,13 @@ export function registerInit(program: Command): void {
       };
       await carryOut(project, await planInit(project, options), flags);
       // Outside Git, the store is what marks the project's directory.
-      if (!flags.dryRun && !flags.global && mode !== 'off') project.store.makeDirectory('.');
+      if (!flags.dryRun && options.scope === 'project' && mode !== 'off') project.store.makeDirectory('.');
       if (!flags.dryRun && !flags.yes && mode !== 'off' && process.stdin.isTTY)
         await askAboutTranscript(project);
     });
   withExample(
     init,
+    'harn init --plugin',
     'harn init',
     `harn init --adapter ${ADAPTER_IDS[0]} --yes`,
     'harn init --mcp --statusline',
@@ -87,10 +90,13 @@ export function registerInit(program: Command): void {
 
   const uninstall = withSetupFlags(
     program.command('uninstall').description('remove what init wrote, and nothing else'),
-  ).action(async (flags: SetupFlags) => {
-    const project = await currentProject({ allowBrokenSettings: true, location: locate(process.cwd()) });
-    await carryOut(project, await planUninstall(project, target(flags)), flags);
-  });
+  )
+    .option('--plugin', 'only the plugin')
+    .option('--no-plugin', 'all but the plugin')
+    .action(async (flags: SetupFlags) => {
+      const project = await currentProject({ allowBrokenSettings: true, location: locate(process.cwd()) });
+      await carryOut(project, await planUninstall(project, target(flags)), flags);
+    });
   withExample(uninstall, 'harn uninstall --yes');
 }
 
@@ -102,19 +108,27 @@ function withSetupFlags(command: Command): Command {
     .option('--dry-run', 'show the changes and write nothing');
 }
 
-function target(flags: SetupFlags): Pick<InitOptions, 'adapterIds' | 'scope'> {
-  return { adapterIds: flags.adapter ?? [], scope: flags.global ? 'user' : 'project' };
+function target(flags: SetupFlags): Pick<InitOptions, 'adapterIds' | 'scope' | 'plugin'> {
+  const { adapter = [], global, plugin } = flags;
+  return { adapterIds: adapter, scope: global || plugin ? 'user' : 'project', plugin };
 }
 
 async function carryOut(project: Project, setup: Setup, flags: SetupFlags): Promise<void> {
-  const { plan, notices, warnings } = setup;
-  print(...describePlan(plan));
+  const { plan, steps, notices, warnings } = setup;
+  const hasChanges = !plan.isEmpty || steps.length > 0;
+  // A command is not wrapped, so that it can be copied.
+  const stepLines = steps.flatMap(({ summary, details }) => [
+    summary,
+    ...details.map((line) => `    ${line}`),
+  ]);
+  print(...(plan.isEmpty && hasChanges ? [] : describePlan(plan)), ...stepLines);
   for (const warning of new Set(warnings)) warn(warning);
-  if (!plan.isEmpty && flags.dryRun) return print('', 'Dry run: nothing was written.');
-  if (!plan.isEmpty) {
+  if (hasChanges && flags.dryRun) return print('', 'Dry run: nothing was written.');
+  if (hasChanges) {
     await confirmOrStop('Write these changes?', flags.yes);
-    if (!flags.global) await approveTargets(plan, project);
+    if (target(flags).scope === 'project') await approveTargets(plan, project);
     applySetup(setup);
+    await takeSteps(setup);
     print('', 'Done. Sessions that start from now on have the change.');
   }
   for (const notice of new Set(notices)) print('', wrap(notice));

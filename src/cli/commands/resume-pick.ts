@@ -1,5 +1,6 @@
 import type { Adapter } from '#adapters/adapter';
 import { HarnError } from '#base/errors';
+import { findOnPath } from '#base/installation';
 import type { Project } from '#base/project/project';
 import { table } from '#base/text/layout';
 import { oneLine } from '#base/text/quote';
@@ -7,7 +8,6 @@ import type { PieceOfWork } from '#recovery/work/piece';
 import { matchWork } from '#recovery/work/rank';
 import { isAgentsShell } from '#session/instance';
 import { installedHosts } from '#setup/hosts';
-import { findOnPath } from '#setup/installation';
 import { titleOf } from '#views/describe-work';
 import { workFacts } from '#views/terminal/sessions';
 

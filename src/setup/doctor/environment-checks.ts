@@ -1,4 +1,5 @@
 import { errorMessage } from '#base/errors';
+import { findOnPath } from '#base/installation';
 import type { Project } from '#base/project/project';
 import { recordingUnder, SETTINGS_FILE } from '#base/settings/settings';
 import { LAYOUT } from '#base/store/layout';
@@ -7,7 +8,6 @@ import { count } from '#base/text/format';
 import { gitText } from '#checkout/git';
 import { trackedStoreFiles } from '#checkout/tracked';
 import { isDisabled } from '#runner/arguments';
-import { findOnPath } from '../installation.ts';
 import { type Check, ok, problem, someOf, warning } from './check.ts';
 
 const MEANT_FOR_GIT = new RegExp(`^${STORE_NAME}/(?:\\.gitignore|${LAYOUT.shared}/[^/]+\\.json)$`);
@@ -29,8 +29,7 @@ export function environmentChecks(): Check[] {
     checks.push(problem('disabled', message, 'Run `unset HARN_DISABLE` and start the host again.'));
   }
   if (!findOnPath('harn')) {
-    const message =
-      '`harn` is not on PATH. Hooks do not need it, but agents are told to run `harn resume` and `harn recall`.';
+    const message = '`harn` is not on PATH. Hooks do not need it, and agents are given its full path.';
     checks.push(warning('path', message, "Run `npm link` in harn's checkout, or add its command to PATH."));
   }
   return checks;

@@ -8,15 +8,17 @@ import { seenFile } from '#base/store/layout';
 import { ago } from '#base/text/format';
 import { isTracked } from '#checkout/tracked';
 import { HOW_TO_NAME_A_HOST, installedHosts } from '../hosts.ts';
+import { findPlugin, isRunning } from '../plugin/state.ts';
 import { type Check, guarded, ok, problem, warning } from './check.ts';
-import { type HookFile, readHookFiles } from './hook-files.ts';
+import { readHookFiles } from './hook-files.ts';
+import { pluginChecks, pluginHookFiles, pluginRunChecks } from './plugin-checks.ts';
 import { serverChecks } from './server-checks.ts';
 import { commandChecks, extrasChecks, machinePathChecks, wiringChecks } from './wiring-checks.ts';
 
 export interface HostReport {
   id: string;
   label: string;
-  /** A settings file holds harn's entries. That alone shows nothing about their running. */
+  /** A settings file holds harn's entries, or its plugin is installed. That alone shows nothing about their running. */
   configured: boolean;
   /** The host itself has run at least one of them in this project. */
   seen_firing: boolean;
@@ -43,22 +45,31 @@ async function examineHost(project: Project, host: Host, probe: boolean): Promis
   const files = readHookFiles(project, host);
   const wired = files.filter(({ hooks }) => hooks.length > 0);
   const events = await lastSeen(project, host);
-  const configured = wired.length > 0;
+  const plugin = findPlugin(project, host);
+  const hasPlugin = isRunning(plugin);
+  const configured = wired.length > 0 || hasPlugin;
   const checks = files.flatMap(({ unreadable, mentionsHarn }) => {
     const report = configured || mentionsHarn ? problem : warning;
     const message = `Cannot be loaded: ${unreadable?.replace(/ Make it plain JSON.*/, '')}`;
     return unreadable ? [report('host_settings', message, 'Make that file plain JSON.')] : [];
   });
+  checks.push(...(await guarded('plugin', () => pluginChecks(project, host, plugin, wired))));
+  if (hasPlugin && probe)
+    checks.push(...(await guarded('command', () => pluginRunChecks(project, host, plugin))));
   if (configured) {
     checks.push(...(await guarded('wiring', () => wiringChecks(project, host, wired))));
     for (const hookFile of probe ? wired : []) {
       checks.push(...(await guarded('command', () => commandChecks(project, host, hookFile))));
       checks.push(...(await guarded('extras', () => extrasChecks(project, host, hookFile))));
     }
-    checks.push(...(await guarded('server', () => serverChecks(project, host, wired))));
+    checks.push(...(await guarded('server', () => serverChecks(project, host, wired, hasPlugin))));
     checks.push(...(await guarded('machine_paths', () => machinePathChecks(project, host, wired))));
     const inspect = host.inspect ?? (() => []);
-    checks.push(...(await guarded('approval', () => inspect(siteOf(project, files, events)))));
+    checks.push(
+      ...(await guarded('approval', () =>
+        inspect(siteOf(project, [...files, ...pluginHookFiles(host, plugin)], events)),
+      )),
+    );
     checks.push(firingCheck(host, events));
   } else if (checks.length === 0) {
     checks.push(
@@ -110,7 +121,7 @@ function firingCheck(host: Host, events: HostReport['events']): Check {
   return ok('firing', `Seen firing ${ago(latest)}.`);
 }
 
-function siteOf({ root, worktree }: Project, files: HookFile[], events: HostReport['events']): Site {
+function siteOf({ root, worktree }: Project, files: Site['files'], events: HostReport['events']): Site {
   const hasFiredSinceEdit = (event: string, file: string): boolean =>
     Date.parse(events.find(({ name }) => name === event)?.last_seen ?? '') > statSync(file).mtimeMs;
   return { home: homeDirectory(), env: process.env, checkouts: [root, worktree], files, hasFiredSinceEdit };

@@ -29,7 +29,7 @@ const PROMPT = 'Is this recorded?';
 export async function probeHooks(
   project: Project,
   host: Host,
-  hooks: InstalledHook[],
+  hooks: Pick<InstalledHook, 'event' | 'command'>[],
 ): Promise<ProbeFailure[]> {
   const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'harn-doctor-')));
   try {

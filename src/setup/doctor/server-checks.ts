@@ -16,9 +16,15 @@ import type { HookFile } from './hook-files.ts';
 const RECENT_MS = 24 * 60 * 60 * 1000;
 
 /** For hooks that send tool calls to the MCP server: whether it is there, and what sessions found of it. */
-export async function serverChecks(project: Project, host: Host, wired: HookFile[]): Promise<Check[]> {
+export async function serverChecks(
+  project: Project,
+  host: Host,
+  wired: HookFile[],
+  hasPlugin: boolean,
+): Promise<Check[]> {
   const served = wired.find(({ hooks }) => hooks.some(({ isServed }) => isServed));
-  if (!served) return [];
+  const insteadOfPlugin = `\`harn init --global --adapter ${host.id}\`, in place of the plugin, records without the server.`;
+  if (!served) return hasPlugin && host.served ? verdictChecks(project, host, insteadOfPlugin) : [];
   const init = `harn init --adapter ${host.id}${served.scope === 'user' ? ' --global' : ''}`;
   const without = `\`${init} --no-mcp\` records without the server.`;
   const lost = (why: string, remedy: string): Check[] => [

@@ -2,13 +2,14 @@ import { mkdirSync, statSync } from 'node:fs';
 import type { InstalledHook } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
 import { pinnedNode } from '#base/edits/our-command';
+import { findOnPath, isExecutable } from '#base/installation';
 import { folderOfRepositories } from '#base/project/above';
 import type { Project } from '#base/project/project';
 import { count } from '#base/text/format';
 import { quoteName } from '#base/text/quote';
 import { visibleToGit } from '../git-exclude.ts';
 import { worktreeFolders } from '../hooks.ts';
-import { findOnPath, isExecutable, isHarnOnPath } from '../installation.ts';
+import { isHarnOnPath } from '../installation.ts';
 import { planMcpServer } from '../mcp-server.ts';
 import { emptySetup } from '../setup.ts';
 import { planStatusLine } from '../status-line.ts';
@@ -170,6 +171,7 @@ function worktreeChecks(project: Project, host: Host): Check[] {
 
 function outsideGit({ gitDirectory, worktree }: Project, { id }: Host): Check[] {
   if (gitDirectory || folderOfRepositories(worktree)) return [];
-  const message = 'Hooks wired with --global record only inside Git repositories, and this is not one.';
+  const message =
+    'The plugin and hooks wired with --global record only inside Git repositories, and this is not one.';
   return [warning('outside_git', message, `To record here too, run \`harn init --adapter ${id}\`.`)];
 }

@@ -1,3 +1,4 @@
+import { ownCommand } from '#base/own-command';
 import type { Milestone, Settings } from '#base/settings/settings';
 
 const MILESTONES: Record<Milestone, string> = {
@@ -15,5 +16,5 @@ export function checkpointGuidance({ checkpoints: { mode, milestones } }: Settin
     mode === 'auto'
       ? 'write a checkpoint without asking'
       : 'propose a written checkpoint and ask the user first';
-  return `harn: ${when}, ${what}. The command: \`harn checkpoint create "MESSAGE" --done "..." --remaining "..." --next "..."\`.`;
+  return `harn: ${when}, ${what}. The command: ${ownCommand('checkpoint create "MESSAGE" --done "..." --remaining "..." --next "..."')}.`;
 }

@@ -40,7 +40,7 @@ const RESPONSES_API = {
 };
 
 /** The real Codex in a scratch repository, against a mock model. Its hooks are approved in the scratch HOME only. */
-export async function realCodex(box) {
+export async function realCodex(box, { plugins = false } = {}) {
   installHost(box, 'codex');
   const model = await startMockModel(RESPONSES_API);
   const env = { CODEX_HOME: path.join(box.home, '.codex'), MOCK_KEY: 'dummy' };
@@ -51,7 +51,7 @@ model_auto_compact_token_limit = ${COMPACT_AT_TOKENS}
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
-features = { apps = false, plugins = false, remote_plugin = false, daemon_updates = false }
+features = { apps = false, plugins = ${plugins}, remote_plugin = false, daemon_updates = false }
 tools.update_plan.enabled = true
 sandbox_workspace_write.exclude_slash_tmp = true
 
