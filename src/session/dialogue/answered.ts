@@ -38,7 +38,10 @@ export function answeredPart(reply: string, prompt: string): string | undefined 
   const named =
     picks.length === 0 && isBrief ? namedItem(passage, matching(/^(?:[-*#]|\d+[.)])/), prompt) : [];
   const closing = prose.slice(-CLOSING_SENTENCES);
-  let questions = isShort || isVerdict || picks.length > 0 ? matching(QUESTION, closing).slice(-2) : [];
+  let questions =
+    (isShort && !QUESTION.test(prompt)) || isVerdict || picks.length > 0
+      ? matching(QUESTION, closing).slice(-2)
+      : [];
   if (questions.length === 0 && (isVerdict || isBrief)) questions = matching(QUESTION).slice(-1);
   if (questions.length === 0 && isVerdict) questions = matching(PROPOSAL).slice(-1);
   // "Yes, but keep the tests" and "roll it back" react to something, though nothing was asked.

@@ -1,7 +1,8 @@
 import type { Sentence } from './analyse.ts';
-import { bestFirst, contextOf, decisionsOf, everySentence, outline, partsOf } from './context.ts';
+import { bestFirst, contextOf, decisionsOf, everySentence, opening, outline, partsOf } from './context.ts';
 import type { Excerpt, Part, Pick } from './excerpt.ts';
 import { QUESTION } from './gist.ts';
+import { opensWithVerdict } from './nudge.ts';
 import { offers } from './offers.ts';
 import { Purse } from './purse.ts';
 import { rankSentences } from './ranking.ts';
@@ -19,6 +20,7 @@ export interface Selection {
 const SHARES = { lastWords: 0.1, plan: 0.12, firstRules: 0.5, decisions: 0.25, agreements: 0.1 };
 const K = (globalThis as unknown as { K?: Record<string, number> }).K ?? {};
 const BYTES_PER_EXCHANGE = K.BPE ?? 300;
+const SHORT_ANSWER_LENGTH = 60;
 const LAST_LINES = 3;
 const RECENT_EXCHANGES = 3;
 
@@ -36,27 +38,29 @@ export function choose(
     index - (prompts[request]?.[0]?.index ?? 0),
   ];
   const sentenceAt = ([part, place]: Pick): Sentence | undefined => sentencesOf.get(part)?.[place];
+  const newestFirst = excerpts.toReversed();
+  const young = new Set(newestFirst.slice(0, Math.floor(maxBytes / BYTES_PER_EXCHANGE)));
   const purse = new Purse(maxBytes, (pick) => {
     const sentence = sentenceAt(pick);
-    return [...contextOf(pick), ...(sentence ? reversalsOf(sentence).map(pickOf) : [])];
+    const [part] = pick;
+    // Of an old exchange, a rule may be all that is left. A young one is there in outline or not at all.
+    const rest =
+      part.isTyped && part.kept.size === 1 && young.has(part.excerpt) && !shares.has(part.excerpt)
+        ? outline(part.excerpt, isHeld(part))
+        : [];
+    return [...contextOf(pick), ...rest, ...(sentence ? reversalsOf(sentence).map(pickOf) : [])];
   });
   const isHeld = ({ excerpt, field, step }: Part): boolean =>
     (field === 'text' || step?.kind === 'aside') && (skip?.(excerpt.request) ?? false);
   const owed = rules.map(pickOf).filter(([part]) => !isHeld(part));
   const alone = (pick: Pick): Pick[] => [pick];
-  const newestFirst = excerpts.toReversed();
-  // Of an old exchange only the rule is left. A question is never without its answer, however much it reads like one.
-  const young = new Set(newestFirst.slice(0, Math.floor(maxBytes / BYTES_PER_EXCHANGE)));
-  const asRule = (pick: Pick): Pick[] => {
-    const [part, place] = pick;
-    return young.has(part.excerpt) || QUESTION.test(part.sentence(place))
-      ? [pick, ...outline(part.excerpt)]
-      : [pick];
-  };
+  // A question is never without its answer, however much it reads like a rule.
+  const asRule = (pick: Pick): Pick[] =>
+    QUESTION.test(pick[0].sentence(pick[1])) ? [pick, ...outline(pick[0].excerpt)] : [pick];
 
   const served = [...shares].map(([excerpt, share]) => ({
     excerpt,
-    gist: gistOf(excerpt, owed),
+    gist: gistOf(excerpt, owed, (pick) => sentenceAt(pick)?.rule ?? 0),
     limit: share * maxBytes,
   }));
   const serve = (times: number): void => {
@@ -74,18 +78,14 @@ export function choose(
   purse.keepEach(owed, asRule, SHARES.firstRules * maxBytes);
   const decisions = newestFirst.flatMap((excerpt) => decisionsOf(excerpt).reverse());
   purse.keepEach(decisions, (group) => group, SHARES.decisions * maxBytes);
-  const agreements = newestFirst.filter(({ request }) => request.asked && QUESTION.test(request.asked));
+  const agreements = newestFirst.filter(({ request }) => isAgreement(request));
   const answer = ({ parts }: Excerpt): Pick[] =>
-    parts.filter(({ field }) => field === 'text').flatMap((part) => everySentence(part).slice(0, 1));
-  purse.keepEach(
-    agreements.filter(({ request }) => !QUESTION.test(request.text)),
-    answer,
-    SHARES.agreements * maxBytes,
-  );
+    parts.filter(({ field }) => field === 'text').flatMap(opening);
+  purse.keepEach(agreements, answer, SHARES.agreements * maxBytes);
   const unheld = newestFirst.filter(({ request }) => !skip?.(request));
   purse.keepEach(unheld.slice(0, RECENT_EXCHANGES), (excerpt) => outline(excerpt));
   purse.keepEach(owed, asRule);
-  serve(2);
+  serve(K.SERVE ?? 1.5);
 
   const worthOfTyped = (pick: Pick): number => worth[sentenceAt(pick)?.index ?? -1] ?? 0;
   purse.keepEach(offers(excerpts, { worthOfTyped, isHeld, asRule, room: purse.room }), (offer) => offer());
@@ -93,7 +93,7 @@ export function choose(
 }
 
 /** What stands for a request, best first: its ask, its end, what was added, its rules, its last lines, and the rest. */
-function gistOf(excerpt: Excerpt, rules: Pick[]): Pick[] {
+function gistOf(excerpt: Excerpt, rules: Pick[], likeness: (pick: Pick) => number): Pick[] {
   const isPasted = ([part, place]: Pick): boolean => part.spans[place]?.pasted ?? false;
   const sentences = excerpt.parts.filter(({ field }) => field === 'text').flatMap(everySentence);
   const typed = sentences.filter((pick) => !isPasted(pick));
@@ -109,7 +109,14 @@ function gistOf(excerpt: Excerpt, rules: Pick[]): Pick[] {
     ...sentences.filter(isPasted).slice(-LAST_LINES).reverse(),
     ...ownRules,
     ...sentences.slice(0, 1),
+    // A long brief is doubted as a source of rules, but its own best lines are its orders.
+    ...typed.toSorted((a, b) => likeness(b) - likeness(a)).slice(0, typed.length >> 3),
     ...typed,
     ...(typed.length > LAST_LINES ? pastes.slice(0, LAST_LINES) : pastes),
   ];
+}
+
+/** A prompt that settles what the agent asked or proposed. */
+function isAgreement({ asked, text }: Request): boolean {
+  return asked !== undefined && (opensWithVerdict(text) || text.length < SHORT_ANSWER_LENGTH);
 }

@@ -4,6 +4,7 @@ import { isDecision, type Step } from './schema.ts';
 
 /** What is typed after this much of a message is kept only as room allows. */
 const OPENING_LENGTH = 300;
+const CURT_LENGTH = 40;
 const worths = new WeakMap<Part, number[]>();
 
 export function everySentence(part: Part): Pick[] {
@@ -68,6 +69,16 @@ export function outline(excerpt: Excerpt, isBrief = false): Pick[] {
   return [
     ...typed.flatMap((part) => opening(part).slice(0, isBrief ? 1 : undefined)),
     ...pasted.slice(0, 1).flatMap((part) => everySentence(part).slice(0, 1)),
-    ...(reply ? bestFirst(reply).slice(0, 1) : []),
+    ...(reply ? gist(reply) : []),
   ];
+}
+
+/** The most telling sentence of a reply, and the next best if that is as curt as "Yes." */
+function gist(reply: Part): Pick[] {
+  const best = bestFirst(reply).slice(0, 2);
+  return best.filter(
+    ([, place], rank) =>
+      rank === 0 ||
+      (reply.sentence(best[0]?.[1] ?? 0).length < CURT_LENGTH && (worthIn(reply)[place] as number) > 0),
+  );
 }

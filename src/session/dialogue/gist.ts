@@ -4,12 +4,12 @@ import type { Span } from './sentences.ts';
 
 /** Wording that marks a result, a cause, a decision or something left open. Other languages are ranked by shape alone. */
 const CONCLUSION =
-  /\b(?:cause[ds]?|because|due to|turns? out|found|the (?:bug|issue|problem|fix|reason|culprit)|that's why|instead|recommend|decided|agreed|confirmed|fixed|removed|dropped|renamed|created|opened|merged|deployed|defer\w*|still|not yet|remain\w*|blocked|missing|never|must|cannot|can't|doesn't|does not|did not|didn't|isn't|is not|fail\w*|now (?:uses?|is|has)|next step|i'd|i would)\b/i;
+  /\b(?:cause[ds]?|because|due to|turns? out|found|the (?:bug|issue|problem|fix|reason|culprit)|that's why|instead|recommend|decided|agreed|confirmed|fixed|removed|dropped|renamed|created|opened|deleted|closed|posted|pushed|committed|merged|deployed|defer\w*|still|not yet|remain\w*|blocked|missing|never|must|cannot|can't|doesn't|does not|did not|didn't|isn't|is not|fail\w*|now (?:uses?|is|has)|next step|i'd|i would)\b/i;
 /** The agent announces what it is about to do, or acknowledges the user. */
 const NARRATION =
   /^\W*(?:(?:now|first|next|then|ok(?:ay)?|good|great|perfect),? )?(?:let me|let's|i(?:'|’)ll|i will|i(?:'|’)m (?:going|now|\w+ing)|now i|here(?:'|’)s|here is|here are|based on)\b|^\W*(?:good|great|fair|perfect|excellent|sure|you(?:'|’)re (?:absolutely )?right|that(?:'|’)s a (?:\w+ )?(?:good|great|fair))\b[^,:;—]{0,30}$/i;
 const REFERENCE =
-  /[\w-]\/[\w.-]+\.\w|\w\.[a-z]{1,4}:\d|https?:\/\/|#\d{2}|\b[A-Z]{2,}-\d|\b(?=[a-f]*\d)[0-9a-f]{7,10}\b/;
+  /[\w-]\/[\w.-]+\.\w|\w\.[a-z]{1,4}:\d|https?:\/\/|#\d{2}|\b[A-Z]{2,}-\d|`[a-z]+-[a-z]*\d[\w.]*`|\b(?=[a-f]*\d)[0-9a-f]{7,10}\b/;
 const HEADING = /^(?:#{1,6} |\*\*[^*]+\*\*:?$)/;
 const DECORATION = /^[\s\W_]*$|^```|^~~~|^<\/?\w+>|^agentId: /u;
 const HAS_LETTER = /[^\0-\x7f]{2}|[A-Za-z0-9]/;
@@ -19,7 +19,6 @@ export const MAX_SENTENCE_BYTES = 420;
 
 const WORTH = {
   lead: 3,
-  second: 1,
   closingQuestion: 2.5,
   closing: 1,
   conclusion: 1.5,
@@ -36,6 +35,7 @@ const WORTH = {
   perHundredBytes: -0.35,
 };
 const BRIEF_LENGTH = 22;
+const OPENING_SENTENCES = 6;
 
 /** How much each sentence of the agent's tells: conclusions, causes, references and the closing question come first. */
 export function worthOfData({ text, spans }: Passage): number[] {
@@ -44,8 +44,9 @@ export function worthOfData({ text, spans }: Passage): number[] {
   const add = (place: number | undefined, worth: number): void => {
     if (place !== undefined) own[place] = (own[place] as number) + worth;
   };
-  add(prose[0], WORTH.lead);
-  add(prose[1], WORTH.second);
+  for (const [rank, place] of prose.slice(0, OPENING_SENTENCES).entries())
+    add(place, WORTH.lead / (1 + rank));
+  add(prose.at(-2), WORTH.closing / 2);
   const last = spans[prose.at(-1) ?? -1];
   if (last)
     add(

@@ -7,7 +7,7 @@ interface Circumstances {
   worthOfTyped(pick: Pick): number;
   /** The reader still has this text. */
   isHeld(part: Part): boolean;
-  /** A sentence that may be a rule, with as much of its exchange as its age allows. */
+  /** A sentence that may be a rule, with its answer if it is a question. */
   asRule(pick: Pick): Pick[];
   room: number;
 }
@@ -21,6 +21,7 @@ const EXCHANGE = K.EXCHANGE ?? 2.5;
 const DECISION = K.DECISION ?? 4.5;
 const MORE_TYPED = K.MORE_TYPED ?? 1.5;
 const MAYBE_RULE = K.MAYBE_RULE ?? 1.9;
+const TYPED_SENTENCES = 6;
 const PASTED = -4;
 /** What the newest exchange gains, and after how many exchanges that has halved. */
 const RECENCY = K.RECENCY ?? 2;
@@ -86,11 +87,13 @@ function addTyped(
   if (!isBrief || tells || excerpt.request.asked) add(entry, () => outline(excerpt, isBrief));
   if (excerpt.request.steps?.some(isDecision))
     for (const group of decisionsOf(excerpt).reverse()) add(DECISION, () => group);
-  for (const pick of sentences) {
+  for (const [rank, pick] of sentences.sort((a, b) => likeness(b) - likeness(a)).entries()) {
     const [part, place] = pick;
-    if (likeness(pick) > 0) add(MAYBE_RULE + likeness(pick), () => asRule(pick));
+    // What goes on for long is a document, not something said.
+    const crowding = CROWDED * Math.log(Math.max(1, rank / TYPED_SENTENCES)) * 2;
+    if (likeness(pick) > 0) add(MAYBE_RULE + likeness(pick) + crowding, () => asRule(pick));
     // Of a log, the end says most.
-    const score = part.spans[place]?.pasted ? PASTED + place / part.spans.length : MORE_TYPED;
+    const score = part.spans[place]?.pasted ? PASTED + place / part.spans.length : MORE_TYPED + crowding;
     add(score, () => (excerpt.isShown ? [pick] : []));
   }
   return entry;

@@ -9,6 +9,7 @@ import { addStep, boundRequests, newRequest, requestOf, withdraw } from './fold-
 import type { InstanceState } from './state.ts';
 import { followTurns } from './turn-order.ts';
 
+const RETYPED_LENGTH = 20;
 /** The journal has each in full, for `recall`. */
 const KEPT_BYTES = { summary: 4096, reply: 2400, report: 1200, plan: 3000, paste: 8000 };
 
@@ -91,9 +92,14 @@ function reopen({ requests, talk }: InstanceState, { turn }: Entry): void {
   delete latest.stopped;
 }
 
-/** The user stopped a prompt at once, to add to it. */
+/** The user stopped a prompt at once, to add to it or to mend its end. */
 function isRetyped({ stopped, steps, text }: Request, next: string): boolean {
-  return stopped === true && !steps && text !== '' && next.startsWith(text.trim());
+  return (
+    stopped === true &&
+    !steps &&
+    text !== '' &&
+    next.startsWith(text.trim().slice(0, Math.max(RETYPED_LENGTH, text.length - 3)))
+  );
 }
 
 function addReply(instance: InstanceState, entry: EntryOf<'reply'>): void {
