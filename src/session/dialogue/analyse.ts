@@ -24,7 +24,6 @@ export interface Sentence extends Span {
 /** A rule is often tacked on to a request, so the end of a long sentence is also judged alone, at a discount. */
 const TAIL_TOKENS = 9;
 const PART_DISCOUNT = 1;
-const CLEAR_CLAUSE = 1.3;
 /** People seldom type more in one prompt. */
 const TYPED_SENTENCES = 6;
 const DOUBT_BY_RULES = 1.6;
@@ -97,18 +96,5 @@ function judge(tokens: Token[]): Pick<Sentence, 'rule' | 'reversal'> {
     rule = Math.max(rule, tail.rule - PART_DISCOUNT);
     reversal = Math.max(reversal, tail.reversal - PART_DISCOUNT);
   }
-  // "Scratch that, and fix the types": a short first or last clause can say it all.
-  const firstMark = tokens.findIndex(isMark);
-  if (firstMark > 0) {
-    const lastClause = tokens.findLastIndex(isMark) + 1;
-    const isShort = (length: number): boolean => length > 0 && 3 * length <= 2 * tailLength;
-    const first = isShort(firstMark) ? logOdds(tokens.slice(0, firstMark)).reversal : 0;
-    const last = isShort(tokens.length - lastClause) ? logOdds(tokens.slice(lastClause)).reversal : 0;
-    if (Math.max(first, last) > CLEAR_CLAUSE) reversal = Math.max(reversal, first, last);
-  }
   return { rule, reversal };
-}
-
-function isMark({ kind }: Token): boolean {
-  return kind === 'mark';
 }

@@ -31,7 +31,7 @@ export function choose(
   { maxBytes, skip }: Selection,
 ): Request[] {
   const typed = excerpts.flatMap(({ parts }) => parts.filter((part) => part.isTyped));
-  const { prompts, rules, worth, reversalsOf } = rankSentences(typed);
+  const { prompts, rules, worth, reversalsOf } = rankSentences(typed, typed.map(({ excerpt }) => excerpt.request.turn));
   const sentencesOf = new Map(typed.map((part, at) => [part, prompts[at] ?? []]));
   const pickOf = ({ request, index }: Sentence): Pick => [
     typed[request] as Part,
@@ -39,7 +39,7 @@ export function choose(
   ];
   const sentenceAt = ([part, place]: Pick): Sentence | undefined => sentencesOf.get(part)?.[place];
   const newestFirst = excerpts.toReversed();
-  const young = new Set(newestFirst.slice(0, Math.floor(maxBytes / BYTES_PER_EXCHANGE)));
+  const young = new Set(newestFirst.slice(0, Math.min(K.YOUNG ?? 40, Math.floor(maxBytes / BYTES_PER_EXCHANGE))));
   const purse = new Purse(maxBytes, (pick) => {
     const sentence = sentenceAt(pick);
     const [part] = pick;

@@ -88,7 +88,7 @@ function sharesOf(requests: Request[]): Map<Request, number> {
   return shares;
 }
 
-/** A small budget needs smaller pieces to show something of each request that has a share. Few sizes, for the cache. */
+/** A small budget needs smaller pieces to show something of each request that has a share. */
 function sentenceBytesWithin(maxBytes: number): number {
   if (maxBytes >= 1200) return MAX_SENTENCE_BYTES;
   return maxBytes >= 400 ? 130 : 40;
