@@ -2,7 +2,7 @@ import { HarnError } from '#base/errors';
 import { byteLength, clipMiddle, jsonBytes } from '#base/text/clip';
 import { type Fitter, fitItems, fitParts, urgentFirst } from '#base/text/fit';
 import type { ChangedFile } from '#checkout/snapshot';
-import { wordsFitter } from '#session/dialogue/select';
+import { trimFitter } from '#session/dialogue/trim';
 import { rankByHarm } from '#session/evidence/standing';
 import {
   type CarriedReport,
@@ -31,7 +31,7 @@ export function fitCapsule(full: Capsule, changedFiles: ChangedFile[]): Capsule 
     work.commands.filter(({ kind }) => kinds.includes(kind));
   const kept = fitParts(room, {
     pins: fitItems(work.pins, entryBytes),
-    words: wordsFitter(work.requests, { cost: entryBytes }),
+    words: trimFitter(work.requests, entryBytes),
     checks: fitItems(ofKind('check'), entryBytes, rankChecks(ofKind('check'))),
     reports: fitItems(work.earlier_reports, entryBytes),
     task: fitTask(task ?? NO_TASK_LISTS),

@@ -24,7 +24,6 @@ const PRIORITY = [
   ['task', 0.12],
   ['checks', 0.15],
   ['checklist', 0.1],
-  ['touched_files', 0.1],
   ['effects', 0.1],
   ['drift', 0.15],
   ['words', 0.5],
@@ -32,13 +31,13 @@ const PRIORITY = [
   ['read_files', 0.03],
   ['words', 0.65],
 
-  ['touched_files', 0.2],
   ['reports', 0.25],
   ['task', 0.2],
   ['checks', 0.2],
   ['checklist', 0.2],
   ['mcp_calls', 0.1],
-  ['words', 0.75],
+  ['words', 0.8],
+  ['touched_files', 0.2],
 
   ['pins', 1],
   ['reports', 1],

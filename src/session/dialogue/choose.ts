@@ -19,7 +19,7 @@ export interface Selection {
 /** Parts of the budget. */
 const SHARES = { lastWords: 0.1, plan: 0.12, firstRules: 0.5, decisions: 0.25, agreements: 0.1 };
 const K = (globalThis as unknown as { K?: Record<string, number> }).K ?? {};
-const BYTES_PER_EXCHANGE = K.BPE ?? 300;
+const BYTES_PER_EXCHANGE = K.BPE ?? 450;
 const SHORT_ANSWER_LENGTH = 60;
 const LAST_LINES = 3;
 const RECENT_EXCHANGES = 3;

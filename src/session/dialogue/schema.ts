@@ -38,6 +38,8 @@ export const RequestSchema = v.object({
   id: v.optional(v.string()),
   /** The part of the agent's previous reply that it answers. */
   asked: v.optional(v.string()),
+  /** How much the user's words read like a rule or a reversal. Only older exchanges of a long session have it. */
+  weight: v.optional(v.number()),
   steps: v.optional(v.array(StepSchema)),
 });
 

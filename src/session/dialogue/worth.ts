@@ -39,7 +39,7 @@ function ownWorth(sentence: Sentence): number {
   let numbers = 0;
   let hasClauses = false;
   for (let at = 0; at < tokens.length; at++) {
-    const token = tokens[at] as Token;
+    const token = tokens[at] as Sentence['tokens'][number];
     if (token.kind === 'number') numbers++;
     else if (token.text === ',' || token.text === ';') hasClauses = true;
   }

@@ -1,3 +1,4 @@
+import { weightOf } from '../dialogue/ranking.ts';
 import { isDecision, type Request, type Step } from '../dialogue/schema.ts';
 import { lengthOf, selectWords } from '../dialogue/select.ts';
 import { countOmitted } from '../work.ts';
@@ -5,10 +6,12 @@ import type { Entry } from './entries.ts';
 import type { InstanceState } from './state.ts';
 
 /** Shedding waits for the upper mark and goes down to the lower, so that it is rare. */
-const SHED_ABOVE = 64 * 1024;
+const SHED_ABOVE = 56 * 1024;
 const SHED_TO = 40 * 1024;
 const REQUEST_OVERHEAD = 100;
 const STEP_OVERHEAD = 50;
+/** The user's words in so many exchanges fit in a capsule as they are. */
+const UNWEIGHED = 40;
 /** Of each kind of the agent's own talk, a request keeps the first and the newest few. */
 const MAX_OF_A_KIND = 5;
 const MAX_STEPS = 200;
@@ -98,6 +101,9 @@ function isReply({ kind }: Step): boolean {
 
 export function boundRequests(instance: InstanceState): void {
   const { requests } = instance;
+  if (requests.length > UNWEIGHED) {
+    for (const request of requests.slice(0, -1)) request.weight ??= weightOf(request);
+  }
   if (requests.reduce((sum, request) => sum + cost(request), 0) <= SHED_ABOVE) return;
   instance.requests = selectWords(requests, { maxBytes: SHED_TO, cost });
   countOmitted(instance.omitted, 'requests', requests.length - instance.requests.length);
