@@ -2,6 +2,7 @@ import type { Project } from '#base/project/project';
 import { type DiffTotals, diffTotals } from '#checkout/diff-totals';
 import { backendOf, type Snapshot, takeSnapshot } from '#checkout/snapshot';
 import { currentStream } from '#checkout/stream';
+import { lengthOf } from '#session/dialogue/select';
 import { withLiveEffects } from '#session/evidence/live-effects';
 import type { Instance } from '#session/instance';
 import { currentWork } from '#session/journal/current-work';
@@ -78,7 +79,13 @@ function digestOf(
   const files =
     snapshot.state === 'known' &&
     snapshot.files.map((file) => ({ ...file, mtime: file.fingerprint ? 0 : file.mtime }));
+  // Only the newest exchanges change in place, and hashing a long session's would be a tenth of a checkpoint's time.
+  const requests = [work.requests.map(lengthOf), work.requests.slice(-2)];
   return store.hash(
-    JSON.stringify([{ ...work, last_active_at: null, earlier_reports: [] }, { ...snapshot, files }, task]),
+    JSON.stringify([
+      { ...work, requests, last_active_at: null, earlier_reports: [] },
+      { ...snapshot, files },
+      task,
+    ]),
   );
 }

@@ -122,3 +122,8 @@ function withoutOuterGaps(text: string): string {
     .slice(text.startsWith(GAP) ? GAP.length : 0, text.endsWith(GAP) ? -GAP.length : undefined)
     .trim();
 }
+
+/** Whether the agent asked or proposed something, as opposed to reporting. */
+export function isOffer(text: string): boolean {
+  return /[?？؟]/.test(text) || PROPOSAL.test(text) || LIST_ITEM.test(text);
+}

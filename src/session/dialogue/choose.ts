@@ -1,4 +1,5 @@
 import type { Sentence } from './analyse.ts';
+import { isOffer } from './answered.ts';
 import { bestFirst, contextOf, decisionsOf, everySentence, opening, outline, partsOf } from './context.ts';
 import type { Excerpt, Part, Pick } from './excerpt.ts';
 import { QUESTION } from './gist.ts';
@@ -18,8 +19,9 @@ export interface Selection {
 
 /** Parts of the budget. */
 const SHARES = { lastWords: 0.1, plan: 0.12, firstRules: 0.5, decisions: 0.25, agreements: 0.1 };
-const K = (globalThis as unknown as { K?: Record<string, number> }).K ?? {};
-const BYTES_PER_EXCHANGE = K.BPE ?? 450;
+/** The newest exchanges are young: one for each so many bytes of the budget, up to a limit. */
+const MAX_YOUNG = 40;
+const BYTES_PER_EXCHANGE = 450;
 const SHORT_ANSWER_LENGTH = 60;
 const LAST_LINES = 3;
 const RECENT_EXCHANGES = 3;
@@ -31,7 +33,10 @@ export function choose(
   { maxBytes, skip }: Selection,
 ): Request[] {
   const typed = excerpts.flatMap(({ parts }) => parts.filter((part) => part.isTyped));
-  const { prompts, rules, worth, reversalsOf } = rankSentences(typed, typed.map(({ excerpt }) => excerpt.request.turn));
+  const { prompts, rules, worth, reversalsOf } = rankSentences(
+    typed,
+    typed.map(({ excerpt }) => excerpt.request.turn),
+  );
   const sentencesOf = new Map(typed.map((part, at) => [part, prompts[at] ?? []]));
   const pickOf = ({ request, index }: Sentence): Pick => [
     typed[request] as Part,
@@ -39,7 +44,7 @@ export function choose(
   ];
   const sentenceAt = ([part, place]: Pick): Sentence | undefined => sentencesOf.get(part)?.[place];
   const newestFirst = excerpts.toReversed();
-  const young = new Set(newestFirst.slice(0, Math.min(K.YOUNG ?? 40, Math.floor(maxBytes / BYTES_PER_EXCHANGE))));
+  const young = new Set(newestFirst.slice(0, Math.min(MAX_YOUNG, Math.floor(maxBytes / BYTES_PER_EXCHANGE))));
   const purse = new Purse(maxBytes, (pick) => {
     const sentence = sentenceAt(pick);
     const [part] = pick;
@@ -85,7 +90,7 @@ export function choose(
   const unheld = newestFirst.filter(({ request }) => !skip?.(request));
   purse.keepEach(unheld.slice(0, RECENT_EXCHANGES), (excerpt) => outline(excerpt));
   purse.keepEach(owed, asRule);
-  serve(K.SERVE ?? 1.5);
+  serve(1.5);
 
   const worthOfTyped = (pick: Pick): number => worth[sentenceAt(pick)?.index ?? -1] ?? 0;
   purse.keepEach(offers(excerpts, { worthOfTyped, isHeld, asRule, room: purse.room }), (offer) => offer());
@@ -118,5 +123,7 @@ function gistOf(excerpt: Excerpt, rules: Pick[], likeness: (pick: Pick) => numbe
 
 /** A prompt that settles what the agent asked or proposed. */
 function isAgreement({ asked, text }: Request): boolean {
-  return asked !== undefined && (opensWithVerdict(text) || text.length < SHORT_ANSWER_LENGTH);
+  return (
+    asked !== undefined && isOffer(asked) && (opensWithVerdict(text) || text.length < SHORT_ANSWER_LENGTH)
+  );
 }

@@ -15,26 +15,25 @@ interface Circumstances {
 /** Gives the sentences to keep, as things stand when its turn comes. */
 type Offer = () => Pick[];
 
-const K = (globalThis as unknown as { K?: Record<string, number> }).K ?? {};
 /** Scores are on the scale of the agent's sentences: a reply's lead has about 3, a conclusion within it about 2. */
-const EXCHANGE = K.EXCHANGE ?? 2.5;
-const DECISION = K.DECISION ?? 4.5;
-const MORE_TYPED = K.MORE_TYPED ?? 1.5;
-const MAYBE_RULE = K.MAYBE_RULE ?? 1.9;
+const EXCHANGE = 2.5;
+const DECISION = 4.5;
+const MORE_TYPED = 1.5;
+const MAYBE_RULE = 1.9;
 const TYPED_SENTENCES = 6;
 const PASTED = -4;
 /** What the newest exchange gains, and after how many exchanges that has halved. */
-const RECENCY = K.RECENCY ?? 2;
-const HALF_LIFE = K.HALF_LIFE ?? 6;
+const RECENCY = 2;
+const HALF_LIFE = 6;
 /** For each step of log-odds by which a sentence is more like a rule than an ordinary one. */
-const LIKE_A_RULE = K.LIKE_A_RULE ?? 0.8;
+const LIKE_A_RULE = 0.8;
 /** One text's tenth best sentence should not beat another's second. */
-const CROWDED = K.CROWDED ?? -0.7;
+const CROWDED = -0.7;
 const BY_KIND: Partial<Record<Step['kind'], number>> = {
-  report: K.report ?? -1,
+  report: -1,
   paste: -2,
   plan_rejected: -3,
-  message: K.message ?? -0.5,
+  message: -0.5,
 };
 /** Text beyond so many times the room, counting from the newest, is not looked at. */
 const REACH = 12;

@@ -34,6 +34,11 @@ export function weightOf({ text, asked, steps = [] }: Request): number {
   const typed = [text, ...steps.flatMap(({ said }) => said ?? [])];
   const prompts = analyse(typed.map((each) => new Passage(each, MAX_SENTENCE_BYTES)));
   const worth = worthOf(prompts);
-  const best = prompts.flat().reduce((most, { index, reversal }) => Math.max(most, worth[index] ?? ORDINARY, REVERSAL_WEIGHT * reversal), ORDINARY);
+  const best = prompts
+    .flat()
+    .reduce(
+      (most, { index, reversal }) => Math.max(most, worth[index] ?? ORDINARY, REVERSAL_WEIGHT * reversal),
+      ORDINARY,
+    );
   return Math.round(10 * Math.max(best, asked || steps.some(isDecision) ? DECISION_WEIGHT : ORDINARY)) / 10;
 }

@@ -1,7 +1,6 @@
 import type { Sentence } from './analyse.ts';
 import { isNudge } from './nudge.ts';
 import { relatedFinder } from './related.ts';
-const K = (globalThis as unknown as { K: Record<string, number> }).K ?? {};
 
 interface Link {
   other: Sentence;
@@ -9,13 +8,13 @@ interface Link {
 }
 
 /** Log-odds of being a reversal. Between the first two the model cannot tell, as in a language that it does not know. */
-const POSSIBLE = K.POSSIBLE ?? -1.3;
+const POSSIBLE = -1.3;
 const LIKELY = 1;
 const CERTAIN = 1.1;
 /** A sentence with less worth than this is shown as a one-off, and followed up only by a likely reversal. */
-const MAY_BE_RULE = K.MBR ?? -1.5;
+const MAY_BE_RULE = -1.5;
 /** In rare words shared, times the chance that the later sentence is a reversal or a new rule. */
-const MIN_STRENGTH = K.MS ?? 0.36;
+const MIN_STRENGTH = 0.36;
 /** Beside a much stronger link, a weak one is chance. */
 const SHARE_OF_STRONGEST = 0.7;
 /** A rule may reverse another, unless the model is sure that it is not worded like a reversal. */
@@ -32,7 +31,11 @@ const BRIEF_WORDS = 4;
  * Gives, for a sentence, the later ones that may take it back. It errs towards too many: a wrong link costs
  * a few bytes, and a missing one has the agent obey a rule that was lifted.
  */
-export function reversalFinder(prompts: Sentence[][], worth: number[], turns: number[]): (sentence: Sentence) => Sentence[] {
+export function reversalFinder(
+  prompts: Sentence[][],
+  worth: number[],
+  turns: number[],
+): (sentence: Sentence) => Sentence[] {
   const all = prompts.flat();
   const typed = all.filter(({ tokens }) => tokens.length > 0);
   const mayBeRule = ({ index, rule }: Sentence): boolean => (worth[index] ?? 0) > MAY_BE_RULE || rule > 0;
@@ -107,7 +110,9 @@ function isLikely({ reversal }: Sentence): boolean {
 
 /** Short, no question, and not recognised as anything else. */
 function mayRetract({ words, reversal, rule, text }: Sentence): boolean {
-  return words <= BRIEF_WORDS && !isNudge(text) && Math.min(reversal, rule) > POSSIBLE && !/[?？؟:：]$/.test(text);
+  return (
+    words <= BRIEF_WORDS && !isNudge(text) && Math.min(reversal, rule) > POSSIBLE && !/[?？؟:：]$/.test(text)
+  );
 }
 
 /** Where a "scratch that" could stand: just after the sentence, or at the start of the next prompt. */

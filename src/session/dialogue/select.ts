@@ -16,7 +16,7 @@ const SHARES = { latest: 0.25, first: 0.15, handedOver: 0.2 };
 export function selectWords(requests: Request[], selection: Selection): Request[] {
   const { maxBytes, cost, skip } = selection;
   if (requests.length === 0 || maxBytes <= 0) return [];
-  if (!requests.some((request) => skip?.(request)) && allFit(requests, maxBytes, cost)) return requests;
+  if (!requests.some((request) => skip?.(request)) && fitsIn(requests, cost)(maxBytes)) return requests;
 
   const shares = sharesOf(requests.filter((request) => !skip?.(request)));
   // Choosing adds up the cost of pieces. Where the whole costs more than its pieces, choose again with less.
@@ -40,8 +40,9 @@ export function selectWords(requests: Request[], selection: Selection): Request[
 export function wordsFitter(requests: Request[], pricing: Omit<Selection, 'maxBytes'>): Fitter<Request[]> {
   const { cost, skip } = pricing;
   const wanted = requests.filter((request) => !skip?.(request) || request.steps || request.asked);
+  const allFit = fitsIn(wanted, cost);
   return (maxBytes) => {
-    if (maxBytes > 0 && allFit(wanted, maxBytes, cost)) {
+    if (maxBytes > 0 && allFit(maxBytes)) {
       const value = selectWords(requests, { ...pricing, maxBytes });
       const bytes = totalCost(value, cost);
       // A reversal from a request that is skipped may have taken another sentence's place.
@@ -65,10 +66,16 @@ export function lengthOf({ text, asked = '', steps = [] }: Request): number {
   );
 }
 
-function allFit(requests: Request[], maxBytes: number, cost: Selection['cost']): boolean {
+function fitsIn(requests: Request[], cost: Selection['cost']): (maxBytes: number) => boolean {
   // Lengths are much cheaper than prices, and settle it for a long session.
   const length = requests.reduce((sum, request) => sum + lengthOf(request), 0);
-  return length <= maxBytes && totalCost(requests, cost) <= maxBytes;
+  let bytes = 0;
+  let priced = 0;
+  return (maxBytes) => {
+    while (length <= maxBytes && bytes <= maxBytes && priced < requests.length)
+      bytes += cost(requests[priced++] as Request);
+    return length <= maxBytes && bytes <= maxBytes;
+  };
 }
 
 function totalCost(requests: Request[], cost: Selection['cost']): number {

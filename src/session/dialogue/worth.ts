@@ -7,6 +7,10 @@ const LEAD_IN = -0.7;
 const NUMBER = -0.28;
 /** A rule tends to come with its reason or its alternative. */
 const CLAUSES = 0.55;
+/** Most short sentences are reactions, and most that are typed again and again are chores. A clear rule is neither. */
+const WORD_SHORT = -0.25;
+const REPEATED = -0.6;
+const CLEAR_RULE = 1.5;
 /** A prompt opens with a reaction or a symptom, and comes to its point at the end. */
 const OPENING = -0.55;
 const CLOSING = 0.65;
@@ -24,25 +28,26 @@ export const ORDINARY = -2.5;
 
 /** How likely each sentence is to tell the agent how to work: log-odds, by sentence index. Of copies, the last counts. */
 export function worthOf(prompts: Sentence[][]): number[] {
-  const lastCopy = new Map(prompts.flat().map((sentence) => [sentence.text, sentence]));
+  const copies = new Map<string, Sentence[]>();
+  for (const sentence of prompts.flat()) {
+    if (!copies.get(sentence.text)?.push(sentence)) copies.set(sentence.text, [sentence]);
+  }
   return prompts.flatMap((sentences) =>
-    sentences.map((sentence, place) =>
-      sentence.tokens.length === 0 || lastCopy.get(sentence.text) !== sentence
-        ? ORDINARY
-        : Math.max(ORDINARY, ownWorth(sentence) + position(sentence, place, sentences)),
-    ),
+    sentences.map((sentence, place) => {
+      const { text, tokens, words, rule } = sentence;
+      const same = copies.get(text) ?? [];
+      if (tokens.length === 0 || same.at(-1) !== sentence) return ORDINARY;
+      const routine = WORD_SHORT * Math.max(0, FULL_WORDS - words) + REPEATED * Math.log(same.length);
+      const doubt = Math.min(1, Math.max(0, CLEAR_RULE - rule));
+      return Math.max(ORDINARY, ownWorth(sentence) + position(sentence, place, sentences) + doubt * routine);
+    }),
   );
 }
 
 function ownWorth(sentence: Sentence): number {
   const { text, tokens, rule, reversal, pasted, words } = sentence;
-  let numbers = 0;
-  let hasClauses = false;
-  for (let at = 0; at < tokens.length; at++) {
-    const token = tokens[at] as Sentence['tokens'][number];
-    if (token.kind === 'number') numbers++;
-    else if (token.text === ',' || token.text === ';') hasClauses = true;
-  }
+  const numbers = tokens.filter(({ kind }) => kind === 'number').length;
+  const hasClauses = tokens.some(({ text }) => text === ',' || text === ';');
   const last = text.slice(-1);
   return (
     // A bare "scratch that" is worth nothing without what it takes back, which brings it along.
@@ -67,4 +72,3 @@ function position(sentence: Sentence, place: number, all: Sentence[]): number {
     before?.pasted || all[place - 2]?.pasted || (fromEnd === 0 && all.length > LONG_PROMPT_SENTENCES);
   return (followsPaste ? AFTER_PASTE : 0) + (fromEnd === 0 ? CLOSING : 0);
 }
-

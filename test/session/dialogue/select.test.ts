@@ -202,7 +202,10 @@ test.each(['Never delete files.', 'no emojis', "Don't push.", 'We use pnpm.'])(
 test('a sentence that an earlier selection cut out of its prompt still counts as closing or opening it', () => {
   const [closing, opening] = ['We keep the invoices in euros.', 'We keep the invoices in pounds.'];
   const places = (first, second) => {
-    const { prompts, worth } = rankSentences([first, second].map((text) => new Passage(text, 420)), [1, 2]);
+    const { prompts, worth } = rankSentences(
+      [first, second].map((text) => new Passage(text, 420)),
+      [1, 2],
+    );
     return prompts
       .flat()
       .sort((a, b) => worth[b.index] - worth[a.index])
