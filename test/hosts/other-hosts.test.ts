@@ -41,7 +41,6 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
     host.model.script(host.fillingContext(host.shell('true')), alongside, host.shell('true'));
     await session.prompt(REQUEST);
     await session.prompt('And the documentation');
-    box.harn(['checkpoint', 'create']);
     await session.close();
 
     const after = host.model.turns().filter((text) => text.includes('Nothing to report.'));
@@ -57,7 +56,7 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
       expect(briefing).toContain('Files you edited (1): src/backoff.ts');
     }
     // Copilot CLI's hooks are not given the reply.
-    if (host.id !== 'copilot') expect(after[0]).toContain(`| ${LAST_REPLY}`);
+    if (host.id !== 'copilot') expect(briefingsIn(after[0])[0]).toContain(LAST_REPLY);
     expect(reasons(box).filter((reason) => reason === 'pre_compact')).toHaveLength(1);
     expect(box.capsules().at(-1)).toMatchObject({
       session: { adapter: host.id },
@@ -74,9 +73,9 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
     const { box, host, claude } = await wired(realHost);
     host.model.script(...someWork(host), host.limitReached);
     expect((await host.startOneShot(GOAL).done).status).not.toBe(0);
-    // Gemini CLI tells no hook why it ends.
-    expect(reasons(box)).toEqual([host.id === 'gemini' ? 'session_end' : 'stop_failure']);
     expectOfferThenBody(await takeOver(claude), host.id);
+    // Gemini CLI tells no hook why it ends.
+    expect(reasons(box)[0]).toBe(host.id === 'gemini' ? 'session_end' : 'stop_failure');
   });
 
   test("at Claude Code's limit, it is offered the work and resumes it in its own session", async () => {
@@ -166,7 +165,10 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
     await terminal.submit('/harn-checkpoint-from retries');
     await terminal.waitFor('It is loaded.');
     expect(host.model.turns().at(-1)).toContain('harn handoff load');
-    box.harn(['checkpoint', 'create']);
+    await terminal.submit('/exit');
+    await terminal.waitForExit();
+    // The hook at the end of a session may outlast its host.
+    await expect.poll(() => box.capsules().at(-1).reason, { timeout: 120_000 }).toBe('session_end');
     expect(box.capsules().at(-1)).toMatchObject({
       session: { adapter: host.id },
       work: {

@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { chatCompletions, QUOTA_EXCEEDED } from './chat-completions.ts';
 import { installHost, oneShot, startHost } from './host-process.ts';
 import { startMockModel } from './mock-model.ts';
@@ -81,6 +82,14 @@ export async function realOpenCode(box, config = {}) {
           ({ id } = await request('/session'));
         },
         async close() {
+          await request('/instance/dispose');
+          // That answers at once. The plugin's last hook removes the session's heartbeat.
+          const heartbeats = () =>
+            box
+              .files('.harnery/live')
+              .map((file) => box.read(file))
+              .join();
+          await expect.poll(heartbeats, { timeout: 120_000 }).not.toContain(id);
           server.kill();
           await server.done;
         },
