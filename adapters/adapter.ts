@@ -32,6 +32,8 @@ export interface Memory {
 export interface Inference {
   /** All that an event stands for, in order. Its own detail is among them, unless that is to be dropped or put off. */
   details: EventDetail[];
+  /** A reply might go to another agent than the one that it is meant for. */
+  mustNotReply?: boolean;
   notes: Fields;
 }
 

@@ -10,6 +10,7 @@ import { compressionIn, isMainConversation, messagesOf } from './messages.ts';
  *   compression  a hash that tells the latest compression from the one before
  *   isSaved      /compress has just made a checkpoint
  *   isAsking     the user is being asked to allow a call
+ *   isDelegated  the latest request was a subagent's, whose tool calls look like the main agent's
  *   skill        the skill that has just been loaded, with no request since
  *   remark       a hash of what the model last said before a tool call
  *   remarked     how many characters of such remarks this turn has had, spaces aside
@@ -27,13 +28,16 @@ export function infer({ detail }: HostEvent, payload: Fields, memory: Memory): I
     case 'compacting':
       return { details: [detail], notes: { ...notes, isSaved: true } };
     case 'model_request':
-      return isMainConversation(payload) ? atRequest(payload, memory) : { details: [], notes };
+      return isMainConversation(payload)
+        ? atRequest(payload, memory)
+        : { details: [], notes: { ...notes, isDelegated: true } };
     case 'reply':
       return { details: [endOfTurn(detail.text, notes)], notes: { ...notes, isAsking: undefined } };
     default: {
       const skill =
         payload.tool_name === 'activate_skill' ? identifier(fields(payload.tool_input).name) : undefined;
-      return { details: [detail], notes: { ...notes, isAsking: undefined, skill } };
+      const mustNotReply = notes.isDelegated === true;
+      return { details: [detail], mustNotReply, notes: { ...notes, isAsking: undefined, skill } };
     }
   }
 }
@@ -51,7 +55,12 @@ function atPrompt(typed: string, { start, isAsking, skill, compression, isSaved 
 function atRequest(payload: Fields, { notes, hash }: Memory): Inference {
   const messages = messagesOf(payload);
   const details: EventDetail[] = [];
-  const next: Fields = { ...notes, isSaved: undefined, isAsking: undefined, skill: undefined };
+  const next: Fields = {
+    start: notes.start,
+    compression: notes.compression,
+    remark: notes.remark,
+    remarked: notes.remarked,
+  };
 
   const remarks = messages.slice(messages.findLastIndex(({ isModel }) => !isModel) + 1);
   const remark = remarks.at(-1)?.content;

@@ -71,8 +71,10 @@ export async function handleCall(
     ? { ...parsed, usage: undefined }
     : ((await attempt(() => withTranscriptCounters(project, adapter, parsed))) ?? parsed);
   const instance = { sessionId, agentId, adapterId: adapter.id };
+  const inferred = await attempt(() => inferEvents({ adapter, event, project, files }, payload));
+  const events = inferred?.events ?? [event];
   const takesContext = (): boolean =>
-    adapter.reply(name, { kind: 'context', text: '' }, payload) !== undefined;
+    !inferred?.mustNotReply && adapter.reply(name, { kind: 'context', text: '' }, payload) !== undefined;
   const seesInterrupts = (): boolean =>
     adapter.events.some((each) => each.hook === 'interrupt') &&
     (call.expectsServer || isWired(project, adapter, call.source, 'interrupt'));
@@ -87,7 +89,6 @@ export async function handleCall(
     attempt,
     explain,
   };
-  const events = (await attempt(() => inferEvents(context, payload))) ?? [event];
   const latest = { ...context, event: events.at(-1) ?? event };
   // An event that the host does not wait for may come after a limit or the session's end, so it shows no life.
   const wasStalled = !wired.async && ((await attempt(() => beat(latest, call.hostPid))) ?? false);
@@ -131,14 +132,17 @@ async function recordAndReact(
 }
 
 function inferEvents(
-  { adapter, event, project: { store }, files }: HookContext,
+  { adapter, event, project: { store }, files }: Pick<HookContext, 'adapter' | 'event' | 'project' | 'files'>,
   payload: Fields,
-): HostEvent[] {
-  if (!adapter.infer) return [event];
+): { events: HostEvent[]; mustNotReply?: boolean } | undefined {
+  if (!adapter.infer) return undefined;
   const known = readLines(store, files.notes, NotesSchema, NOTES_TAIL_BYTES).records.at(-1)?.notes ?? {};
-  const { details, notes } = adapter.infer(event, payload, { notes: known, hash: store.hash });
+  const { details, notes, mustNotReply } = adapter.infer(event, payload, { notes: known, hash: store.hash });
   if (JSON.stringify(notes) !== JSON.stringify(known)) appendRecords(store, files.notes, [{ notes }]);
-  return details.map((detail) => (detail === event.detail ? event : { ...event, usage: undefined, detail }));
+  const events = details.map((detail) =>
+    detail === event.detail ? event : { ...event, usage: undefined, detail },
+  );
+  return { events, mustNotReply };
 }
 
 function modifiedAt(file: string): number | null {

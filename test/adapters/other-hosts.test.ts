@@ -54,8 +54,9 @@ describe('Gemini CLI', () => {
     const { messages } = JSON.parse(play('BeforeModel.compressed')).hookSpecificOutput.llm_request;
     expect(messages).toHaveLength(5);
     expect(messages.at(-1)).toEqual({ role: 'user', content: expect.stringContaining(`> ${GOAL}`) });
-    // The host would drop the first, and give the second to a subagent.
-    expect(play('AfterTool.read_file-error') + play('BeforeModel.subagent')).toBe('');
+    // The host would drop the first, and give the others to a subagent.
+    for (const name of ['AfterTool.read_file-error', 'BeforeModel.subagent', 'AfterTool.read_file'])
+      expect(play(name)).toBe('');
     expect(play('BeforeModel.compressed')).toContain('harn: work state');
     expect(play('AfterTool.replace')).toContain('harn: work state');
     expect(play('BeforeModel.compressed') + play('AfterTool.read_file')).toBe('');

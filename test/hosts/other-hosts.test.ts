@@ -126,10 +126,10 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
     expect(last).not.toMatch(/BROKEN|Cannot find module/);
   });
 
-  test.each([['--team'], ['--global']])(
+  test.each([['--mcp'], ['--mcp --global']])(
     'wired with %s, its shell and its MCP calls find its session among others',
-    async (flag) => {
-      const { box, host } = await wired(realHost, flag, '--mcp');
+    async (flags) => {
+      const { box, host } = await wired(realHost, ...flags.split(' '));
       const other = agent(box, 'codex');
       other.prompt('Something else');
       host.model.script(
