@@ -5,6 +5,7 @@ import type { Project } from '#base/project/project';
 import { SETTINGS_FILE } from '#base/settings/settings';
 import { STORE_NAME } from '#base/store/store';
 import { git } from './git.ts';
+import { trackedSince } from './index-times.ts';
 import { isHandoffDocument } from './own-files.ts';
 import { withoutOwnWrites } from './own-writes.ts';
 import { type Snapshot, UNTRACKED } from './snapshot.ts';
@@ -28,7 +29,6 @@ interface Folder {
   missing: string[];
 }
 
-const TRACKED = ['--cached'];
 const OTHERS = ['--others', '--exclude-standard'];
 const MAX_SUBMODULE_DEPTH = 3;
 const NOT_ASCII = /[\x80-\xff]/;
@@ -69,26 +69,22 @@ export async function changesFrom(
   const scan = async (listed: string[], prefix = '', depth = 0): Promise<void> => {
     for (const entry of new Set(listed)) {
       const name = prefix + (entry.endsWith('/') ? entry.slice(0, -1) : entry);
-      if (
-        entry === '' ||
-        name.startsWith(`${STORE_NAME}/`) ||
-        name === SETTINGS_FILE ||
-        isHandoffDocument(name)
-      )
-        continue;
+      if (entry === '' || !isWatched(name)) continue;
       const stats = stat(name);
       noteFolders(name);
       if (!stats) missingIn.get(folderOf(name))?.push(decodeName(name));
       else if (stats.isDirectory() && existsSync(onDisk(`${name}/.git`))) {
         if (depth >= MAX_SUBMODULE_DEPTH)
           throw new HarnError('subprocess_failed', 'submodules are nested too deeply');
-        await scan(await list([...TRACKED, ...OTHERS], `${name}/`), `${name}/`, depth + 1);
+        await scan(await list(['--cached', ...OTHERS], `${name}/`), `${name}/`, depth + 1);
       } else if (stats.ctimeMs >= from)
         files.push({ name: decodeName(name), time: timeOf(decodeName(name), stats.ctimeMs) });
     }
   };
   // The tracked files are read while `git status` is still looking for the others.
-  await scan(await list(TRACKED));
+  const { older, uncertain } = await trackedSince(project, from);
+  older.filter(isWatched).forEach(noteFolders);
+  await scan(uncertain);
   const snapshot = await live;
   if (snapshot.state === 'unknown') throw new HarnError('subprocess_failed', snapshot.reason);
   const untracked = snapshot[UNTRACKED];
@@ -124,6 +120,10 @@ export async function changesFrom(
     });
   }
   return { files, folders, isPartial: unlisted.size > 0 };
+}
+
+function isWatched(name: string): boolean {
+  return !name.startsWith(`${STORE_NAME}/`) && name !== SETTINGS_FILE && !isHandoffDocument(name);
 }
 
 /** This runs for every file, and `path.dirname` reads a character at a time. */

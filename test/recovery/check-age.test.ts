@@ -49,6 +49,23 @@ test('a pass holds until anything changes the tree', () => {
   }
 });
 
+test('files that are older than the check are left to Git, whatever it is told to overlook', async () => {
+  const { box, session, sh, age } = project();
+  const other = scratch();
+  sh(`git -c protocol.file.allow=always submodule -q add ${other.path('.')} vendor && git commit -qm Vendor`);
+  sh('git config core.trustctime false');
+  // The index is compared by whole seconds.
+  await new Promise((resolve) => setTimeout(resolve, 1100));
+  sh('git update-index --really-refresh; git update-index --assume-unchanged AGENTS.md');
+  session.shell('npm test');
+  expect(age()).toBe(SAME);
+  sh('cp -p src/a.ts dist/a; echo six > src/a.ts; touch -r dist/a src/a.ts; echo two > vendor/README.md');
+  box.write('AGENTS.md', 'two\n');
+  box.commit('Later', { 'src/b.ts': 'two\n' });
+  sh('rm lib/only.ts');
+  expect(age()).toMatch(/^5 files have changed since/);
+});
+
 test('an edit in a submodule ages a check', () => {
   const { session, sh, age } = project();
   const other = scratch();
