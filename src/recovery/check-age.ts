@@ -28,7 +28,7 @@ export async function withAges(
     const isHere = mark?.worktree === here;
     const found = isHere && typeof changes !== 'string' ? changedAfter(mark, changes) : undefined;
     const recorded = editsAfter(command, edits).map(({ path }) => path);
-    const edited_since = Math.max(command.edited_since ?? 0, found?.files.length ?? 0);
+    const edited_since = found?.files.length || (command.edited_since ?? 0);
     const head = live.state === 'known' ? live.head : undefined;
     const moved = isHere &&
       mark.head &&

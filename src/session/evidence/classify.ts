@@ -1,4 +1,4 @@
-import { names, operands, runsNothingNamed } from './programs.ts';
+import { flagValue, names, operands, runsNothingNamed } from './programs.ts';
 
 /** `tests` ends in a test runner's summary and `static` does not; `mixed`, such as `make check`, may do either. */
 export type CheckSort = 'tests' | 'static' | 'mixed';
@@ -20,19 +20,20 @@ const CHECKS_FORMAT = /^(?:--(?:check(?:-only)?|list-different|verify-no-changes
 
 /** Every word after one of these may be a task. */
 export const MANY_TASKS = names(
-  'make gmake just task rake gradle gradlew mvn mvnw sbt lein turbo invoke inv mage',
+  'make gmake just task rake gradle gradlew mvn mvnw sbt lein turbo invoke inv mage gulp grunt',
 );
 /** The first word after one of these is a task or a subcommand, never another program. */
 const ONE_TASK =
   names(`npm pnpm yarn bun deno nx lerna cargo go dotnet swift mix rails composer bazel bazelisk cmake meson zig dart
   flutter ng next nuxt vite astro playwright cypress biome ruff docker docker-compose podman kubectl terraform tofu helm
-  hatch pdm poetry uv nix mise manage.py artisan pre-commit`);
+  hatch pdm poetry uv nix mise manage.py artisan pre-commit poe moon pants rush xmake buck2 stack cabal dune
+  rebar3 pixi rye pipenv forge earthly`);
 
 const TAKES_VALUE =
   /^(?:-[CFfpw]|-pl|--(?:prefix|filter|cwd|dir|directory|workspace|file|justfile|project|manifest-path|exclude-task)|-x)$/;
 const LEADS_TO_TASK = names('run run-script run-many affected task compose buildx workspaces foreach make');
 const TEST_WORD =
-  names(`t test tests spec specs e2e nextest runtest runtests unittest unittests pytest jest vitest rspec
+  names(`t test tests spec specs e2e nextest tarpaulin runtest runtests unittest unittests pytest jest vitest rspec
   coverage`);
 const STATIC_WORD =
   names(`build compile assemble lint eslint clippy vet typecheck types tsc mypy analyse analyze credo
@@ -77,6 +78,7 @@ export function checkSort(program: string, args: string[], scriptPath?: string):
     if (/^(?:init|install|serve|watch|version|help|cache|linters|fmt)$/.test(task)) return undefined;
     return TEST_TOOLS.has(program) ? 'tests' : STATIC_TOOLS.has(program) ? 'static' : 'mixed';
   }
+  if (program === 'cmake') return args.includes('--build') ? 'static' : undefined;
   const special = specialSort(program, args, task);
   if (special) return special;
   // An unknown program's argument may be a file or a folder, such as `tests/` or `build.log`.
@@ -109,8 +111,8 @@ function specialSort(program: string, args: string[], task: string): CheckSort |
     case 'mvn':
     case 'mvnw':
       return has('install', 'package') ? 'mixed' : undefined;
-    case 'cmake':
-      return has('--build') ? 'static' : undefined;
+    case 'nx':
+      return sortOfName(flagValue(args, /^(?:-t|--targets?)$/) ?? '');
     case 'cypress':
       return has('run') ? 'tests' : undefined;
     case 'pre-commit':

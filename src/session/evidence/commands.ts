@@ -20,6 +20,7 @@ export interface Surroundings {
   /** The redacted output. Called only for checks and lasting commands: other output is often a file's contents. */
   readOutput(): string;
   mayQuote: boolean;
+  isFolder(reached: string): boolean;
   /** The state of the checkout now. A hook has it; an import does not. */
   markTree?(): Evidence['mark'];
 }
@@ -45,12 +46,7 @@ export function commandEvidence(run: ShellRun, surroundings: Surroundings): Evid
   const background: Evidence = { ...base, kind: 'background', outcome: 'unknown', exit_code: null };
   if (run.background) return [background];
 
-  const { ownChecks, readOutput, mayQuote } = surroundings;
-  const { checks, doings } = rolesOf(line.steps, ownChecks, {
-    raw: run.output,
-    redacted: readOutput,
-    mayQuote,
-  });
+  const { checks, doings } = rolesOf(line.steps, { ...surroundings, output: run.output });
   const flow = readFlow(line, run.exitCode, checks.length + doings.length > 0 ? run.output : '');
   const reading = { ...line, ...surroundings, run, flow, base };
   if (!printsOtherRuns([], line.steps)) noteShownSteps(doings, flow);
@@ -107,10 +103,8 @@ function checkRecords(checks: CheckCall[], verdicts: Map<CheckCall, Verdict>, re
 }
 
 /** The keys of the checks that a task runner announced. */
-function announcedChecks(
-  [first, ...others]: CheckCall[],
-  { run, folder, mayQuote, readOutput }: Reading,
-): string[] {
+function announcedChecks([first, ...others]: CheckCall[], reading: Reading): string[] {
+  const { run, folder, mayQuote, readOutput } = reading;
   if (!first || !mayQuote || others.some(({ step }) => step.directory !== first.step.directory)) return [];
   const linesOf = (output: string): string[] =>
     [...output.matchAll(ANNOUNCED)].slice(0, MAX_KEYS).map(([, line = '']) => line);
@@ -122,7 +116,7 @@ function announcedChecks(
   )
     return [];
   const keys = linesOf(readOutput()).flatMap((line) => {
-    const { checks } = rolesOf(parseShell(line).deciding, [], { raw: '', redacted: () => '', mayQuote });
+    const { checks } = rolesOf(parseShell(line).deciding, { ...reading, output: '', readOutput: () => '' });
     const here = checks.filter(({ step }) => step.directory === '');
     return here.map(({ call }) =>
       checkKey(folder(first.step.directory).name, call.program, call.args, call.before),

@@ -75,6 +75,7 @@ export const TESTS_FAILED: Pattern[] = [
   ...['[  FAILED  ] ', 'The following tests FAILED', '…Some tests failed', '** TEST FAILED'],
   ['% tests passed, ', /^\d+% tests passed, [1-9]/],
   ['test cases: ', /^(?:\[doctest\] )?test cases: .*\| +[1-9]\d* failed/],
+  ['Test run with ', / failed after /],
   ['Executed ', /^Executed \d+ tests?, with [1-9]/],
   [') FAIL (', /^PASS \(\d+\) FAIL \([1-9]/],
   ['overage', / (?:not met|does not meet|not reached)/],

@@ -4,7 +4,8 @@ import type { Step } from './step.ts';
 /** How much of a step's output reached the host. Only its end can show that it passed. */
 export type Shown = 'all' | 'end' | 'part';
 
-const KEEPS_LINES = /^(?:cat|tee|less|more|tr|cut|uniq|column|ts|strings|xcpretty|xcbeautify)$/;
+const KEEPS_LINES =
+  /^(?:cat|tee|less|more|tr|cut|uniq|column|ts|strings|xcpretty|xcbeautify|Out-String|Tee-Object)$/;
 const DEFAULT_LINES = 10;
 
 export function shownOf(step: Step, steps: Step[], outputLines: number): Shown {
@@ -12,7 +13,12 @@ export function shownOf(step: Step, steps: Step[], outputLines: number): Shown {
   for (let writer = step, hops = 0; hops < steps.length; hops++) {
     const reader = writer.writes ? readerOf(writer, steps) : writer.pipedTo;
     if (!reader) return writer.writes ? 'part' : shown;
-    const [program, ...args] = invocation(reader.words);
+    const [name, ...args] = invocation(reader.words);
+    const program = /^select(?:-object)?$/i.test(name)
+      ? /^-last$/i.test(args[0] ?? '')
+        ? 'tail'
+        : 'head'
+      : name;
     if (program === 'tail' || program === 'head') {
       const count = Number(/\d+/.exec(args.join(' '))?.[0] ?? DEFAULT_LINES);
       const hasCut = outputLines >= count || args.some((arg) => /^(?:-c|--bytes)/.test(arg));

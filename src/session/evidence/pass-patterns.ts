@@ -11,6 +11,7 @@ export const TESTS_PASSED: Pattern[] = [
     '** TEST SUCCEEDED',
   ],
   ...['[doctest] Status: SUCCESS', 'All tests successful.'],
+  ['Test run with ', / passed after /],
   ['ok ', /^ok\s+\S+\s+(?:\(cached\)|[\d.]+s)(?!.*no tests to run)/],
   ['test result: ok.', /^test result: ok\.(?! 0 passed.* [1-9]\d* filtered)/],
   ['OK (', /^OK \([1-9]\d* tests?\b/],

@@ -18,7 +18,8 @@ const TAKE_NAMES =
   names(`mkdir rmdir rm cp mv ln touch chmod chown tar zip unzip gzip rsync scp open xdg-open code vi vim nano kill
   pkill killall alias unalias hash read tmux screen ping dig host nc curl wget http https xh git jj gh glab hg svn psql
   mysql mariadb sqlite3 mongosh mongo redis-cli createdb dropdb systemctl service apt apt-get apt-cache dpkg dnf yum
-  apk brew pip pip3 gem ssh harn trap for mktemp patch tldr help info say whatis locate local declare`);
+  apk brew pip pip3 gem ssh harn trap for mktemp patch tldr help info say whatis locate local declare rimraf serve
+  workon kubectx kubens`);
 
 export function runsNothingNamed(program: string): boolean {
   return LOOKERS.has(program) || QUIET.has(program) || TAKE_NAMES.has(program);

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { ShellRun } from '#adapters/events';
 import { redactCommand } from '#base/privacy/commands';
@@ -29,6 +29,8 @@ export function recordedEvidence(project: Project, cwd: string, run: ShellRun, i
         folders.set(reached, folder);
         return folder;
       },
+      isFolder: (reached) =>
+        existsSync(`${afterCd(project.worktree, cwd, path.dirname(reached))}/${path.basename(reached)}/`),
       markTree: isLive ? () => markTree(project) : undefined,
     },
   );

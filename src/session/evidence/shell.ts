@@ -99,6 +99,7 @@ class Walk {
     for (const statement of statements) {
       follows = this.visit(statement, { ...place, needs, follows });
       const { command } = statement;
+      if (command.type === 'Command' && ['exit', 'return'].includes(command.name?.value ?? '')) break;
       const endsOnFailure = command.type === 'AndOr' ? exitsOnFailure(command, place) : place.shell.errexit;
       if (!endsOnFailure || follows.length === 0) continue;
       required.push(...follows);

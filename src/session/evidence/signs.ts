@@ -33,7 +33,7 @@ const PREFIX =
 
 /** A line of counts, such as `1 failed, 3 passed in 0.1s` or `12 examples, 0 failures`. */
 const COUNTS =
-  /^(?:=+ |[✓✔✖✗] )?(?:(?:[\w ]{0,12}[Tt]ests?(?: Files| Suites)?|Errors|Results?|Summary \[.*?\] \d+ tests? run):? +|(?:ok|FAILED) \| )?(\d+ (?:tests? |specs? )?(?:passed|passing|failed|failing|fail|errors?|examples?|runs|tests?|specs?|doctests?|skipped|deselected|xfailed)(?:$|[,;] \d| \| | in \d| \(| =).*)/;
+  /^(?:=+ |[✓✔✖✗] )?(?:(?:[\w ]{0,12}[Tt]ests?(?: Files| Suites)?|Errors|Results?|Summary \[.*?\] \d+ tests? run):? +|(?:ok|FAILED) \| )?(\d+ (?:tests? |specs? )?(?:passed|passing|failed|failing|fail|errors?|examples?|runs|tests?|specs?|doctests?|skipped|todo|deselected|xfailed)(?:$|[,;] \d| \| | in \d| \(| =).*)/;
 
 /** A line has the first sign that fits it. */
 const SIGNS: [Sign, Pattern[]][] = [

@@ -122,6 +122,9 @@ function findFailure(open: Check[], lines: SignedLine[], line: Line): [Check[], 
   );
   if (has('runner failed')) return hasRival ? [open, unknownVerdict(run)] : failed(notTests);
   if (lastCrash <= lastPass || (hasRun && hasRival)) return undefined;
+  // A compiler has no tests that log errors, so its own count wherever they stand.
+  const isCompilers = tests.length === 0 && lines[lastCrash]?.text.startsWith('error: ');
+  if (isCompilers && !hasRun && !hasRival) return failed(open);
   const isLastWord =
     !hasRun &&
     !hasRival &&

@@ -17,9 +17,14 @@ export function ageChecks({ commands, edits }: InstanceState, file: string): voi
   }
 }
 
-/** The edits that were recorded after a check. */
+/** The edits that were recorded after a check. An inherited one has no time, and its place in the list says nothing. */
 export function editsAfter({ edited_since }: Command, edits: Edit[]): Edit[] {
-  return edited_since ? edits.filter(isInProject).slice(-edited_since) : [];
+  return edited_since
+    ? edits
+        .filter(isInProject)
+        .slice(-edited_since)
+        .filter(({ at }) => Date.parse(at) > 0)
+    : [];
 }
 
 /** For a capsule: adds the uncommitted files that were written after each check by something else. It is a floor. */

@@ -17,6 +17,14 @@ export function addEdit(instance: InstanceState, edit: Edit): void {
   countOmitted(instance.omitted, 'touched_files', edits.splice(0, edits.length - MAX_EDITS).length);
 }
 
+export function addRun(instance: InstanceState, { evidence, at, turn }: EntryOf<'command'>): void {
+  const { id, known } = instance.talk.order;
+  // One that outlived its turn ran beside later work, so its mark is not of the tree that it checked.
+  const isLate = turn !== undefined && turn !== id && known.includes(turn);
+  for (const { mark, ...rest } of evidence)
+    addCommand(instance, { ...rest, at, ...(mark && !isLate && { mark }) });
+}
+
 export function addCommand(instance: InstanceState, command: Command): void {
   const commands = standingAfter(instance.commands, command);
   const ofKind = commands.filter(({ kind }) => kind === command.kind);

@@ -3,7 +3,7 @@ import { ageChecks } from './edits-since.ts';
 import type { Entry, EntryOf } from './entries.ts';
 import { applyDialogue } from './fold-dialogue.ts';
 import { applyInherited } from './fold-inherited.ts';
-import { addCommand, addEdit, addReport, changeChecklist, sweepChecklist } from './fold-lists.ts';
+import { addCommand, addEdit, addReport, addRun, changeChecklist, sweepChecklist } from './fold-lists.ts';
 import { addMcpCall, addRead } from './fold-outside.ts';
 import { nextLifecycle } from './phase.ts';
 import { type InstanceState, instanceState, type SessionState } from './state.ts';
@@ -26,6 +26,15 @@ export function applyEntry(session: SessionState, entry: Entry): void {
   if (applyWork(session, instance, entry) || isSaid) markChanged(instance, entry);
   if (entry.type === 'edit' && instance !== session.main && !instance.worktree) {
     applyWork(session, session.main, { ...entry, tool: session.main.last_tool ?? entry.tool });
+    markChanged(session.main, entry);
+  }
+  // What a subagent has done for good must not be done again by the agent that started it.
+  const effect =
+    entry.type === 'command' &&
+    instance !== session.main &&
+    entry.evidence.find(({ kind }) => kind === 'effect');
+  if (effect) {
+    addCommand(session.main, { ...effect, at: entry.at });
     markChanged(session.main, entry);
   }
 }
@@ -53,7 +62,7 @@ function applyWork(session: SessionState, instance: InstanceState, entry: Entry)
       }
       return true;
     case 'command':
-      for (const evidence of entry.evidence) addCommand(instance, { ...evidence, at: entry.at });
+      addRun(instance, entry);
       return true;
     case 'checklist':
       instance.checklist = [];

@@ -174,8 +174,8 @@ function fromMcpCall({ at, call, subject, result }: McpCall): Found[] {
   return data('command', at, 'MCP call', [call, subject, result].filter(Boolean).join('\n'));
 }
 
-function fromCommand({ at, command, outcome, output }: Command): Found[] {
-  const label = `command, ${outcome === 'unknown' ? 'outcome unknown' : outcome}`;
+function fromCommand({ at, command, outcome, did_not_run, output }: Command): Found[] {
+  const label = `command, ${did_not_run ? 'did not run' : outcome === 'unknown' ? 'outcome unknown' : outcome}`;
   return data('command', at, label, [`$ ${command}`, ...output].join('\n'));
 }
 

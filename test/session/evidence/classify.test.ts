@@ -65,6 +65,7 @@ test.each(
   ./x.py build
   turbo run lint --filter web
   nx run web:test
+  npx nx run-many --target=lint
   rake spec
   composer test
   bazel test //...
@@ -189,6 +190,9 @@ test.each(
   curl -sS https://example.com/health
   curl -G -d q=1 https://example.com/search
   psql -c 'select * from updates'
+  cmake -B build
+  npx rimraf build
+  exit 0; npm test
   mkdir -p build`),
 )('neither a check nor lasting: %s', (command) => {
   expect(evidence(command)).toMatchObject([{ kind: 'other', output: [] }]);
@@ -271,4 +275,10 @@ test("the setting names a project's own checks by their first words", () => {
   for (const command of ['cat go.sh', 'just allow', 'just all --dry-run'])
     expect(verdicts(command, 1, '', own), command).toBe('');
   expect(verdicts('./go.sh', 1)).toBe('');
+});
+
+test('an unknown program that is given a folder is a check only if its output says so', () => {
+  const more = { isFolder: (name) => name === 'test' };
+  expect(verdicts('cloc test', 0, 'TypeScript 12 files', more)).toBe('');
+  expect(verdicts('acme test', 0, '4 passed in 1s', more)).toBe('passed');
 });

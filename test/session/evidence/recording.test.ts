@@ -94,3 +94,22 @@ test("lasting commands and background work are named, and files' contents are ne
   );
   expect(box.storedText()).not.toContain('CONTENT');
 });
+
+test("a subagent's effects are the session's too, but its checks are not", () => {
+  const session = agent(scratch());
+  session.subagent('helper').shell('npm test && git push origin main');
+  const briefing = session.compact();
+  expect(briefing).toContain('- pushed main to origin');
+  expect(briefing).not.toContain('npm test');
+});
+
+test('a check that ends in a later turn than it began in may have seen an older tree', () => {
+  const session = agent(scratch(), 'codex');
+  for (const turn_id of ['one', 'two'])
+    session.send('UserPromptSubmit', { turn_id, prompt: `Do ${turn_id}` });
+  const run = { tool_name: 'Bash', tool_input: { command: 'pytest' }, tool_response: '3 passed in 90s' };
+  session.send('PostToolUse', { turn_id: 'one', ...run });
+  expect(session.compact()).toContain(
+    '- passed `pytest` (from its output); whether it still holds is not known',
+  );
+});

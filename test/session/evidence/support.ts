@@ -12,6 +12,7 @@ export const evidence = (command, exit = 0, output = '', more = {}) =>
     {
       ownChecks: [],
       mayQuote: true,
+      isFolder: () => false,
       readOutput: () => output,
       folder: (name) => ({ name, within: name.startsWith('/') ? 'elsewhere' : 'worktree' }),
       ...more,

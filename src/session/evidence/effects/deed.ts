@@ -29,15 +29,10 @@ export function inShort({ step }: Act): string {
     const text = clip(firstLine(arg), 60);
     return /\s|^$/.test(text) ? `"${text}"` : text;
   };
+  const input = step.reads ? ['<', step.reads] : [];
   const start = step.words.findIndex((each) => !isAssignment(each));
   return codeSpan(
-    clip(
-      step.words
-        .slice(start, start + 30)
-        .map(word)
-        .join(' '),
-      MAX_COMMAND_BYTES,
-    ),
+    clip([...step.words.slice(start, start + 30), ...input].map(word).join(' '), MAX_COMMAND_BYTES),
   );
 }
 

@@ -49,6 +49,9 @@ function commit(args: string[], { output, step }: Act, nth: number): Deed[] {
   const made = [...output().matchAll(/^\[[^\n\]]{1,300} ([0-9a-f]{7,40})\] (.*)$/gm)][nth];
   const message = flagValue(args, /^(?:-[a-z]{0,4}m|--message)$/) ?? step.input ?? '';
   const subject = clip(made?.[2] ?? firstLine(message).replace(/^\$.*/, ''), MAX_SUBJECT_BYTES);
+  // A quiet commit is often followed by `git log --oneline`.
+  const logged =
+    subject && [...output().matchAll(/^([0-9a-f]{7,40}) (.*)$/gm)].find((line) => line[2] === subject)?.[1];
   const isAmend = args.includes('--amend');
   const refusal =
     /^(?:nothing (?:added )?to commit|no changes added|fatal: |husky - .* failed|Aborting commit)/m;
@@ -57,8 +60,11 @@ function commit(args: string[], { output, step }: Act, nth: number): Deed[] {
     did: isAmend ? 'amended the last commit, now' : 'committed',
     what: subject && quoteInline(subject),
     harm: HARM.some,
-    commit: made?.[1],
-    shown: made ? 'passed' : shownBy(output(), undefined, refusal),
+    commit: made?.[1] ?? (logged || undefined),
+    shown: made
+      ? 'passed'
+      : (shownBy(output(), step.pipedTo && /^ \d+ files? changed/m, refusal) ??
+        (logged ? 'passed' : undefined)),
     ...(isAmend && { undoes: 'commit ', replaces: true }),
   };
   return [{ ...FINISHES, shown: deed.shown }, deed];

@@ -49,7 +49,10 @@ export function forgeDeeds(act: Act, nth: number): Deed[] {
       (action !== 'create' || (!comment && url.includes('/issues/') === (subject === 'issue'))),
   );
   const link = links[named ? 0 : nth];
-  const number = named ?? link?.[1] ?? /^✓ .{0,200}?#(\d+)/m.exec(output)?.[1];
+  const ticked = [...output.matchAll(/^✓ .{0,200}?#(\d+)/gm)].map(([, each]) => each);
+  // In a loop, one step stands for several.
+  const number =
+    named ?? link?.[1] ?? (given.includes('$') ? ticked.slice(0, 10).join(', #') || undefined : ticked[0]);
   const title = action === 'create' && flagValue(act.args, /^(?:-t|--title)$/);
   const repository = flagValue(act.args, /^(?:-R|--repo)$/);
   const what = [
