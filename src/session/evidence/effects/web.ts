@@ -121,6 +121,6 @@ function request({ output }: Act, method: string, target: string): Deed {
   const what = `${method} ${quoteName(clip(target, MAX_TARGET_BYTES))}`;
   const refusal = /^(?:curl: \(\d+\)|gh: |HTTP\/[\d.]+ [45]\d\d)/m;
   const isOwnMachine = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|:\d)/.test(target);
-  const shown = shownBy(output(), /"(?:html_url|created_at)": ?"|^HTTP\/[\d.]+ 2\d\d/m, refusal);
+  const shown = shownBy(output(), /"(?:html_url|created_at)": ?"|^https:\S+$|^HTTP\/[\d.]+ 2\d\d/m, refusal);
   return { key: `request ${what}`, did: 'sent', what, harm: isOwnMachine ? HARM.little : HARM.much, shown };
 }
