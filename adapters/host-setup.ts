@@ -31,6 +31,8 @@ export interface HostSetup {
   sharedStatusLineFile?: string;
   /** What in the host's own settings keeps wired hooks from running, or shows that nothing does. Only reads. */
   inspect?(site: Site): Finding[];
+  /** Says so if the shell that the host would use cannot run a hook's command. */
+  unfitShell?(): string | undefined;
   /** The least that the host's parser takes for an event, for `doctor` to run through the installed command. */
   probePayload(event: WiredEvent, session: { id: string; cwd: string; prompt: string }): Fields;
   demo?(cwd: string): DemoHost;

@@ -60,6 +60,7 @@ export const claudeCode: Omit<Adapter, 'id'> = {
     const sessionId = identifier(env.CLAUDE_CODE_SESSION_ID);
     return sessionId ? { sessionId } : undefined;
   },
+  isSandboxed: (env) => Boolean(env.SANDBOX_RUNTIME),
   briefs: 'at-session-start',
   retainedPromptBytes: 0,
   launch: (prompt) => ['claude', '--', prompt],

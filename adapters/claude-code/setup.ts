@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { HostSetup } from '../host-setup.ts';
 import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
 import { demoHost } from './demo.ts';
+import { inspect } from './health.ts';
 import { claudeHome } from './home.ts';
 import { plugin } from './plugin-setup.ts';
 import { served } from './served.ts';
@@ -32,12 +33,7 @@ export const setup: HostSetup = {
   },
   served,
   sharedStatusLineFile: '.claude/settings.json',
-  inspect({ files }) {
-    const deciding = files.find(({ settings }) => typeof settings.disableAllHooks === 'boolean');
-    if (!deciding?.settings.disableAllHooks) return [];
-    const message = `All hooks are switched off by disableAllHooks in ${deciding.file}.`;
-    return [{ id: 'host_settings', status: 'problem', message, remedy: 'Remove that key.' }];
-  },
+  inspect,
   probePayload: namedEventProbe,
   demo: demoHost,
 };

@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { readUserText } from '#base/edits/user-files';
+import { realPath } from '#base/project/locate';
 import type { Finding, InstalledHook, Site } from '../host-setup.ts';
 import { type Fields, fields, list, text } from '../payload.ts';
 import { PLUGIN_ID } from '../plugin.ts';
 import { codexHome } from './home.ts';
 import { PLUGIN_HOOKS } from './plugin-setup.ts';
+import { switchedOff } from './switches.ts';
 
 type HookFile = Site['files'][number];
 type Approval = 'approved' | 'missing' | 'changed' | 'disabled';
@@ -24,31 +26,15 @@ export function inspect(site: Site): Finding[] {
     // The parser's message quotes the file, which may hold keys.
     const message = `Approval is unknown: ${file} cannot be read as TOML.`;
     return [
-      ...wired.flatMap(strayKeys),
+      ...switchedOff(site),
       { id: 'approval', status: 'problem', message, remedy: 'Correct that file.' },
     ];
   }
   return [
-    ...wired.flatMap(strayKeys),
-    ...featureOff(config, file),
+    ...switchedOff(site),
     ...(wired.some(({ scope }) => scope === 'project') ? folderTrust(config, file, site.checkouts) : []),
     ...wired.flatMap((hookFile) => hookTrust(config, file, hookFile, site)),
   ];
-}
-
-function strayKeys({ file, settings }: HookFile): Finding[] {
-  const stray = Object.keys(settings).filter((key) => key !== 'hooks' && key !== 'description');
-  if (stray.length === 0) return [];
-  const message = `Codex ignores all of ${file}, because of its top-level key ${JSON.stringify(stray[0])}.`;
-  return [
-    { id: 'host_settings', status: 'problem', message, remedy: 'Leave only "hooks" and "description".' },
-  ];
-}
-
-function featureOff(config: Fields, file: string): Finding[] {
-  if (fields(config.features).hooks !== false) return [];
-  const message = `All hooks are switched off by features.hooks in ${file}.`;
-  return [{ id: 'host_settings', status: 'problem', message, remedy: 'Remove that key.' }];
 }
 
 function folderTrust(config: Fields, file: string, checkouts: string[]): Finding[] {
@@ -114,8 +100,13 @@ function approvalOf(
   { event, position }: InstalledHook,
 ): Approval {
   const event_name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+  // Codex follows a link to its home folder before it names the file.
+  const names =
+    scope === 'plugin'
+      ? [`${PLUGIN_ID}:${PLUGIN_HOOKS}`]
+      : [file, path.join(realPath(path.dirname(file)) ?? '', path.basename(file))];
   const recorded = fields(
-    state[[scope === 'plugin' ? `${PLUGIN_ID}:${PLUGIN_HOOKS}` : file, event_name, ...position].join(':')],
+    names.map((name) => state[[name, event_name, ...position].join(':')]).findLast(Boolean),
   );
   if (recorded.enabled === false) return 'disabled';
   if (recorded.trusted_hash === undefined) return 'missing';

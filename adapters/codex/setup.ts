@@ -6,6 +6,7 @@ import { inspect } from './health.ts';
 import { codexHome } from './home.ts';
 import { plugin, SERVER_VARIABLES } from './plugin-setup.ts';
 import { served } from './served.ts';
+import { unfitShell } from './switches.ts';
 
 export const setup: HostSetup = {
   programs: ['codex'],
@@ -28,5 +29,6 @@ export const setup: HostSetup = {
   },
   served,
   inspect,
+  unfitShell,
   probePayload: namedEventProbe,
 };

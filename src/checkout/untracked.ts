@@ -14,7 +14,7 @@ export interface Untracked {
 }
 
 /** Up to this many untracked files and folders, all are listed. */
-export const MAX_UNTRACKED = 5500;
+const MAX_UNTRACKED = 5500;
 /** Beyond that, a folder's files are listed only if they are few. */
 const FEW = 100;
 const MAX_OF_FEW = 1000;

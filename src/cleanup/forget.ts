@@ -5,7 +5,7 @@ import type { Store } from '#base/store/store';
 import { quoteName } from '#base/text/quote';
 import { retireGeneration } from '#capsule/retired';
 import { isLive, listHeartbeats, readHeartbeat } from '#session/heartbeat';
-import { removeWitness } from '#session/loss';
+import { noteErasure, removeWitness } from '#session/loss';
 import { readEvents } from '#tasks/ledger/ledger';
 import { disinherit, findHeirs, legacyOf } from './heirs.ts';
 import { allStores, type Holdings, readHoldings, sharedCopies, sharedNames } from './holdings.ts';
@@ -103,6 +103,7 @@ export function forgetEverything(project: Project): ForgottenStore {
   for (const store of stores) erase(store);
   // A session that goes on must be told that its record is gone.
   if (!live) removeWitness(project);
+  noteErasure(project);
   return { erased: stores.map(({ directory }) => directory), sessions, live };
 }
 

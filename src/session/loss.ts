@@ -7,6 +7,7 @@ import { entry, ifPossible } from '#base/store/files';
 import { sessionFiles } from '#base/store/layout';
 import type { Store } from '#base/store/store';
 import { ago, now } from '#base/text/format';
+import { readNote } from './transcript/note.ts';
 
 // A store cannot tell that it was deleted, or that it took no writes. So each session has a witness in the Git
 // directory: a file named by its hash, which holds the time when its journal began.
@@ -90,6 +91,18 @@ export function removeWitness(project: Project, sessionId?: string): void {
     ifPossible(() => fs.rmSync(each, { recursive: true, force: true }));
 }
 
+/** For `forget --all`, so that doctor does not take the empty store for a fault. */
+export function noteErasure(project: Project): void {
+  const folder = witnessFolder(project);
+  if (folder) ifPossible(() => fs.writeFileSync(`${folder}-erased`, now()));
+}
+
+/** In epoch milliseconds, or 0. */
+export function lastErasure(project: Project): number {
+  const folder = witnessFolder(project);
+  return (folder && entry(`${folder}-erased`, '.')?.mtimeMs) || 0;
+}
+
 /** The journal began again after the witness was made, and no checkpoint is left from before. */
 function wasRemoved(store: Store, sessionId: string, witness: string): boolean {
   const witnessed = readGitFile(witness);
@@ -98,7 +111,8 @@ function wasRemoved(store: Store, sessionId: string, witness: string): boolean {
   const firstTime = (name: string): string | undefined =>
     /"(?:created_)?at":"([^"]+)"/.exec(store.read(name, { length: 512 })?.toString() ?? '')?.[1];
   const begun = firstTime(files.journal) ?? now();
-  if (begun <= witnessed) return false;
+  // An import has brought back what the host's transcript holds.
+  if (begun <= witnessed || readNote(store, files).imported) return false;
   const [oldest] = store.list(files.capsules).sort();
   return !oldest || (firstTime(`${files.capsules}/${oldest}`) ?? begun) >= begun;
 }

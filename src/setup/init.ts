@@ -5,11 +5,13 @@ import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import type { Mode, Sensitivity, Settings } from '#base/settings/settings';
 import { quoteName } from '#base/text/quote';
+import { gitVersionProblem } from '#checkout/git';
 import { planExclusions, trackedWithMachinePaths } from './git-exclude.ts';
 import { planHookRemoval, planHooks, wantedForm } from './hooks.ts';
 import { HOW_TO_NAME_A_HOST, installedHosts } from './hosts.ts';
 import { isHarnOnPath } from './installation.ts';
 import { planMcpServer, planMcpServerRemoval } from './mcp-server.ts';
+import { platformProblem } from './platform.ts';
 import { emptySetup, type Setup, type Target } from './setup.ts';
 import { planSkills } from './skills.ts';
 import { planStatusLine, planStatusLineRemoval } from './status-line.ts';
@@ -77,7 +79,12 @@ async function planAsPlugin(project: Project, options: InitOptions): Promise<Set
 
 async function planWiring(setup: Setup, project: Project, options: InitOptions): Promise<Setup> {
   const { scope, mcp } = options;
+  const unsupported = platformProblem();
+  if (unsupported) throw new HarnError('unsupported_platform', unsupported);
   const hosts = await namedOrInstalledHosts(project, options);
+  const oldGit = project.gitDirectory && (await gitVersionProblem(project));
+  if (oldGit) setup.warnings.push(`${oldGit}, so checkpoints will not record the checkout.`);
+  setup.warnings.push(...hosts.flatMap((host) => host.unfitShell?.() ?? []));
   if (options.statusLine) requireStatusLine(hosts);
   const isOnPath = isHarnOnPath(project);
   let needsPath = false;

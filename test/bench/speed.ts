@@ -11,6 +11,7 @@ import {
   workingSession,
 } from './fixtures.ts';
 import { importRows } from './import.ts';
+import { LIMIT_GROUPS } from './limits.ts';
 import { cliJob, hookJob, peakMegabytes, shellJob, timeInterleaved } from './measure.ts';
 
 const PROMPT = 'Make the client retry on 503, and keep the public names as they are. '.repeat(6);
@@ -172,6 +173,7 @@ export const GROUPS = {
   },
 
   import: importRows,
+  ...LIMIT_GROUPS,
 
   async growth() {
     const rows = [];

@@ -29,5 +29,6 @@ test('a denied write names the MCP tool for the command, but only inside the san
     code: 'sandbox_denied',
     message: expect.stringContaining('MCP tool pin'),
   });
+  expect(denied(['checkpoint'], { SANDBOX_RUNTIME: '1' }).stderr).toContain("inside Claude Code's sandbox");
   expect(JSON.parse(denied(['pin', 'Use pnpm', '--json'], {}).stderr).error.code).toBe('access_denied');
 });

@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { doctor } from '../setup/doctor/run-doctor.ts';
+import { doctor, editJson } from '../setup/doctor/run-doctor.ts';
 import { HOOK_FILES, scratch } from '../support/index.ts';
-import { realCodex } from './support/index.ts';
+import { realClaudeCode, realCodex } from './support/index.ts';
 
 test('doctor agrees with Codex about which hooks are approved and firing', async () => {
   const box = scratch();
@@ -16,7 +17,7 @@ test('doctor agrees with Codex about which hooks are approved and firing', async
   const unapproved = await host.open({ approveHooks: false });
   await unapproved.prompt('hello');
   await unapproved.close();
-  expect(examine().found).toEqual(['pending approval', 'pending firing']);
+  expect(examine().found).toEqual(['pending approval', 'problem firing']);
 
   const session = await host.open();
   await session.prompt('hello');
@@ -30,4 +31,28 @@ test('doctor agrees with Codex about which hooks are approved and firing', async
   expect(hooks.filter(({ trustStatus }) => trustStatus !== 'trusted')).toHaveLength(1);
   expect(examine().problems).toEqual(['out_of_date', 'approval']);
   expect(examine(['--fix']).verdict).toBe('working');
+});
+
+test('doctor agrees with Claude Code about the values that void a settings file', async () => {
+  const box = scratch();
+  const { env } = await realClaudeCode(box);
+  box.harn(['init', '--adapter', 'claude-code', '--yes']);
+  const file = HOOK_FILES['claude-code'];
+  const wired = box.read(file);
+  const valid = [{ unknownKey: 1 }, { permissions: { defaultMode: 'plan', allow: ['odd('] } }];
+  for (const keys of [
+    ...valid,
+    { model: 5 },
+    { permissions: { defaultMode: 'yolo' } },
+    { enabledPlugins: [] },
+  ]) {
+    fs.rmSync(box.path('.harnery/seen'), { recursive: true, force: true });
+    box.write(file, wired);
+    editJson(box, file, (settings) => Object.assign(settings, keys));
+    const { problems } = doctor(box, { env });
+    box.run('claude', ['--init-only'], { env });
+    expect([problems, box.exists('.harnery/seen')]).toEqual(
+      valid.includes(keys) ? [[], true] : [['host_settings'], false],
+    );
+  }
 });

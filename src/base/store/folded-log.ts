@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { Count } from './fields.ts';
-import { appendRecords, parseLines, readRecord, type Schema, serialize } from './records.ts';
+import { appendRecords, PIECE_BYTES, parseLines, readRecord, type Schema, serialize } from './records.ts';
 import type { Store } from './store.ts';
 
 interface Fold<State, Entry> {
@@ -93,14 +93,18 @@ export class FoldedLog<State, Entry extends object> {
 
   /** Folds whatever has been appended since it last looked. */
   catchUp(): void {
+    for (let length = PIECE_BYTES; length > 0; ) length = this.foldPiece(length);
+  }
+
+  /** Gives how much to read next, or 0 at the end of the log. */
+  private foldPiece(length: number): number {
     const { progress, store, fold } = this;
     const seamLength = Math.min(SEAM_BYTES, progress.offset);
-    const bytes = store.read(fold.log, { from: progress.offset - seamLength }) ?? Buffer.alloc(0);
+    const bytes = store.read(fold.log, { from: progress.offset - seamLength, length }) ?? Buffer.alloc(0);
     if (store.hash(bytes.subarray(0, seamLength)) !== progress.seam) {
       this.progress = this.start();
       this.savedOffset = -1;
-      this.catchUp();
-      return;
+      return length;
     }
     // A last line without its newline may still be on its way.
     const end = Math.max(seamLength, bytes.lastIndexOf('\n') + 1);
@@ -110,6 +114,9 @@ export class FoldedLog<State, Entry extends object> {
     progress.newer += lines.newer;
     progress.offset += end - seamLength;
     progress.seam = store.hash(bytes.subarray(Math.max(0, end - SEAM_BYTES), end));
+    if (bytes.length < length) return 0;
+    // A line may be longer than a piece.
+    return end === seamLength ? 2 * length : PIECE_BYTES;
   }
 
   private start(): Progress<State> {

@@ -2,6 +2,8 @@ import * as v from 'valibot';
 import type { Store } from './store.ts';
 
 const SCHEMA_VERSION = 1;
+/** How much of a log is read at a time. */
+export const PIECE_BYTES = 64 * 1024;
 export const UPGRADE_ADVICE = 'was written by a newer harn. Upgrade harn to read it.';
 
 export type Schema<T> = v.GenericSchema<unknown, T>;
@@ -72,4 +74,23 @@ export function readLines<T>(store: Store, name: string, schema: Schema<T>, tail
   const bytes = store.read(name, { from: tailBytes && -tailBytes }) ?? Buffer.alloc(0);
   const start = bytes.length === tailBytes ? bytes.indexOf('\n') + 1 : 0;
   return parseLines(bytes.toString('utf8', start), schema);
+}
+
+/** Reads a log piece by piece, so that memory does not grow with it. `skipped` counts as it goes. */
+export function* streamLines<T>(
+  store: Store,
+  name: string,
+  schema: Schema<T>,
+  skipped = { lines: 0 },
+): Generator<T> {
+  let [from, length] = [0, PIECE_BYTES];
+  for (let bytes = store.read(name, { length }); bytes?.length; bytes = store.read(name, { from, length })) {
+    const end = bytes.length < length ? bytes.length : bytes.lastIndexOf('\n') + 1;
+    // A line may be longer than a piece.
+    length = end === 0 ? 2 * length : PIECE_BYTES;
+    from += end;
+    const { records, damaged, newer } = parseLines(bytes.toString('utf8', 0, end), schema);
+    skipped.lines += damaged + newer;
+    yield* records;
+  }
 }

@@ -35,17 +35,24 @@ export async function readableHosts(): Promise<ReadableHost[]> {
 }
 
 /** The sessions that seem to be this project's, latest first. Reading one settles it. A host that fails is left out. */
-export async function findNative(project: Project, warn: Warn, since = 0): Promise<NativeSession[]> {
+export async function findNative(
+  project: Project,
+  warn: Warn,
+  since = 0,
+  onlyHost?: string,
+): Promise<NativeSession[]> {
   const folders = [...new Set([project.root, project.worktree, ...worktreesOfStore(project.root)])];
   const search = { folders, home: homeDirectory(), env: process.env, since };
-  const byHost = (await readableHosts()).map(async (host) => {
-    try {
-      return (await host.reader.find(search)).map((found) => ({ ...found, ...host }));
-    } catch (error) {
-      warn(`${host.adapter.label}'s own sessions could not be listed: ${errorMessage(error)}`);
-      return [];
-    }
-  });
+  const byHost = (await readableHosts())
+    .filter(({ adapter }) => adapter.id === (onlyHost ?? adapter.id))
+    .map(async (host) => {
+      try {
+        return (await host.reader.find(search)).map((found) => ({ ...found, ...host }));
+      } catch (error) {
+        warn(`${host.adapter.label}'s own sessions could not be listed: ${errorMessage(error)}`);
+        return [];
+      }
+    });
   const isOurs = new Map<string, boolean>();
   return (await Promise.all(byHost))
     .flat()

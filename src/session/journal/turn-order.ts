@@ -5,6 +5,7 @@ import type { Entry, EntryOf } from './entries.ts';
 /** How much of a scheduled prompt is compared, since a host may report only its start. */
 export const SCHEDULED_LENGTH = 300;
 const REMEMBERED = 16;
+const MAX_QUEUED = 200;
 /** What only an agent at work can cause. */
 const WORK: Entry['type'][] = ['tool', 'edit', 'command', 'message', 'reply'];
 /** These say nothing about whether the model saw a prompt. */
@@ -105,22 +106,33 @@ function takeScheduled(order: TurnOrder, prompt: string | undefined): boolean {
   return isScheduled;
 }
 
-/** A journal without the prompts that the model does not have, or that no person typed, and without their turns' talk. */
-export function asSpoken(entries: Entry[]): Entry[] {
-  const order = initialTurnOrder();
-  const gone = new Set<string | undefined>();
-  const unsaid = new Set<Entry>();
-  for (const [index, entry] of entries.entries()) {
-    if (entry.agent !== undefined) continue;
-    const { is, blocked } = followTurns(order, entry);
-    if (is === 'wake_up') unsaid.add(entry);
-    if (blocked) gone.add(blocked);
-    if (entry.type !== 'withdrawn') continue;
-    if (entry.text === undefined) for (const turn of entry.turns) gone.add(turn);
-    const isTakenBack = (other: Entry, at: number): boolean =>
-      at < index && other.type === 'prompt' && other.text === entry.text && !unsaid.has(other);
-    if (entry.text !== undefined) unsaid.add(entries.findLast(isTakenBack) ?? entry);
+/** Learns from a first pass over a journal which prompts the model does not have, or no person typed. */
+export class Unspoken {
+  private readonly order = initialTurnOrder();
+  private readonly turns = new Set<string | undefined>();
+  private readonly places = new Set<number>();
+  /** Only a message that is still queued can be taken back by its text. */
+  private readonly recent: { text: string | undefined; place: number }[] = [];
+
+  learn(entry: Entry, place: number): void {
+    if (entry.agent !== undefined) return;
+    const { is, blocked } = followTurns(this.order, entry);
+    if (is === 'wake_up') this.places.add(place);
+    else if (entry.type === 'prompt' && this.recent.push({ text: entry.text, place }) > MAX_QUEUED)
+      this.recent.shift();
+    if (blocked) this.turns.add(blocked);
+    if (entry.type !== 'withdrawn') return;
+    if (entry.text === undefined) for (const turn of entry.turns) this.turns.add(turn);
+    else
+      this.places.add(
+        this.recent.findLast((each) => each.text === entry.text && !this.places.has(each.place))?.place ??
+          place,
+      );
   }
-  const isTalk = ({ type }: Entry): boolean => ['prompt', 'reply', 'message', 'decision'].includes(type);
-  return entries.filter((entry) => !unsaid.has(entry) && !(isTalk(entry) && gone.has(entry.turn)));
+
+  /** Also true of the talk in those prompts' turns. */
+  has(entry: Entry, place: number): boolean {
+    const isTalk = ['prompt', 'reply', 'message', 'decision'].includes(entry.type);
+    return this.places.has(place) || (isTalk && this.turns.has(entry.turn));
+  }
 }

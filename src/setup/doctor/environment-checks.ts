@@ -5,9 +5,10 @@ import { recordingUnder, SETTINGS_FILE } from '#base/settings/settings';
 import { LAYOUT } from '#base/store/layout';
 import { STORE_NAME } from '#base/store/store';
 import { count } from '#base/text/format';
-import { gitText } from '#checkout/git';
+import { gitText, gitVersionProblem } from '#checkout/git';
 import { trackedStoreFiles } from '#checkout/tracked';
 import { isDisabled } from '#runner/arguments';
+import { platformProblem } from '../platform.ts';
 import { type Check, ok, problem, someOf, warning } from './check.ts';
 
 const MEANT_FOR_GIT = new RegExp(`^${STORE_NAME}/(?:\\.gitignore|${LAYOUT.shared}/[^/]+\\.json)$`);
@@ -24,6 +25,8 @@ export function settingsChecks({ settings, settingsProblem }: Project): Check[] 
 
 export function environmentChecks(): Check[] {
   const checks: Check[] = [];
+  const unsupported = platformProblem();
+  if (unsupported) checks.push(problem('platform', unsupported, 'Install it there with `harn init`.'));
   if (isDisabled()) {
     const message = 'HARN_DISABLE is set, so every hook of a host started from this shell does nothing.';
     checks.push(problem('disabled', message, 'Run `unset HARN_DISABLE` and start the host again.'));
@@ -40,6 +43,9 @@ export async function gitChecks(project: Project): Promise<Check[]> {
     const message = 'This is not a Git repository, so Git cannot tell what changed since a checkpoint.';
     return [warning('git', message, 'Run `git init`, if you want that.')];
   }
+  const tooOld = await gitVersionProblem(project);
+  if (tooOld)
+    return [problem('git', `${tooOld}, so checkpoints do not record the checkout.`, 'Upgrade Git.')];
   try {
     await gitText(project, ['rev-parse', '--git-dir']);
   } catch (error) {

@@ -13,6 +13,7 @@ import { type Check, guarded, ok, problem, warning } from './check.ts';
 import { readHookFiles } from './hook-files.ts';
 import { pluginChecks, pluginHookFiles, pluginRunChecks } from './plugin-checks.ts';
 import { serverChecks } from './server-checks.ts';
+import { unheardSession } from './unheard.ts';
 import { commandChecks, extrasChecks, machinePathChecks, wiringChecks } from './wiring-checks.ts';
 
 export interface HostReport {
@@ -65,12 +66,13 @@ async function examineHost(project: Project, host: Host, probe: boolean): Promis
     checks.push(...(await guarded('server', () => serverChecks(project, host, wired, hasPlugin))));
     checks.push(...(await guarded('machine_paths', () => machinePathChecks(project, host, wired))));
     const inspect = host.inspect ?? (() => []);
-    checks.push(
-      ...(await guarded('approval', () =>
-        inspect(siteOf(project, [...files, ...pluginHookFiles(host, plugin)], events)),
-      )),
-    );
-    checks.push(firingCheck(host, events));
+    const site = siteOf(project, [...files, ...pluginHookFiles(host, plugin)], events);
+    checks.push(...(await guarded('approval', () => inspect(site))));
+    const shell = host.unfitShell?.();
+    if (shell) checks.push(problem('shell', shell, 'Then log in again, and start a new session.'));
+    const latest = Math.max(0, ...events.map(({ last_seen }) => Date.parse(last_seen ?? '') || 0));
+    const unheard = probe ? await unheardSession(project, host, site, latest).catch(() => []) : [];
+    checks.push(unheard[0] ?? firingCheck(host, events));
   } else if (checks.length === 0) {
     checks.push(
       warning(

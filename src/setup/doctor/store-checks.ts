@@ -5,6 +5,7 @@ import { GITIGNORE, STORE_NAME, type Store } from '#base/store/store';
 import { count, formatSize } from '#base/text/format';
 import { capBytes } from '#cleanup/choose';
 import { isPrunable, makeItem, type StoreEntry, walk, withoutTemporary } from '#cleanup/items';
+import { lastErasure, witnessedSessions } from '#session/loss';
 import { type Check, guarded, ok, problem, RUN_FIX, storePaths, warning } from './check.ts';
 import { permissionChecks, writable } from './permission-checks.ts';
 import { recordChecks, untracked } from './record-checks.ts';
@@ -14,9 +15,13 @@ const FULL_DISK_BYTES = 1024 * 1024;
 export async function storeChecks(project: Project): Promise<Check[]> {
   const { store } = project;
   if (!store.exists())
-    return [ok('store', 'There is no store yet; the first hook makes it.'), ...writable(project.root)];
+    return [
+      deleted(project) ?? ok('store', 'There is no store yet; the first hook makes it.'),
+      ...writable(project.root),
+    ];
   const entries = walk(store, '.');
   const checks = [
+    ...[deleted(project) ?? []].flat(),
     ...oddEntries(entries),
     ...(await guarded('records', () => recordChecks(project))),
     ...(await guarded('gitignore', () => ignoreFile(store))),
@@ -26,6 +31,17 @@ export async function storeChecks(project: Project): Promise<Check[]> {
   ];
   const isSound = checks.every(({ status }) => status === 'ok');
   return [size(project, entries, isSound), ...checks];
+}
+
+/** Sessions were recorded here, and the store has no trace of any hook's run. */
+function deleted(project: Project): Check | undefined {
+  const [latest] = witnessedSessions(project);
+  if (!latest || latest.time <= lastErasure(project) || project.store.stat(LAYOUT.seen)) return undefined;
+  return warning(
+    'deleted',
+    'The store was deleted, as by `git clean -x` or `git stash --all`, with its sessions, tasks and pins.',
+    `\`harn import\` reads sessions again from the hosts' transcripts. To spare the store, add \`-e ${STORE_NAME}\` to \`git clean\`.`,
+  );
 }
 
 function size({ settings }: Project, entries: StoreEntry[], isSound: boolean): Check {

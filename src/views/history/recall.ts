@@ -6,8 +6,9 @@ import { sessionFolders } from '#session/folders';
 import { operatorInstance, type ResolvedInstance } from '#session/resolve';
 import { isLedgerTracked } from '#tasks/ledger/ledger';
 import { excerpt } from './match.ts';
+import { Matches } from './matches.ts';
 import { projectRecords } from './project-records.ts';
-import { type PastRecord, sessionRecords } from './records.ts';
+import { type PastRecord, visitSession } from './records.ts';
 import { folderOf, type SessionFolder } from './sessions.ts';
 
 export const DEFAULT_RECALL_LIMIT = 10;
@@ -38,8 +39,6 @@ export interface Recalled {
   unreadable_lines: number;
 }
 
-type Counted = PastRecord & { times: number };
-
 /** The records that hold every word of `query`, in any order, letter case and script. */
 export async function recall(
   project: Project,
@@ -49,40 +48,28 @@ export async function recall(
   const words = query.split(/\s+/).filter((word) => foldText(word).trim() !== '');
   if (words.length === 0)
     throw new HarnError('empty_query', 'There is nothing to search for. Give a word: harn recall jitter');
-  const { records, ...searched } = await gatherRecords(project, options);
+  const { privacy, store } = project;
   const terms = words.map(foldText);
-  const candidates = withoutRepeats(records).map((record) => {
-    // Patterns may have been added since it was recorded.
-    const text = project.privacy.redact(record.text);
+  const holdsIn = (text: string): boolean[] => {
     const folded = foldText(text);
-    return { record: { ...record, text }, holds: terms.map((term) => folded.includes(term)) };
+    return terms.map((term) => folded.includes(term));
+  };
+  const matches = new Matches(terms.length, options.limit ?? DEFAULT_RECALL_LIMIT, store.hash);
+  const searched = await visitRecords(project, options, (record) => {
+    const holds = holdsIn(record.text);
+    if (!holds.includes(true)) return;
+    // Patterns may have been added since it was recorded.
+    const text = privacy.redact(record.text);
+    matches.add({ ...record, text }, text === record.text ? holds : holdsIn(text));
   });
-  const found = candidates.filter(({ holds }) => holds.every(Boolean)).map(({ record }) => record);
-  const shown = new Set(
-    found
-      .toReversed()
-      .sort((a, b) => rank(a) - rank(b))
-      .slice(0, options.limit ?? DEFAULT_RECALL_LIMIT),
-  );
+  const { records, omitted } = matches.best();
   return {
-    words: words.map((word, index) => ({
-      word: project.privacy.redact(word),
-      records: candidates.filter(({ holds }) => holds[index]).length,
-    })),
+    words: words.map((word, index) => ({ word: privacy.redact(word), records: matches.holding[index] ?? 0 })),
     all_sessions: !options.of,
-    matches: found
-      .filter((record) => shown.has(record))
-      .map(({ text, ...record }) => ({ ...record, excerpt: excerpt(text, terms) })),
-    omitted: found.length - shown.size,
+    matches: records.map(({ text, ...record }) => ({ ...record, excerpt: excerpt(text, terms) })),
+    omitted,
     ...searched,
   };
-}
-
-/** What stays when there are more matches than the limit; within a rank, the newest. */
-function rank({ from, kind }: PastRecord): number {
-  if (from === 'user') return 0;
-  if (kind === 'note') return 1;
-  return kind === 'file' ? 3 : 2;
 }
 
 /** A person who looks back with no agent at work also means what they noted themselves. */
@@ -94,37 +81,21 @@ function foldersToSearch(project: Project, of: ResolvedInstance | undefined): Se
   return [of, ...(isLookingBack ? [own] : [])].map((instance) => folderOf(store, instance));
 }
 
-async function gatherRecords(
+async function visitRecords(
   project: Project,
   options: RecallOptions,
-): Promise<Pick<Recalled, 'sessions' | 'skipped_tracked' | 'unreadable_lines'> & { records: PastRecord[] }> {
+  visit: (record: PastRecord) => void,
+): Promise<Pick<Recalled, 'sessions' | 'skipped_tracked' | 'unreadable_lines'>> {
   const folders = foldersToSearch(project, options.of);
   const areTracked = await Promise.all(folders.map(({ files }) => isTracked(project, [files.directory])));
   const isLogTracked = await isLedgerTracked(project);
+  for (const record of isLogTracked ? [] : projectRecords(project.store)) visit(record);
   const sessions = folders
     .filter((_, index) => !areTracked[index])
-    .map((folder) => sessionRecords(project, folder));
+    .map((folder) => visitSession(project, folder, visit));
   return {
-    records: [
-      ...(isLogTracked ? [] : projectRecords(project.store)),
-      ...sessions.flatMap(({ records }) => records),
-    ],
     sessions: sessions.flatMap(({ sessionId }) => sessionId ?? []),
     skipped_tracked: [...areTracked, isLogTracked].filter(Boolean).length,
     unreadable_lines: sessions.reduce((sum, { unreadable }) => sum + unreadable, 0),
   };
-}
-
-/** The latest of each text, oldest first. A copy that a session inherited gives way to its original. */
-function withoutRepeats(records: PastRecord[]): Counted[] {
-  const byTime = (a: PastRecord, b: PastRecord): number => Date.parse(a.at) - Date.parse(b.at);
-  const latest = new Map<string, Counted>();
-  for (const record of records.toSorted(byTime)) {
-    const key = `${record.label}\n${record.text}`;
-    const known = latest.get(key);
-    if (known && record.inherited) continue;
-    const isRepeat = known && !known.inherited && known.at !== record.at;
-    latest.set(key, { ...record, times: (known?.times ?? 1) + (isRepeat ? 1 : 0) });
-  }
-  return [...latest.values()].sort(byTime);
 }

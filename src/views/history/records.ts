@@ -1,11 +1,11 @@
 import type { Project } from '#base/project/project';
 import { correctedReports } from '#capsule/corrections';
 import { listGenerations, readIfThere } from '#capsule/read';
-import { workWithReport } from '#capsule/schema';
+import { isOfSubagent, workWithReport } from '#capsule/schema';
 import { readSummary } from '#capsule/summary';
 import type { McpCall, Step } from '#session/dialogue/schema';
 import type { Entry } from '#session/journal/entries';
-import { asSpoken } from '#session/journal/turn-order';
+import { Unspoken } from '#session/journal/turn-order';
 import { type CarriedReport, type Command, REPORT_FIELDS, type Report, type Work } from '#session/work';
 import { stepLines } from '../briefing/exchange.ts';
 import { readJournal, type SessionFolder } from './sessions.ts';
@@ -33,52 +33,49 @@ interface Hindsight {
   corrected(written: CarriedReport): Report;
 }
 
-/** All that a session recorded, oldest first, and how many journal lines could not be read. */
-export function sessionRecords(
-  project: Project,
+/** Hands over all that a session recorded, one record at a time, and says how many journal lines could not be read. */
+export function visitSession(
+  { store, privacy }: Project,
   { files, sessionId }: SessionFolder,
-): { sessionId: string | null; records: PastRecord[]; unreadable: number } {
-  const { store, privacy } = project;
-  const { records: entries, damaged, newer } = readJournal(store, files);
-  const unpinned = new Set(entries.flatMap((entry) => (entry.type === 'unpin' ? entry.id : [])));
+  visit: (record: PastRecord) => void,
+): { sessionId: string | null; unreadable: number } {
+  const unspoken = new Unspoken();
+  const journalled = new Set<number>();
   const hindsight: Hindsight = {
-    unpinned,
+    unpinned: new Set(),
     corrected: (written) => correctedReports(store, [written])[0]?.report ?? written.report,
   };
-  const journalled = new Set(
-    entries.flatMap((entry) => (entry.type === 'checkpoint' ? entry.generation : [])),
-  );
+  let session_id = sessionId ?? null;
+  let place = 0;
+  for (const entry of readJournal(store, files)) {
+    unspoken.learn(entry, place++);
+    if (entry.type === 'unpin') hindsight.unpinned.add(entry.id);
+    if (entry.type === 'checkpoint') journalled.add(entry.generation);
+    if (entry.type === 'identity') session_id ??= entry.session_id;
+  }
+  const give = (found: Found[], inSubagent = false): void => {
+    for (const record of found.filter(({ kind, text }) => kind !== 'file' || !privacy.excludes(text)))
+      visit({ ...(inSubagent ? ofSubagent(record) : record), session_id });
+  };
+
   const generations = listGenerations(store, files).reverse();
   // What a lost journal held is still in its capsules.
-  const orphans = generations
-    .filter((generation) => !journalled.has(generation))
-    .flatMap((generation) => readIfThere(store, files, generation)?.capsule ?? []);
-  const summaries = generations.flatMap((generation) => {
+  for (const generation of generations.filter((each) => !journalled.has(each))) {
+    const capsule = readIfThere(store, files, generation)?.capsule;
+    if (!capsule) continue;
+    session_id ??= capsule.session.session_id;
+    give(fromWork(workWithReport(capsule), capsule.created_at, hindsight), isOfSubagent(capsule));
+  }
+  const skipped = { lines: 0 };
+  place = 0;
+  for (const entry of readJournal(store, files, skipped))
+    if (!unspoken.has(entry, place++)) give(fromEntry(entry, hindsight), entry.agent !== undefined);
+  for (const generation of generations) {
     const summary = readSummary(store, files, generation);
-    return summary
-      ? data('summary', summary.at, `host's summary after checkpoint ${generation}`, summary.text)
-      : [];
-  });
-  const found = [
-    ...orphans.flatMap((capsule) => {
-      const records = fromWork(workWithReport(capsule), capsule.created_at, hindsight);
-      return capsule.session.instance_id === capsule.session.session_id ? records : records.map(ofSubagent);
-    }),
-    ...asSpoken(entries).flatMap((entry) => {
-      const records = fromEntry(entry, hindsight);
-      return entry.agent === undefined ? records : records.map(ofSubagent);
-    }),
-    ...summaries,
-  ];
-  const session_id =
-    sessionId ??
-    entries.find((entry) => entry.type === 'identity')?.session_id ??
-    orphans[0]?.session.session_id ??
-    null;
-  const records = found
-    .filter(({ kind, text }) => kind !== 'file' || !privacy.excludes(text))
-    .map((record) => ({ ...record, session_id }));
-  return { sessionId: session_id, records, unreadable: damaged + newer };
+    if (summary)
+      give(data('summary', summary.at, `host's summary after checkpoint ${generation}`, summary.text));
+  }
+  return { sessionId: session_id, unreadable: skipped.lines };
 }
 
 export function data(

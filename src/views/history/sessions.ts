@@ -1,5 +1,5 @@
 import { type SessionFiles, sessionFiles } from '#base/store/layout';
-import { type Lines, readLines } from '#base/store/records';
+import { streamLines } from '#base/store/records';
 import type { Store } from '#base/store/store';
 import type { Instance } from '#session/instance';
 import { type Entry, EntrySchema } from '#session/journal/entries';
@@ -16,7 +16,7 @@ export function folderOf(store: Store, { sessionId, agentId }: Instance): Sessio
   return { files: sessionFiles(store, sessionId), sessionId, agentId };
 }
 
-/** The whole journal, not its bounded fold. */
-export function readJournal(store: Store, files: SessionFiles): Lines<Entry> {
-  return readLines(store, files.journal, EntrySchema);
+/** The whole journal, not its bounded fold, an entry at a time. */
+export function readJournal(store: Store, files: SessionFiles, skipped?: { lines: number }): Iterable<Entry> {
+  return streamLines(store, files.journal, EntrySchema, skipped);
 }

@@ -6,10 +6,14 @@ import type { Instance } from '#session/instance';
 import type { Entry, Reason } from '#session/journal/entries';
 import { applyEntry } from '#session/journal/fold';
 import { type InstanceState, initialSessionState, instanceState } from '#session/journal/state';
+import { SCHEDULED_LENGTH } from '#session/journal/turn-order';
 import type { Usage } from '#session/work';
 import { folderOf, readJournal } from './sessions.ts';
 
 const MAX_TEXT_BYTES = 300;
+/** Held beyond the limit, so that a compaction's start is still there to be taken out at its end. */
+const SPARE_EVENTS = 50;
+const REQUESTS_HELD = 3;
 
 export type TimelineEvent = { at: string } & (
   | {
@@ -57,17 +61,25 @@ export async function sessionTimeline(
       "Git tracks this session's folder, so it came with the repository and is not shown. Name another with --session.",
     );
   }
-  const { records, damaged, newer } = readJournal(project.store, files);
+  const skipped = { lines: 0 };
   const shorten = (text: string): string => clip(project.privacy.redact(text), MAX_TEXT_BYTES);
   const session = initialSessionState();
   const events: TimelineEvent[] = [];
   const usage: Usage[] = [];
-  for (const entry of records) {
+  const counts = { turn: 0, checkpoint: 0, compaction: 0, failure: 0, inherited: 0, end: 0 };
+  let turn: Extract<TimelineEvent, { type: 'turn' }> | undefined;
+  for (const entry of readJournal(project.store, files, skipped)) {
     // The fold numbers the turns as briefings do, and joins token counts with their window.
-    applyEntry(session, entry);
+    applyEntry(
+      session,
+      entry.type === 'prompt'
+        ? { ...entry, text: entry.text?.slice(0, SCHEDULED_LENGTH), pasted: undefined }
+        : entry,
+    );
+    const state = instanceState(session, entry.agent);
+    // Left to grow, the requests would be weighed again and again for a briefing that nobody reads.
+    state.requests = state.requests.slice(-REQUESTS_HELD);
     if (entry.agent !== agentId) continue;
-    const state = instanceState(session, agentId);
-    const turn = events.findLast((event) => event.type === 'turn');
     if (turn && 'tool' in entry) turn.tool_calls++;
     if (
       entry.type === 'usage' &&
@@ -78,44 +90,50 @@ export async function sessionTimeline(
       if (turn) turn.usage = state.usage;
     }
     // A compaction is listed where it ended, which is after its checkpoint.
-    if (entry.type === 'compacted') dropBegunCompaction(events);
-    events.push(...eventsOf(entry, state, shorten));
+    if (entry.type === 'compacted' && dropBegunCompaction(events)) counts.compaction--;
+    for (const event of eventsOf(entry, state)) {
+      events.push(event);
+      counts[event.type]++;
+      if (event.type === 'turn') turn = event;
+    }
+    if (events.length > 2 * (limit + SPARE_EVENTS)) events.splice(0, limit + SPARE_EVENTS);
   }
-  const total = (type: TimelineEvent['type']): number => events.filter((event) => event.type === type).length;
-  const omitted = Math.max(0, events.length - limit);
+  const shown = events.slice(Math.max(0, events.length - limit));
   return {
     session_id: sessionId ?? session.identity?.session_id ?? null,
     agent_id: agentId ?? null,
     adapter: session.identity?.adapter ?? null,
     totals: {
-      turns: total('turn'),
-      checkpoints: total('checkpoint'),
-      compactions: total('compaction'),
-      failures: total('failure'),
+      turns: counts.turn,
+      checkpoints: counts.checkpoint,
+      compactions: counts.compaction,
+      failures: counts.failure,
     },
     usage,
-    events: events.slice(omitted),
-    omitted,
-    unreadable_lines: damaged + newer,
+    events: shown.map((event) =>
+      'text' in event && event.text ? { ...event, text: shorten(event.text) } : event,
+    ),
+    omitted: Object.values(counts).reduce((sum, count) => sum + count) - shown.length,
+    unreadable_lines: skipped.lines,
   };
 }
 
-function dropBegunCompaction(events: TimelineEvent[]): void {
+function dropBegunCompaction(events: TimelineEvent[]): boolean {
   const index = events.findLastIndex(({ type }) => type === 'compaction' || type === 'turn');
   const last = events[index];
-  if (last?.type === 'compaction' && !last.finished) events.splice(index, 1);
+  return last?.type === 'compaction' && !last.finished && events.splice(index, 1).length > 0;
 }
 
-function eventsOf(entry: Entry, state: InstanceState, shorten: (text: string) => string): TimelineEvent[] {
+function eventsOf(entry: Entry, state: InstanceState): TimelineEvent[] {
   const { at } = entry;
   switch (entry.type) {
     case 'prompt': {
-      const text = entry.text === undefined ? null : shorten(entry.text);
+      const text = entry.text ?? null;
       return [{ type: 'turn', at, turn: state.turns, text, tool_calls: 0, usage: null }];
     }
     case 'checkpoint': {
       const { generation, reason, capsule_id, written } = entry;
-      const text = written?.message ? shorten(written.message) : null;
+      const text = written?.message || null;
       return [{ type: 'checkpoint', at, generation, reason, capsule_id, text }];
     }
     case 'compacting':
@@ -124,11 +142,11 @@ function eventsOf(entry: Entry, state: InstanceState, shorten: (text: string) =>
     case 'command':
       return entry.evidence
         .filter(({ outcome }) => outcome === 'failed')
-        .map(({ command }) => ({ type: 'failure', at, of: 'command', text: shorten(command) }));
+        .map(({ command }) => ({ type: 'failure', at, of: 'command', text: command }));
     case 'failure':
-      return [{ type: 'failure', at, of: 'model', text: shorten(entry.cause) }];
+      return [{ type: 'failure', at, of: 'model', text: entry.cause }];
     case 'capture_failed':
-      return [{ type: 'failure', at, of: 'checkpoint', text: shorten(entry.problem) }];
+      return [{ type: 'failure', at, of: 'checkpoint', text: entry.problem }];
     case 'inherited':
       return [{ type: 'inherited', at, capsule_id: entry.capsule_id }];
     case 'session_end':
