@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { agent, CLI, PACKAGE_ROOT, scratch } from '../support/index.ts';
-import { briefingsIn, OTHER_HOSTS, realClaudeCode, realOpenCode } from './support/index.ts';
+import { briefingsIn, OTHER_HOSTS, realClaudeCode, realCopilot, realOpenCode } from './support/index.ts';
 import { expectOfferThenBody, FAILURE, GOAL, someWork, takeOver } from './support/taking-over.ts';
 import { openTerminal } from './support/terminal.ts';
 
@@ -194,4 +194,23 @@ test('the package is itself a plugin for OpenCode, which briefs after a manual c
   expect(more).toEqual([]);
   for (const fact of [GOAL, REQUEST]) expect(briefing).toContain(fact);
   expect(briefing).not.toContain('parser');
+});
+
+test("Copilot CLI is briefed with the prompt after /compact, though Claude Code's hook runs after ours", async () => {
+  const { box, host } = await wired(realCopilot);
+  box.harn(['init', '--adapter', host.id, '--mcp', '--yes']);
+  const terminal = await host.openTerminal();
+  const recorded = (text) => expect.poll(() => box.storedText(), { timeout: 120_000 }).toContain(text);
+  host.model.script(host.mcp('pin', { text: RULE }));
+  await terminal.submit(GOAL);
+  await recorded('"type":"reply"');
+  await terminal.submit('/compact');
+  await terminal.waitFor(/compacted|compaction complete/i);
+  host.model.script(host.say('On to the flags.'));
+  await terminal.submit(REQUEST);
+  await terminal.waitFor('On to the flags.');
+  await terminal.submit('/exit');
+  await terminal.waitForExit();
+  await recorded('"reason":"session_end"');
+  expect(briefingsIn(host.model.firstAfterCompaction())).toEqual([expect.stringContaining(RULE)]);
 });
