@@ -8,7 +8,7 @@ const INSTALLERS =
   dnf yum apk brew`);
 const SYSTEM_INSTALLERS = /^(?:apt|apt-get|dnf|yum|apk|brew|pipx|gem)$/;
 const INSTALLED =
-  /^(?:(?:added|removed|changed) \d+ package|up to date|Successfully (?:un)?installed|(?:Un)?[Ii]nstalled \d+ package|installed \S+@|\d+ packages? (?:installed|removed)|Done in |\s*(?:Adding|Removing) \S+ |go: (?:added|upgraded)|Setting up )/m;
+  /^(?:(?:added|removed|changed) \d+ package|up to date|Successfully (?:un)?installed|(?:Un)?[Ii]nstalled \d+ package|installed \S+@|\d+ packages? (?:installed|removed)|Done in | *(?:Adding|Removing) \S+ |go: (?:added|upgraded)|Setting up )/m;
 const COMPLAINT =
   /^[ \t]*(?:npm (?:ERR!|error) |ERR_PNPM|E: |(?:error|fatal)\b[^\n]{0,60}:|ERROR \d|Traceback \(most|g?make: \*\*\*|psql:.{0,200}(?:ERROR|error):|Error response from|Cannot connect to|Unable to connect|The connection to the server)|command not found/im;
 const DATABASES = names('psql mysql mariadb sqlite3 duckdb sqlcmd mongosh mongo redis-cli clickhouse-client');
