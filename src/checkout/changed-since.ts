@@ -10,6 +10,7 @@ import { isHandoffDocument } from './own-files.ts';
 import { withoutOwnWrites } from './own-writes.ts';
 import { type Snapshot, UNTRACKED } from './snapshot.ts';
 import { decodeName, splitRecords } from './status.ts';
+import { shareTrackedFiles } from './tracked.ts';
 
 /** The files and folders that changed at or after some moment. */
 export interface RecentChanges {
@@ -82,7 +83,12 @@ export async function changesFrom(
     }
   };
   // The tracked files are read while `git status` is still looking for the others.
-  const { older, uncertain } = await trackedSince(project, from);
+  const tracked = trackedSince(project, from);
+  shareTrackedFiles(
+    project,
+    tracked.then(({ older, uncertain }) => older.concat(uncertain)),
+  );
+  const { older, uncertain } = await tracked;
   older.filter(isWatched).forEach(noteFolders);
   await scan(uncertain);
   const snapshot = await live;

@@ -2,7 +2,9 @@ import type { Project } from '#base/project/project';
 import { sessionFiles } from '#base/store/layout';
 import { STORE_NAME } from '#base/store/store';
 import { git } from './git.ts';
+import { decodeName } from './status.ts';
 
+const IN_STORE = new RegExp(`^\\${STORE_NAME}(?:/|$)`, 'i');
 const trackedByProject = new WeakMap<Project, Promise<string[]>>();
 
 /** Whether Git tracks any of these store files or folders. Those came with the repository, not from this user. */
@@ -18,6 +20,16 @@ export async function isTracked(project: Project, names: string[]): Promise<bool
 
 export function isSessionTracked(project: Project, sessionId: string): Promise<boolean> {
   return isTracked(project, [sessionFiles(project.store, sessionId).directory]);
+}
+
+/** Spares a process, for a caller that is listing the whole index anyway. */
+export function shareTrackedFiles(project: Project, names: Promise<string[]>): void {
+  if (project.worktree !== project.root || trackedByProject.has(project)) return;
+  const inStore = names.then(
+    (all) => all.filter((name) => IN_STORE.test(name)).map((name) => decodeName(name).toLowerCase()),
+    () => listTrackedStoreFiles(project).catch(() => []),
+  );
+  trackedByProject.set(project, inStore);
 }
 
 /** Empty if Git cannot say. */
