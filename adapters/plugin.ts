@@ -30,6 +30,8 @@ export interface PluginConvention {
   env?: Environment;
   /** For a host that has no command to uninstall with. */
   planRemoval?(plan: Plan, site: PluginSite): void;
+  /** The host turns the hooks off if anything in the plugin's folder changes. */
+  trustsWholeFolder?: boolean;
   /** What the user must do before it runs. */
   notice?: string;
   /** For a host that starts the MCP server in the plugin's folder: the directory of the session that is calling. */

@@ -49,6 +49,7 @@ export const plugin: PluginConvention = {
     ['plugin', 'remove', PLUGIN_ID],
     ['plugin', 'marketplace', 'remove', PLUGIN_NAME],
   ],
+  trustsWholeFolder: true,
   notice:
     'Codex runs the plugin\'s hooks only after you approve them, now and after each upgrade: start `codex`, and approve them on the "Hooks need review" screen or in /hooks.',
   serverCapabilities: { [SANDBOX_STATE]: {} },

@@ -3,7 +3,7 @@ import { ADAPTERS, type Host, loadHosts } from '#adapters/index';
 import { isPortable } from '#base/edits/our-command';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
-import type { Mode, Sensitivity, Settings } from '#base/settings/settings';
+import { type Mode, SETTINGS_FILE, type Sensitivity, type Settings } from '#base/settings/settings';
 import { quoteName } from '#base/text/quote';
 import { gitVersionProblem } from '#checkout/git';
 import { planExclusions, trackedWithMachinePaths } from './git-exclude.ts';
@@ -12,6 +12,7 @@ import { HOW_TO_NAME_A_HOST, installedHosts } from './hosts.ts';
 import { isHarnOnPath } from './installation.ts';
 import { planMcpServer, planMcpServerRemoval } from './mcp-server.ts';
 import { platformProblem } from './platform.ts';
+import { findPlugin, isRunning } from './plugin/state.ts';
 import { emptySetup, type Setup, type Target } from './setup.ts';
 import { planSkills } from './skills.ts';
 import { planStatusLine, planStatusLineRemoval } from './status-line.ts';
@@ -89,6 +90,10 @@ async function planWiring(setup: Setup, project: Project, options: InitOptions):
   const isOnPath = isHarnOnPath(project);
   let needsPath = false;
   for (const host of hosts) {
+    if (!options.team && isRunning(findPlugin(project, host)))
+      setup.warnings.push(
+        `${host.label} already records through harn's plugin. These hooks would run beside it.`,
+      );
     const form = wantedForm(setup, project, host, options);
     // A teammate without the server would get an error at every tool call.
     const mayServe = host.served !== undefined && !form.isPortable && (mcp ?? form.isServed);
@@ -144,6 +149,10 @@ async function planHooksOff(setup: Setup, project: Project, options: InitOptions
   for (const host of await loadHosts(options.adapterIds)) {
     planStatusLineRemoval(setup, project, host, options.scope);
     planHookRemoval(setup, project, host, options.scope);
+    if (isRunning(findPlugin(project, host)))
+      setup.warnings.push(
+        `${host.label} still records through harn's plugin. To stop that here, set checkpoints.mode to off in ${SETTINGS_FILE}; everywhere, run \`harn uninstall --plugin\`.`,
+      );
     if (options.mcp === false) await planMcpServerRemoval(setup, project, host, options.scope);
   }
   for (const host of options.mcp ? await namedOrInstalledHosts(project, options) : [])

@@ -122,23 +122,43 @@ describe.each(MAIN_HOSTS)('%s', (_, realHost) => {
   });
 });
 
+test('Codex records in a worktree that it makes for itself, and doctor notices a file that voids its trust', async () => {
+  const box = scratch();
+  const host = await realCodex(box, { plugins: true });
+  await fromFolder(box, host);
+  await host.startOneShot(GOAL, { args: ['--worktree'] }).done;
+  expect(box.capsules()).toMatchObject([{ worktree: expect.stringContaining('/worktrees/') }]);
+  await (await host.open()).close();
+  const manifest = box
+    .files(`${host.env.CODEX_HOME}/plugins/cache`)
+    .find((file) => file.endsWith('/package.json'));
+  box.write(path.join(manifest, '../dist/stray.log'), '');
+  const session = await host.open({ approveHooks: false });
+  await session.prompt('Unrecorded');
+  await session.close();
+  expect(box.storedText()).not.toContain('Unrecorded');
+  expect(doctor(box, { env: host.env }).message('plugin')).toContain('dist/stray.log');
+});
+
 /** Runs a session that edits a file, calls an MCP tool and loads a skill. */
 async function expectRecording(box, host) {
   const name = 'harn-checkpoint';
-  const skill = host.tool(host.id === 'gemini' ? 'activate_skill' : 'skill', { name });
+  const skill = host.tool('activate_skill', { name });
   host.model.script(
     host.create('first.txt', '1'),
     host.mcp('create_checkpoint', { message: 'By MCP' }),
-    ...(host.id === 'copilot' ? [] : [skill]),
+    ...(host.id === 'gemini' ? [skill] : []),
   );
-  const prompt = host.id === 'copilot' ? `/harn:${name} ${GOAL}` : GOAL;
+  const prompt = host.id === 'copilot' ? `/${name} ${GOAL}` : GOAL;
   await host.startOneShot(prompt).done;
   expect(box.capsules()[0]).toMatchObject({
     message: 'By MCP',
     session: { adapter: host.id },
     work: { requests: [{ text: prompt }], touched_files: ['first.txt'] },
   });
-  expect(host.model.turns().at(-1)).toContain('harn handoff save');
+  // OpenCode needs ripgrep to load a skill, so there it is only listed.
+  const loaded = host.id === 'opencode' ? /skills\/harn-checkpoint\/SKILL\.md/ : /^harn\(\) .*harn\.sh/m;
+  expect(host.model.turns().at(-1)).toMatch(loaded);
   expect(box.files('.harnery/logs')).toEqual([]);
 }
 

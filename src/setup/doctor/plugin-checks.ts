@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Site } from '#adapters/host-setup';
 import { type Host, loadHosts } from '#adapters/index';
@@ -12,7 +12,7 @@ import { count } from '#base/text/format';
 import { quoteName, shellQuote } from '#base/text/quote';
 import { pluginHooks } from '../hook-command.ts';
 import type { FoundPlugin } from '../plugin/state.ts';
-import { pluginTree, versionIn } from '../plugin/tree.ts';
+import { filesBelow, pluginTree, type Tree, versionIn } from '../plugin/tree.ts';
 import { type Check, ok, problem, someOf, warning } from './check.ts';
 import type { HookFile } from './hook-files.ts';
 import { probeHooks } from './probe.ts';
@@ -41,7 +41,9 @@ export async function pluginRunChecks(project: Project, host: Host, plugin: Foun
   const { folder, isFromInit } = plugin;
   if (!folder || !existsSync(path.join(folder, LAUNCHER))) return [];
   const checks: Check[] = [];
-  if (isFromInit && versionIn(folder) !== pluginTree(await loadHosts()).version)
+  const tree = pluginTree(await loadHosts());
+  if (versionIn(folder) === tree.version) checks.push(...alteredChecks(host, plugin, folder, tree));
+  else if (isFromInit)
     checks.push(
       warning('out_of_date', 'The plugin was built by another release of harn.', reinstall(host, plugin)),
     );
@@ -72,6 +74,16 @@ export function pluginHookFiles(host: Host, { folder, disabledIn }: FoundPlugin)
   const file = !disabledIn && folder && inTree && path.join(folder, path.relative(PLUGIN_FOLDER, inTree));
   const text = file && readUserText(file);
   return text ? [{ file, scope: 'plugin', ...host.wiring.read(text, file) }] : [];
+}
+
+function alteredChecks(host: Host, plugin: FoundPlugin, folder: string, { files }: Tree): Check[] {
+  if (!host.plugin?.trustsWholeFolder) return [];
+  const altered = filesBelow(folder).filter(
+    (file) => !files.get(`${PLUGIN_FOLDER}/${file}`)?.equals(readFileSync(path.join(folder, file))),
+  );
+  if (altered.length === 0) return [];
+  const message = `Added or changed in ${quoteName(folder)}: ${someOf(altered)}. Unless you have approved the hooks since, ${host.label} runs none of them.`;
+  return [warning('plugin', message, `Remove that folder. ${reinstall(host, plugin)}`)];
 }
 
 function reinstall({ id, label }: Host, { isFromInit }: FoundPlugin): string {

@@ -1,3 +1,4 @@
+import { ownCommand } from '#base/own-command';
 import { ago } from '#base/text/format';
 import { oneLine, quoteName } from '#base/text/quote';
 import type { WorkView } from '#recovery/view';
@@ -31,7 +32,7 @@ function originOf({
     return `degraded recovery after compaction: ${oneLine(faults)}. This is from ${sources}.`;
   }
   if (!checkpoint)
-    return `there is no checkpoint to resume${task ? ' for this task' : ' in this stream'}. \`harn checkpoint\` makes one, and \`harn sessions\` lists other work.`;
+    return `there is no checkpoint to resume${task ? ' for this task' : ' in this stream'}. ${ownCommand('checkpoint')} makes one, and ${ownCommand('sessions')} lists other work.`;
   const { capsule_id, review_status, late, repo, task: madeFor } = checkpoint.capsule;
   const sentences = [
     `checkpoint ${capsule_id}, ${describeCheckpoint(checkpoint)}.`,

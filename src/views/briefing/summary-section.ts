@@ -1,3 +1,4 @@
+import { ownCommand } from '#base/own-command';
 import { byteLength } from '#base/text/clip';
 import type { Fitter } from '#base/text/fit';
 import { ago } from '#base/text/format';
@@ -19,11 +20,14 @@ const SECOND_HAND_WEIGHT = 0.25;
 export function summarySection(summary: HostSummary | undefined, requests: Request[]): Fitter<Section> {
   return (maxBytes) => {
     const room = Math.min(maxBytes, MAX_BYTES);
-    if (!summary || room < MIN_BYTES) return { value: { text: '', leftOut: [] }, bytes: 0, whole: !summary };
+    const nothing = { value: { text: '', leftOut: [] }, bytes: 0, whole: !summary };
+    if (!summary || room < MIN_BYTES) return nothing;
     const { at, capsule_id } = summary;
     const turn = requests.findLast((request) => request.at <= at)?.turn;
     const when = `${ago(at)}${turn ? `, once turn ${turn} had begun` : ''}`;
-    const heading = `The host's summary of the work until then (${when}; where it differs from what follows, that is newer). \`harn checkpoint show ${capsule_id}\` has all of it`;
+    const heading = `The host's summary of the work until then (${when}; where it differs from what follows, that is newer). ${ownCommand(`checkpoint show ${capsule_id}`)} has all of it`;
+    // The command in it may hold two long paths.
+    if (room < 2 * sectionBytes(heading)) return nothing;
     const sections = sectionsOf(summary.text);
     let text = '';
     for (let budget = room - sectionBytes(heading); text === '' || sectionBytes(text) > room; budget *= 0.95)
