@@ -64,7 +64,7 @@ async function play(cwd: string, home: string, narrate: (step: string) => void):
   await send(host.start());
   await send(host.prompt('Add retry with backoff to the HTTP client. No new dependencies.'));
   await edit('src/backoff.ts', '// equal jitter');
-  await send(host.reply('The backoff helper is written.'));
+  await send(host.reply('The backoff helper is written. It uses equal jitter: is that the kind you want?'));
   await send(host.prompt('Use full jitter, not equal jitter'));
   await edit('src/backoff.ts', '// full jitter');
   await send(host.passed('npm run lint', ''));

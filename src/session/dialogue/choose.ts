@@ -22,6 +22,7 @@ const SHARES = { lastWords: 0.1, plan: 0.12, firstRules: 0.5, decisions: 0.25, a
 /** The newest exchanges are young: one for each so many bytes of the budget, up to a limit. */
 const MAX_YOUNG = 40;
 const BYTES_PER_EXCHANGE = 450;
+const SHORT_PROMPT_LENGTH = 200;
 const SHORT_ANSWER_LENGTH = 60;
 const LAST_LINES = 3;
 const RECENT_EXCHANGES = 3;
@@ -45,6 +46,7 @@ export function choose(
   const sentenceAt = ([part, place]: Pick): Sentence | undefined => sentencesOf.get(part)?.[place];
   const newestFirst = excerpts.toReversed();
   const young = new Set(newestFirst.slice(0, Math.min(MAX_YOUNG, Math.floor(maxBytes / BYTES_PER_EXCHANGE))));
+  const latestTurn = newestFirst[0]?.request.turn ?? 0;
   const purse = new Purse(maxBytes, (pick) => {
     const sentence = sentenceAt(pick);
     const [part] = pick;
@@ -53,7 +55,9 @@ export function choose(
       part.isTyped && part.kept.size === 1 && young.has(part.excerpt) && !shares.has(part.excerpt)
         ? outline(part.excerpt, isHeld(part))
         : [];
-    return [...contextOf(pick), ...rest, ...(sentence ? reversalsOf(sentence).map(pickOf) : [])];
+    const isRecent = latestTurn - part.excerpt.request.turn < MAX_YOUNG;
+    const whole = isRecent && part.isTyped && part.kept.size === 1 && part.text.length < SHORT_PROMPT_LENGTH ? everySentence(part) : [];
+    return [...contextOf(pick), ...whole, ...rest, ...(sentence ? reversalsOf(sentence).map(pickOf) : [])];
   });
   const isHeld = ({ excerpt, field, step }: Part): boolean =>
     (field === 'text' || step?.kind === 'aside') && (skip?.(excerpt.request) ?? false);

@@ -12,15 +12,15 @@ export function everySentence(part: Part): Pick[] {
 }
 
 export function worthIn(part: Part): number[] {
-  const worth = worths.get(part) ?? worthOfData(part);
+  const worth = worths.get(part) ?? worthOfData(part, part.step?.kind.startsWith('plan'));
   worths.set(part, worth);
   return worth;
 }
 
-/** The sentences of the agent's text, most telling first. */
+/** The sentences of the agent's text, most telling first, without rules and fences. */
 export function bestFirst(part: Part): Pick[] {
   const worth = worthIn(part);
-  return everySentence(part).sort(([, a], [, b]) => (worth[b] as number) - (worth[a] as number) || a - b);
+  return everySentence(part).filter(([, place]) => Number.isFinite(worth[place])).sort(([, a], [, b]) => (worth[b] as number) - (worth[a] as number) || a - b);
 }
 
 export function partsOf({ parts }: Excerpt, ...kinds: Step['kind'][]): Part[] {

@@ -26,6 +26,7 @@ const WORTH = {
   name: 0.4,
   emphasis: 0.5,
   numbered: 0.6,
+  planStep: 3,
   narration: -2.5,
   leadIn: -1.2,
   heading: -0.8,
@@ -38,8 +39,11 @@ const BRIEF_LENGTH = 22;
 const OPENING_SENTENCES = 6;
 
 /** How much each sentence of the agent's tells: conclusions, causes, references and the closing question come first. */
-export function worthOfData({ text, spans }: Passage): number[] {
-  const own = spans.map((span) => ownWorth(text.slice(span.start, span.end), span));
+export function worthOfData({ text, spans }: Passage, isPlan = false): number[] {
+  const own = spans.map((span) => {
+    const sentence = text.slice(span.start, span.end);
+    return ownWorth(sentence, span) + (isPlan && LIST_ITEM.test(sentence) ? WORTH.planStep : 0);
+  });
   const prose = [...own.keys()].filter((place) => (own[place] as number) > WORTH.leadIn);
   const add = (place: number | undefined, worth: number): void => {
     if (place !== undefined) own[place] = (own[place] as number) + worth;
@@ -80,10 +84,10 @@ function ownWorth(sentence: string, { isCode }: Span): number {
 }
 
 /** The most telling sentences of a reply, a report or a plan that fit, with a gap for the rest. */
-export function gistOf(text: string, maxBytes: number): string {
+export function gistOf(text: string, maxBytes: number, isPlan = false): string {
   if (byteLength(text) <= maxBytes) return text;
   const passage = new Passage(text, Math.min(MAX_SENTENCE_BYTES, maxBytes >> 1));
-  return best(passage, worthOfData(passage), maxBytes, Number.NEGATIVE_INFINITY);
+  return best(passage, worthOfData(passage, isPlan), maxBytes, Number.NEGATIVE_INFINITY);
 }
 
 /** What was found out, from what the agent said while it worked. `withLatest` also keeps what it was about to do. */

@@ -40,7 +40,7 @@ export function applyDialogue(instance: InstanceState, entry: Entry): boolean {
     case 'decision': {
       const { data, ...decision } = entry.decision;
       talk.asking = null;
-      addStep(instance, entry, { ...decision, ...(data && { data: gistOf(data, KEPT_BYTES.plan) }) });
+      addStep(instance, entry, { ...decision, ...(data && { data: gistOf(data, KEPT_BYTES.plan, true) }) });
       return true;
     }
     case 'finding':
@@ -48,7 +48,7 @@ export function applyDialogue(instance: InstanceState, entry: Entry): boolean {
       return true;
     case 'asking': {
       const { is_plan, data, file } = entry;
-      talk.asking = { is_plan, data: data && gistOf(data, KEPT_BYTES.plan), file };
+      talk.asking = { is_plan, data: data && gistOf(data, KEPT_BYTES.plan, true), file };
       return false;
     }
     case 'message':

@@ -14,6 +14,7 @@ const MAX_PROMPT_BYTES = 256 * 1024;
 const MAX_REPLY_BYTES = 32 * 1024;
 const MAX_SAID_BYTES = 16 * 1024;
 const MAX_LINE_BYTES = 600;
+const MAX_CALL_BYTES = 200;
 const MAX_LIST_ENTRIES = 50;
 
 type DialogueEvent = Extract<
@@ -51,7 +52,7 @@ export function dialogueEntries(
     }
     case 'permission_request': {
       const plan = detail.plan && planOf(project, detail.plan);
-      return [{ type: 'asking', is_plan: Boolean(plan), ...(plan ?? { data: line(project, detail.call) }) }];
+      return [{ type: 'asking', is_plan: Boolean(plan), ...(plan ?? { data: line(project, detail.call, MAX_CALL_BYTES) }) }];
     }
     case 'subagent_report': {
       const text = kept(project, detail.text, MAX_REPLY_BYTES);
@@ -117,7 +118,7 @@ function decisionOf(project: Project, given: HostDecision): Decision {
   if (given.type === 'answer')
     return { kind: 'answer', data: line(project, given.question), said: said(project, given.answer) };
   const feedback = said(project, given.feedback);
-  if (given.type === 'refusal') return { kind: 'refusal', data: line(project, given.call), said: feedback };
+  if (given.type === 'refusal') return { kind: 'refusal', data: line(project, given.call, MAX_CALL_BYTES), said: feedback };
   return {
     kind: given.approved ? 'plan_approved' : 'plan_rejected',
     ...planOf(project, given),
@@ -140,8 +141,8 @@ function wakeUp(project: Project, prompt: string): string[] {
   return text ? [text] : [];
 }
 
-function line({ privacy }: Project, text: string | undefined): string | undefined {
-  return text && clip(privacy.redact(text).trim(), MAX_LINE_BYTES);
+function line({ privacy }: Project, text: string | undefined, maxBytes = MAX_LINE_BYTES): string | undefined {
+  return text && clip(privacy.redact(text).trim(), maxBytes);
 }
 
 function kept({ privacy }: Project, text: string | undefined, maxBytes: number): string | undefined {

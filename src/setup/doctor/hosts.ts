@@ -87,7 +87,7 @@ async function examineHost(project: Project, host: Host, probe: boolean): Promis
 
 async function lastSeen(project: Project, host: Host): Promise<HostReport['events']> {
   return Promise.all(
-    host.events.map(async ({ name }) => {
+    [...new Set(host.events.map(({ name }) => name))].map(async (name) => {
       const file = seenFile(host.id, name);
       const stats = unless(['unsafe_store', 'EACCES'], () => project.store.stat(file));
       // A file that came with the repository was not made by a hook on this machine.
@@ -110,7 +110,7 @@ function firingCheck(host: Host, events: HostReport['events']): Check {
     };
   }
   const seen = (hook: string): boolean =>
-    host.events.some((event, index) => event.hook === hook && events[index]?.last_seen);
+    host.events.some((event) => event.hook === hook && events.some(({ name, last_seen }) => name === event.name && last_seen));
   // Most events wait for something rare, but no turn ends without having begun.
   if (seen('stop') && !seen('user-prompt-submit')) {
     const message = `Seen firing ${ago(latest)}, but turns have ended and no prompt was ever seen.`;

@@ -6,7 +6,7 @@ import type { Instance } from '#session/instance';
 import type { Entry, Reason } from '#session/journal/entries';
 import { applyEntry } from '#session/journal/fold';
 import { type InstanceState, initialSessionState, instanceState } from '#session/journal/state';
-import { SCHEDULED_LENGTH } from '#session/journal/turn-order';
+import { followTurns, initialTurnOrder, SCHEDULED_LENGTH } from '#session/journal/turn-order';
 import type { Usage } from '#session/work';
 import { folderOf, readJournal } from './sessions.ts';
 
@@ -68,6 +68,7 @@ export async function sessionTimeline(
   const usage: Usage[] = [];
   const counts = { turn: 0, checkpoint: 0, compaction: 0, failure: 0, inherited: 0, end: 0 };
   let turn: Extract<TimelineEvent, { type: 'turn' }> | undefined;
+  const order = initialTurnOrder();
   for (const entry of readJournal(project.store, files, skipped)) {
     // The fold numbers the turns as briefings do, and joins token counts with their window.
     applyEntry(
@@ -80,6 +81,12 @@ export async function sessionTimeline(
     // Left to grow, the requests would be weighed again and again for a briefing that nobody reads.
     state.requests = state.requests.slice(-REQUESTS_HELD);
     if (entry.agent !== agentId) continue;
+    const { is, blocked } = followTurns(order, entry);
+    if (blocked && turn && events.includes(turn)) {
+      events.splice(events.indexOf(turn), 1);
+      counts.turn--;
+    }
+    if (is === 'wake_up') continue;
     if (turn && 'tool' in entry) turn.tool_calls++;
     if (
       entry.type === 'usage' &&

@@ -42,8 +42,8 @@ describe.each(HOSTS)('%s', (host) => {
     session.begin('Rename the flag');
     session.begin('Fix the mailer');
     expect(session.compact()).toContain('> turn 1 (no reply recorded): Rename the flag');
-    const { stdout } = box.tryHarn(['doctor', '--json']);
-    expect(stdout).toMatch(/"status": ?"warning",\s*"message": ?"The hooks in .* work, but lack Interrupt.*refusals/s);
+    const [check] = JSON.parse(box.tryHarn(['doctor', '--json']).stdout).hosts[0].checks;
+    expect(check).toMatchObject({ status: 'warning', message: expect.stringMatching(/work, but lack .*Interrupt.*refusals/) });
   });
 });
 
