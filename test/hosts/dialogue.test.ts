@@ -25,13 +25,19 @@ async function choose(terminal, shown, ...keys) {
   }
 }
 
-/** Compacts, and gives the briefing in the request that follows. */
+async function exit(terminal) {
+  await terminal.submit('/exit');
+  await terminal.waitForExit();
+}
+
+/** Compacts, and gives the briefing in the request that follows. Then it ends the session. */
 async function compacted(host, terminal) {
   await terminal.submit('/compact');
   await terminal.waitFor(/Compacted|Context compacted/);
   host.model.script(host.say('Still here.'));
   await terminal.submit('Where were we');
   await terminal.waitFor('Still here.');
+  await exit(terminal);
   return briefingsIn(host.model.firstAfterCompaction())[0];
 }
 
@@ -39,7 +45,8 @@ async function compacted(host, terminal) {
 async function resumedIn(host) {
   host.model.queues.turn = [host.shell('harn resume')];
   await host.startOneShot('Pick up the work').done;
-  return host.model.turns().at(-1);
+  // Codex gives a command's output as JSON.
+  return host.model.turns().at(-1).replaceAll('\\n', '\n');
 }
 
 /** A step that the model gives only once it is released. */
@@ -56,7 +63,10 @@ function heldBack(step) {
 
 const planSteps = (host, ...plans) =>
   plans.flatMap((content) => [
-    { from: (request) => host.tool('Write', { file_path: /\/[^\s"`]*plans\/[\w-]+\.md/.exec(request)[0], content }) },
+    {
+      from: (request) =>
+        host.tool('Write', { file_path: /\/[^\s"`]*plans\/[\w-]+\.md/.exec(request)[0], content }),
+    },
     host.tool('ExitPlanMode', {}),
   ]);
 
@@ -65,9 +75,14 @@ test("Claude Code's answer, refusal and plans reach the request after compaction
   const [host, next] = [await realClaudeCode(box), await realCodex(box)];
   wire(box, host, next);
   const settings = JSON.parse(box.read('.claude/settings.local.json'));
-  box.write('.claude/settings.local.json', JSON.stringify({ ...settings, permissions: { ask: ['Bash(rm:*)'] } }));
+  box.write(
+    '.claude/settings.local.json',
+    JSON.stringify({ ...settings, permissions: { ask: ['Bash(rm:*)'] } }),
+  );
   host.model.script(
-    host.tool('AskUserQuestion', { questions: [{ question: QUESTION, header: 'Store', options: OPTIONS, multiSelect: false }] }),
+    host.tool('AskUserQuestion', {
+      questions: [{ question: QUESTION, header: 'Store', options: OPTIONS, multiSelect: false }],
+    }),
     ...planSteps(host, '# Plan\n\n1. Drop the cache\n', '# Plan\n\n1. Batch the query\n2. Add an index\n'),
     host.shell('rm -rf build'),
     // The refusal's hook is not waited for, and the compaction follows at once.
@@ -84,11 +99,12 @@ test("Claude Code's answer, refusal and plans reach the request after compaction
   await terminal.submit(FEEDBACK);
   await terminal.waitFor('The index is in.');
   const [briefing] = briefingsIn(host.model.firstAfterCompaction());
-  await terminal.submit('/exit');
-  await terminal.waitForExit();
+  await exit(terminal);
   for (const text of [briefing, await resumedIn(next)]) {
     expect(text).toContain(`| agent asked: ${QUESTION}\n> answered: SQLite`);
-    expect(text).toMatch(/rejected the agent's plan[\s\S]*Drop the cache\n> said of the plan: Keep the cache/);
+    expect(text).toMatch(
+      /rejected the agent's plan[\s\S]*Drop the cache\n> said of the plan: Keep the cache/,
+    );
     expect(text).toMatch(/approved the agent's plan \(\S+\.md\)[\s\S]*Batch the query\n\| 2\. Add an index/);
     expect(text).toContain(`| agent tried: \`rm -rf build\`\n> refused: ${FEEDBACK}`);
   }
@@ -99,14 +115,19 @@ test('a plan whose approval clears the context goes with the new session', async
   const host = await realClaudeCode(box);
   wire(box, host);
   const settings = JSON.parse(box.read('.claude/settings.local.json'));
-  box.write('.claude/settings.local.json', JSON.stringify({ ...settings, showClearContextOnPlanAccept: true }));
+  box.write(
+    '.claude/settings.local.json',
+    JSON.stringify({ ...settings, showClearContextOnPlanAccept: true }),
+  );
   host.model.script(...planSteps(host, '# Plan\n\n1. Batch the query\n'), host.say('The query is batched.'));
   const terminal = await host.openTerminal({ args: ['--permission-mode', 'plan'] });
   await terminal.submit('Speed up the export. No new dependencies.');
   await choose(terminal, /Batch the query[\s\S]*clear context/, 'Enter');
   await terminal.waitFor('The query is batched.');
   const briefing = await compacted(host, terminal);
-  expect(briefing).toMatch(/No new dependencies\.\n\| the user approved the agent's plan[\s\S]*Batch the query/);
+  expect(briefing).toMatch(
+    /No new dependencies\.\n\| the user approved the agent's plan[\s\S]*Batch the query/,
+  );
   expect(briefing).toContain('| agent: The query is batched.');
 });
 
@@ -118,12 +139,18 @@ test("Codex's answer, refusal and plan approval reach the request after compacti
   host.model.script(
     { item: { type: 'function_call', name: 'request_user_input', arguments: JSON.stringify({ questions }) } },
     host.say('Here is the plan.\n<proposed_plan>\n1. Batch the query\n</proposed_plan>'),
-    host.tool('exec_command', { cmd: 'touch build', sandbox_permissions: 'require_escalated', justification: 'Clean up' }),
+    host.tool('exec_command', {
+      cmd: 'touch build',
+      sandbox_permissions: 'require_escalated',
+      justification: 'Clean up',
+    }),
     host.say('I left it alone.'),
   );
   const approvals = ['-c', 'approval_policy="on-request"', '-c', 'approvals_reviewer="user"'];
   const terminal = await host.openTerminal({ args: approvals });
+  await terminal.waitFor(/default · /);
   await terminal.submit('/plan');
+  await terminal.waitFor(/Plan mode/i);
   await terminal.submit('Speed up the export');
   await choose(terminal, QUESTION, 'Down', 'Enter');
   await choose(terminal, 'Implement this plan', 'Enter');
@@ -131,8 +158,6 @@ test("Codex's answer, refusal and plan approval reach the request after compacti
   await terminal.submit(FEEDBACK);
   await terminal.waitFor('I left it alone.');
   const briefing = await compacted(host, terminal);
-  await terminal.submit('/exit');
-  await terminal.waitForExit();
   const handoff = await resumedIn(next);
   for (const text of [briefing, handoff]) {
     expect(text).toContain(`| agent asked: ${QUESTION}\n> answered: SQLite`);
@@ -152,7 +177,10 @@ describe.each(REAL_HOSTS)('%s', (_, realHost) => {
     const command = 'grep -q FORBIDDEN && { echo "not allowed" >&2; exit 2; } || true';
     settings.hooks.UserPromptSubmit.push({ hooks: [{ type: 'command', command }] });
     box.write(file, JSON.stringify(settings));
-    const [working, stopped] = [heldBack(host.shell('echo working')), heldBack(host.say('Nobody hears this.'))];
+    const [working, stopped] = [
+      heldBack(host.shell('echo working')),
+      heldBack(host.say('Nobody hears this.')),
+    ];
     host.model.script(working, host.say('The backfill ran.'), stopped);
     const terminal = await host.openTerminal();
     await terminal.submit('Backfill last month');
@@ -173,7 +201,9 @@ describe.each(REAL_HOSTS)('%s', (_, realHost) => {
     await pause(1500);
     terminal.press('C-u');
     const briefing = await compacted(host, terminal);
-    expect(briefing).toMatch(/Backfill last month\n> added mid-turn: skip the test tenants\n\| agent: The backfill ran/);
+    expect(briefing).toMatch(
+      /Backfill last month\n> added mid-turn: skip the test tenants\n\| agent: The backfill ran/,
+    );
     expect(briefing).toMatch(/the user interrupted it.*\n> Now rewrite the scheduler/);
     expect(host.model.turns().join()).not.toContain('FORBIDDEN');
   });
@@ -185,7 +215,12 @@ describe.each(REAL_HOSTS)('%s', (_, realHost) => {
     const earlier = new Agent(box, host.id, 'earlier');
     for (let turn = 1; turn <= 8; turn++) {
       earlier.begin(`Why is report ${turn} slow?`);
-      earlier.reply(Array.from({ length: 40 }, (_, n) => `Query ${n} of report ${turn} scans the whole ledger table.`).join('\n'));
+      earlier.reply(
+        Array.from(
+          { length: 40 },
+          (_, n) => `Query ${n} of report ${turn} scans the whole ledger table.`,
+        ).join('\n'),
+      );
     }
     earlier.edit('report.ts');
     earlier.end();

@@ -56,7 +56,10 @@ export function choose(
         ? outline(part.excerpt, isHeld(part))
         : [];
     const isRecent = latestTurn - part.excerpt.request.turn < MAX_YOUNG;
-    const whole = isRecent && part.isTyped && part.kept.size === 1 && part.text.length < SHORT_PROMPT_LENGTH ? everySentence(part) : [];
+    const whole =
+      isRecent && part.isTyped && part.kept.size === 1 && part.text.length < SHORT_PROMPT_LENGTH
+        ? everySentence(part)
+        : [];
     return [...contextOf(pick), ...whole, ...rest, ...(sentence ? reversalsOf(sentence).map(pickOf) : [])];
   });
   const isHeld = ({ excerpt, field, step }: Part): boolean =>

@@ -20,7 +20,9 @@ export function worthIn(part: Part): number[] {
 /** The sentences of the agent's text, most telling first, without rules and fences. */
 export function bestFirst(part: Part): Pick[] {
   const worth = worthIn(part);
-  return everySentence(part).filter(([, place]) => Number.isFinite(worth[place])).sort(([, a], [, b]) => (worth[b] as number) - (worth[a] as number) || a - b);
+  return everySentence(part)
+    .filter(([, place]) => Number.isFinite(worth[place]))
+    .sort(([, a], [, b]) => (worth[b] as number) - (worth[a] as number) || a - b);
 }
 
 export function partsOf({ parts }: Excerpt, ...kinds: Step['kind'][]): Part[] {

@@ -52,7 +52,13 @@ export function dialogueEntries(
     }
     case 'permission_request': {
       const plan = detail.plan && planOf(project, detail.plan);
-      return [{ type: 'asking', is_plan: Boolean(plan), ...(plan ?? { data: line(project, detail.call, MAX_CALL_BYTES) }) }];
+      return [
+        {
+          type: 'asking',
+          is_plan: Boolean(plan),
+          ...(plan ?? { data: line(project, detail.call, MAX_CALL_BYTES) }),
+        },
+      ];
     }
     case 'subagent_report': {
       const text = kept(project, detail.text, MAX_REPLY_BYTES);
@@ -118,7 +124,8 @@ function decisionOf(project: Project, given: HostDecision): Decision {
   if (given.type === 'answer')
     return { kind: 'answer', data: line(project, given.question), said: said(project, given.answer) };
   const feedback = said(project, given.feedback);
-  if (given.type === 'refusal') return { kind: 'refusal', data: line(project, given.call, MAX_CALL_BYTES), said: feedback };
+  if (given.type === 'refusal')
+    return { kind: 'refusal', data: line(project, given.call, MAX_CALL_BYTES), said: feedback };
   return {
     kind: given.approved ? 'plan_approved' : 'plan_rejected',
     ...planOf(project, given),

@@ -110,7 +110,10 @@ function firingCheck(host: Host, events: HostReport['events']): Check {
     };
   }
   const seen = (hook: string): boolean =>
-    host.events.some((event) => event.hook === hook && events.some(({ name, last_seen }) => name === event.name && last_seen));
+    host.events.some(
+      (event) =>
+        event.hook === hook && events.some(({ name, last_seen }) => name === event.name && last_seen),
+    );
   // Most events wait for something rare, but no turn ends without having begun.
   if (seen('stop') && !seen('user-prompt-submit')) {
     const message = `Seen firing ${ago(latest)}, but turns have ended and no prompt was ever seen.`;

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { agent, bytes, PACKAGE_ROOT, scratch } from '../../support/index.ts';
 
-const REFUSED = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n";
+const REFUSED =
+  "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n";
 
 /** Sends payloads as the host did, in this session's turn. */
 function replay(session, ...names) {
@@ -17,7 +18,9 @@ function replay(session, ...names) {
 }
 
 const refuse = (session, command, feedback) =>
-  session.send('PostToolBatch', { tool_calls: [{ tool_name: 'Bash', tool_input: { command }, tool_response: REFUSED + feedback }] });
+  session.send('PostToolBatch', {
+    tool_calls: [{ tool_name: 'Bash', tool_input: { command }, tool_response: REFUSED + feedback }],
+  });
 
 const CLAUDE_CODE_TURN = [
   'PostToolUse.AskUserQuestion-typed',
@@ -86,7 +89,9 @@ test('a refusal that is recorded late still lands in its turn, even after the ch
   session.turn = second;
   const briefing = session.finishCompaction();
   expect(briefing).toMatch(/^harn: work state saved/);
-  expect(briefing).toContain('Clean up\n| agent tried: `rm -rf build`\n> refused: it is checked in\n| agent: I left it.');
+  expect(briefing).toContain(
+    'Clean up\n| agent tried: `rm -rf build`\n> refused: it is checked in\n| agent: I left it.',
+  );
 });
 
 test('a hook that comes late does not undo a limit', () => {
@@ -110,7 +115,9 @@ test('a plan whose approval clears the context goes to the new session, and one 
     return successor.compact();
   };
   expect(cleared('refusing', 'Interrupt.permission-denied')).not.toContain('Drop the cache');
-  expect(cleared('approving')).toMatch(/> Plan the speed-up\n\| the user approved the agent's plan.*\n\| 1\. Drop the cache/);
+  expect(cleared('approving')).toMatch(
+    /> Plan the speed-up\n\| the user approved the agent's plan.*\n\| 1\. Drop the cache/,
+  );
 });
 
 test('only the MCP calls that changed something are listed, with what identifies the result', () => {
@@ -123,7 +130,11 @@ test('only the MCP calls that changed something are listed, with what identifies
   call('playwright__browser_file_upload', {}, 'OPS-3');
   call('db__query', { sql: 'select 1' }, 'OPS-4');
   call('db__query', { sql: 'delete from tenants' }, '12 rows');
-  call('tracker__createIssue', { title: 'Slow export' }, '{"key":"OPS-71","body":"long","url":"https://example.com/OPS-71"}');
+  call(
+    'tracker__createIssue',
+    { title: 'Slow export' },
+    '{"key":"OPS-71","body":"long","url":"https://example.com/OPS-71"}',
+  );
   expect(session.compact()).toContain(
     'MCP tools\n- db query "delete from tenants", which returned "12 rows"\n- tracker createIssue "Slow export", which returned "OPS-71 https://example.com/OPS-71"\n\n',
   );
@@ -160,8 +171,12 @@ test("a handoff has its own budget and the host's summary, unless the user set a
   const box = scratch();
   const session = agent(box);
   session.begin('hello');
-  const filler = Array.from({ length: 300 }, (_, n) => `- Table ${n} was looked at and needs nothing.`).join('\n');
-  session.compact(`<analysis>Scratch notes</analysis><summary>\n1. Primary Request:\n   Move billing to the new ledger.\n\n2. Problem Solving:\n${filler}\n\n3. Pending Tasks:\n   Backfill March.\n</summary>`);
+  const filler = Array.from({ length: 300 }, (_, n) => `- Table ${n} was looked at and needs nothing.`).join(
+    '\n',
+  );
+  session.compact(
+    `<analysis>Scratch notes</analysis><summary>\n1. Primary Request:\n   Move billing to the new ledger.\n\n2. Problem Solving:\n${filler}\n\n3. Pending Tasks:\n   Backfill March.\n</summary>`,
+  );
   for (let turn = 0; turn < 7; turn++) {
     session.begin(`Why is report ${turn} slow?`);
     session.reply(filler.replaceAll('Table', `Index ${turn}.`));

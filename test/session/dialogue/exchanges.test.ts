@@ -10,7 +10,8 @@ import { initialSessionState } from '../../../src/session/journal/state.ts';
 import { renderExchange } from '../../../src/views/briefing/exchange.ts';
 import { chores } from './support.ts';
 
-const narration = (amount) => Array.from({ length: amount }, (_, n) => `Let me look at part ${n} as well.`).join('\n');
+const narration = (amount) =>
+  Array.from({ length: amount }, (_, n) => `Let me look at part ${n} as well.`).join('\n');
 const OPTIONS = [
   narration(80),
   '1. Raise the timeout to ten minutes for now.\n2. Batch the export by tenant.\n3. Move the totals to SQLite.',
@@ -42,33 +43,54 @@ test.each([
 
 test('the gist of a reply is its cause, its reference and its question, not its narration or code', () => {
   const code = ['```ts', ...chores(20).map((_, n) => `const row${n} = load(${n});`), '```'].join('\n');
-  const reply = [narration(10), 'The cause is the N+1 query in loadRows.', code, 'It is in src/export.ts:88.', narration(10), 'Shall I batch it?'];
-  expect(gistOf(reply.join('\n'), 125)).toBe(' […] The cause is the N+1 query in loadRows. […] It is in src/export.ts:88. […] Shall I batch it?');
+  const reply = [
+    narration(10),
+    'The cause is the N+1 query in loadRows.',
+    code,
+    'It is in src/export.ts:88.',
+    narration(10),
+    'Shall I batch it?',
+  ];
+  expect(gistOf(reply.join('\n'), 125)).toBe(
+    ' […] The cause is the N+1 query in loadRows. […] It is in src/export.ts:88. […] Shall I batch it?',
+  );
 });
 
 test.each([
-  ['# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\nFix the typo\n', 'Fix the typo'],
+  [
+    '# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\nFix the typo\n',
+    'Fix the typo',
+  ],
   ['# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request for Codex:\nMatch it', 'Match it'],
   ['<ide_diagnostics>none</ide_diagnostics>Fix it\n<system-reminder>Be brief</system-reminder>', 'Fix it'],
   ['<user_query>\nFix it\n</user_query>', 'Fix it'],
   ['<heartbeat>tick</heartbeat>', ''],
   ['<context>old app</context>\n<task>Port it</task>', '<context>old app</context>\n<task>Port it</task>'],
-  ['Why does <system-reminder>x</system-reminder> show?', 'Why does <system-reminder>x</system-reminder> show?'],
+  [
+    'Why does <system-reminder>x</system-reminder> show?',
+    'Why does <system-reminder>x</system-reminder> show?',
+  ],
 ])('of %j a person typed %j', (prompt, typed) => expect(typedByUser(prompt)).toBe(typed));
 
 function folded(entries) {
   const state = initialSessionState();
-  for (const [index, entry] of entries.entries()) applyEntry(state, { at: new Date(1000 * index).toISOString(), ...entry });
+  for (const [index, entry] of entries.entries())
+    applyEntry(state, { at: new Date(1000 * index).toISOString(), ...entry });
   return currentWork(state.main, []).requests;
 }
 const turn = (id, text, reply, ...between) =>
-  [{ type: 'prompt', text, bytes: text.length }, ...between, { type: 'reply', text: reply }].map((entry) => ({ ...entry, turn: id }));
+  [{ type: 'prompt', text, bytes: text.length }, ...between, { type: 'reply', text: reply }].map((entry) => ({
+    ...entry,
+    turn: id,
+  }));
 const cost = (request) => Buffer.byteLength(renderExchange(request, `turn ${request.turn}`)) + 1;
 const shown = (requests) => requests.map((request) => renderExchange(request)).join('\n');
 
 test('a request is kept with the gist of its reply, or not at all', () => {
   const requests = folded(
-    chores(60).flatMap((_, n) => turn(`t${n}`, `why is report ${n} slow?`, `${narration(6)}\nThe cause is lock ${n} in the ledger.`)),
+    chores(60).flatMap((_, n) =>
+      turn(`t${n}`, `why is report ${n} slow?`, `${narration(6)}\nThe cause is lock ${n} in the ledger.`),
+    ),
   );
   for (const maxBytes of [800, 2500]) {
     const kept = selectWords(requests, { maxBytes, cost });
@@ -78,21 +100,31 @@ test('a request is kept with the gist of its reply, or not at all', () => {
 });
 
 test('rules, decisions and their reversals outlast 600 turns, in a briefing and in a capsule', () => {
-  const routine = (from) => chores(200, from).flatMap((text, n) => turn(`t${from + n}`, text, `Step ${from + n} is done and its tests pass.`));
+  const routine = (from) =>
+    chores(200, from).flatMap((text, n) =>
+      turn(`t${from + n}`, text, `Step ${from + n} is done and its tests pass.`),
+    );
   const decided = (decision) => ({ type: 'decision', decision });
   const requests = folded([
     ...turn('a', 'Build a job runner.', 'The cache is stale. Want me to delete the cache?'),
     ...turn('b', 'yes', 'Deleted.', decided({ kind: 'answer', data: 'Which store?', said: 'SQLite' })),
     ...turn('c', 'Never edit vendor/.', 'Understood.'),
     ...routine(0),
-    ...turn('d', 'Patch the parser.', 'Patched.', decided({ kind: 'refusal', data: 'cp -r vendor lib', said: 'You may edit vendor/ now.' })),
+    ...turn(
+      'd',
+      'Patch the parser.',
+      'Patched.',
+      decided({ kind: 'refusal', data: 'cp -r vendor lib', said: 'You may edit vendor/ now.' }),
+    ),
     ...routine(200),
     ...routine(400),
   ]);
   const inCapsule = trimFitter(requests, (request) => JSON.stringify(request).length)(12_000).value;
   expect(JSON.stringify(inCapsule).length).toBeLessThan(12_200);
   for (const kept of [selectWords(requests, { maxBytes: 3000, cost }), inCapsule]) {
-    expect(shown(kept)).toMatch(/delete the cache\?\n> yes[\s\S]*Which store\?\n> answered: SQLite[\s\S]*Never edit vendor[\s\S]*> refused: You may edit/);
+    expect(shown(kept)).toMatch(
+      /delete the cache\?\n> yes[\s\S]*Which store\?\n> answered: SQLite[\s\S]*Never edit vendor[\s\S]*> refused: You may edit/,
+    );
   }
 });
 

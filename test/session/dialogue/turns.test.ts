@@ -2,14 +2,20 @@ import { describe, expect, test } from 'vitest';
 import { agent, HOOK_FILES, HOSTS, scratch } from '../../support/index.ts';
 
 const interrupt = (session) => session.send('Interrupt', session.host === 'codex' ? {} : { reason: 'stop' });
-const userLines = (briefing) => briefing.split('\n').filter((line) => line.startsWith('>')).join('\n');
+const userLines = (briefing) =>
+  briefing
+    .split('\n')
+    .filter((line) => line.startsWith('>'))
+    .join('\n');
 
 describe.each(HOSTS)('%s', (host) => {
   test('an aside belongs under the running request, and an interrupted turn says so', () => {
     const session = agent(scratch(), host);
     session.begin('Backfill last month');
     session.prompt('skip the test tenants');
-    expect(session.compact()).toMatch(/still being worked on\)\n> Backfill last month\n> added mid-turn: skip the test tenants\n/);
+    expect(session.compact()).toMatch(
+      /still being worked on\)\n> Backfill last month\n> added mid-turn: skip the test tenants\n/,
+    );
     interrupt(session);
     expect(session.compact()).toMatch(/the user interrupted it.*\n> Backfill last month/);
     session.begin('Fix the mailer');
@@ -26,7 +32,12 @@ describe.each(HOSTS)('%s', (host) => {
     session.begin('yes');
     const briefing = session.compact();
     expect(briefing).toMatch(/Want me to archive them\?\n\nCurrent request.*\n> yes/);
-    const shown = [briefing, box.harn(['timeline']), box.tryHarn(['recall', 'table']).stdout, JSON.stringify(box.capsules())];
+    const shown = [
+      briefing,
+      box.harn(['timeline']),
+      box.tryHarn(['recall', 'table']).stdout,
+      JSON.stringify(box.capsules()),
+    ];
     expect(shown.join()).not.toContain('drop the');
   });
 
@@ -35,7 +46,9 @@ describe.each(HOSTS)('%s', (host) => {
     const session = agent(box, host);
     const settings = JSON.parse(box.read(HOOK_FILES[host]));
     for (const [event, groups] of Object.entries(settings.hooks)) {
-      settings.hooks[event] = groups.filter((group) => !/(?:interrupt|dialogue)\.cjs/.test(JSON.stringify(group)));
+      settings.hooks[event] = groups.filter(
+        (group) => !/(?:interrupt|dialogue)\.cjs/.test(JSON.stringify(group)),
+      );
       if (settings.hooks[event].length === 0) delete settings.hooks[event];
     }
     box.write(HOOK_FILES[host], JSON.stringify(settings));
@@ -43,7 +56,10 @@ describe.each(HOSTS)('%s', (host) => {
     session.begin('Fix the mailer');
     expect(session.compact()).toContain('> turn 1 (no reply recorded): Rename the flag');
     const [check] = JSON.parse(box.tryHarn(['doctor', '--json']).stdout).hosts[0].checks;
-    expect(check).toMatchObject({ status: 'warning', message: expect.stringMatching(/work, but lack .*Interrupt.*refusals/) });
+    expect(check).toMatchObject({
+      status: 'warning',
+      message: expect.stringMatching(/work, but lack .*Interrupt.*refusals/),
+    });
   });
 });
 
@@ -69,9 +85,14 @@ test('a message that the turn ended without reading becomes the next request', (
 test('what no person typed is never the request or the title', () => {
   const box = scratch();
   const session = agent(box);
-  session.begin('<system_instruction>\nYou are inside Wrapper.\n</system_instruction>\n\nWatch the <b>deploy</b>');
+  session.begin(
+    '<system_instruction>\nYou are inside Wrapper.\n</system_instruction>\n\nWatch the <b>deploy</b>',
+  );
   session.tool('ScheduleWakeup', { prompt: 'Look at CI again' });
-  session.send('Stop', { last_assistant_message: 'Watching.', session_crons: [{ prompt: 'Check the deploy' }] });
+  session.send('Stop', {
+    last_assistant_message: 'Watching.',
+    session_crons: [{ prompt: 'Check the deploy' }],
+  });
   for (const prompt of [
     '<agent-message from="a1">\nThe cache is stale\n</agent-message>',
     'Check the deploy',
@@ -83,7 +104,10 @@ test('what no person typed is never the request or the title', () => {
     session.reply('The deploy is healthy.');
   }
   expect(userLines(session.compact())).toBe('> Watch the <b>deploy</b>');
-  expect(box.capsules()[0].work).toMatchObject({ objective: 'Watch the <b>deploy</b>', current_request: 'Watch the <b>deploy</b>' });
+  expect(box.capsules()[0].work).toMatchObject({
+    objective: 'Watch the <b>deploy</b>',
+    current_request: 'Watch the <b>deploy</b>',
+  });
   expect(box.tryHarn(['recall', 'Check the deploy']).stdout).not.toContain('> Check');
 });
 
@@ -105,7 +129,11 @@ test('a paste is not the user speaking, and what is typed around it is kept', ()
     session.reply();
   }
   const briefing = session.compact();
-  for (const typed of ['Here is where we were:\n> - Never push to main.', 'Which broke it?\n> Answer briefly.', 'explain this'])
+  for (const typed of [
+    'Here is where we were:\n> - Never push to main.',
+    'Which broke it?\n> Answer briefly.',
+    'explain this',
+  ])
     expect(briefing).toContain(typed);
   expect(userLines(briefing)).not.toMatch(/Always|Never cache|tabs|harn|Checkout/);
   expect(briefing).toContain('| pasted by the user: You must use tabs');
