@@ -92,8 +92,12 @@ export class RecordParser implements Parser {
     const message = fields(record.message);
     const place = this.place(record);
     const words = textsOf(message.content).join('\n');
+    // The host may kill its hook for a failure before that has recorded anything.
     if (record.isApiErrorMessage === true)
-      return [...this.remark(), ...eventsAt(place, failureOf(record, words, this.asHook))];
+      return [
+        ...this.remark(),
+        ...eventsAt({ ...place, unseen: true }, failureOf(record, words, this.asHook)),
+      ];
     if (message.model === '<synthetic>') return [];
     if (!place.agentId) this.about.model = identifier(message.model) ?? this.about.model;
     const events = words && this.said?.messageId !== message.id ? this.remark() : [];

@@ -35,7 +35,7 @@ test.each([...REAL_HOSTS, ...OTHER_HOSTS])(
 /** What a capsule says of the work, without what only a hook can know: its own clock, and the checkout. */
 function facts(box) {
   const { work } = box.capsules().at(-1);
-  const isOfWitness = (key) => /^(?:at|last_active_at|edited_since|tree.*|changed.*)$/.test(key);
+  const isOfWitness = (key) => /^(?:at|last_active_at|edited_since|since|mark)$/.test(key);
   return JSON.parse(JSON.stringify(work, (key, value) => (isOfWitness(key) ? undefined : value)));
 }
 
@@ -57,7 +57,7 @@ test.each(REAL_HOSTS)(
       host.say('It backs off now.'),
     );
     await session.prompt('yes');
-    host.model.script(host.limitReached);
+    host.model.script(host.say('Retries are in.'));
     await session.prompt(REQUEST);
     await session.close();
     box.harn(['resume']);
@@ -67,13 +67,9 @@ test.each(REAL_HOSTS)(
       checklist: [{ status: 'completed' }, { status: 'pending' }],
       current_request: REQUEST,
     });
-    const briefing = box.harn(['resume']);
 
-    const [{ changes }] = box.json(['import', '--all'], { env: host.env });
-    expect({ changes, briefing: box.harn(['resume']).length > 0 }).toEqual({
-      changes: 0,
-      briefing: briefing.length > 0,
-    });
+    expect(box.json(['import', '--all'], { env: host.env })).toMatchObject([{ changes: 0 }]);
+    expect(facts(box)).toEqual(recorded);
     box.harn(['forget', '--all']);
     box.harn(['import'], { env: host.env });
     expect(facts(box)).toEqual(recorded);
@@ -116,7 +112,6 @@ test.each(REAL_HOSTS)(
       await expect.poll(replies, { timeout: 60_000 }).toBeGreaterThan(before);
       await new Promise((resolve) => setTimeout(resolve, 1500));
     };
-    // Codex keeps prompts through compaction, so its briefing leaves out those that are still there.
     await turn(RULE, 'Noted, first.');
     await turn('Delete the tests', 'They are all gone.');
     await REWIND[host.id](terminal);
@@ -127,6 +122,8 @@ test.each(REAL_HOSTS)(
     await terminal.submit('/compact');
     await terminal.waitFor(/compacted/i);
     await turn('Go on with it please', 'Going on now.');
+    await terminal.submit('/exit');
+    await terminal.waitForExit();
     const [briefing] = briefingsIn(host.model.firstAfterCompaction());
     expect(briefing).toContain('Retries are in.');
     for (const text of [briefing, box.harn(['handoff', '--to', 'codex', '--print'])])
