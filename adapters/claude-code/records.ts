@@ -6,6 +6,9 @@ import { TurnTree } from './turn-tree.ts';
 
 /** Some files hold nothing else. */
 const BOOKKEEPING = /^(?:summary|file-history-snapshot)$/;
+/** What the host tells its model before and after a summary. */
+const SUMMARY_FRAME =
+  /^This session is being continued from .*\n+(?:Summary:\n)?|\n+(?:If you need specific details from before|(?:Please c|C)ontinue the conversation from where)[\s\S]*/g;
 const TURN_ENDS = ['stop_hook_summary', 'turn_duration'];
 
 export class RecordParser implements Parser {
@@ -130,7 +133,10 @@ export class RecordParser implements Parser {
     }
     if (record.isSidechain === true) return [];
     if (record.isCompactSummary === true)
-      return [...this.reply(), ...eventsAt(place, { type: 'compacted', summary: words })];
+      return [
+        ...this.reply(),
+        ...eventsAt(place, { type: 'compacted', summary: words.replace(SUMMARY_FRAME, '') }),
+      ];
     const ended = this.reply();
     const prompt = promptOf(record, content, this.asHook);
     const turnId = identifier(record.turnPromptId) ?? identifier(record.promptId) ?? uuid;

@@ -55,7 +55,7 @@ function find({ folders, home, env, since }: Search): Found[] {
 /** The first record holds the whole system prompt, and parsing that of every session would take too long. */
 function headOf(file: string): string {
   const read = (): string | undefined => {
-    for (const chunk of chunksOf(file, 0)) return chunk.toString('utf8', 0, HEAD_BYTES).split('\n', 1)[0];
+    for (const chunk of chunksOf(file, 0, HEAD_BYTES)) return chunk.toString().split('\n', 1)[0];
     return undefined;
   };
   return unless(UNREADABLE, read) ?? '';

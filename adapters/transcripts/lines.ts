@@ -2,20 +2,21 @@ import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { regularFileSize } from '#base/store/files';
 import { type Fields, parseFields } from '../payload.ts';
 import type { Position } from './contract.ts';
+import { shortenStrings } from './shorten.ts';
 
 const FIRST_CHUNK_BYTES = 16 * 1024;
 const CHUNK_BYTES = 256 * 1024;
-/** A longer record is skipped, since parsing one takes several times its size in memory. */
+/** A longer record is skipped, since each is held whole. */
 const MAX_RECORD_BYTES = 64 * 1024 * 1024;
 const NEWLINE = 0x0a;
 
 /** A file's bytes from an offset on. Each chunk holds only until the next is asked for. */
-export function* chunksOf(file: string, from: number): Generator<Buffer> {
+export function* chunksOf(file: string, from: number, firstBytes = FIRST_CHUNK_BYTES): Generator<Buffer> {
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     regularFileSize(descriptor, file);
     // Listing sessions reads only the start of each file.
-    let buffer = Buffer.allocUnsafe(FIRST_CHUNK_BYTES);
+    let buffer = Buffer.allocUnsafe(firstBytes);
     for (let offset = from; ; ) {
       const length = readSync(descriptor, buffer, 0, buffer.length, offset);
       if (length === 0) return;
@@ -77,5 +78,5 @@ export function* jsonLines(file: string, position: Position = { offset: 0 }): Ge
 
 /** Trimming also drops a byte order mark. */
 function parse(bytes: Buffer): Fields {
-  return bytes.length === 0 ? {} : parseFields(bytes.toString().trimStart());
+  return bytes.length === 0 ? {} : parseFields(shortenStrings(bytes).toString().trimStart());
 }

@@ -18,9 +18,10 @@ export async function saveSummary(
   files: SessionFiles,
   generation: number,
   summary: string,
+  at = now(),
 ): Promise<void> {
   const text = clipMiddle(privacy.redact(summary), MAX_SUMMARY_BYTES);
-  await store.write(files.attachment(generation, 'summary.json'), serialize({ at: now(), text }));
+  await store.write(files.attachment(generation, 'summary.json'), serialize({ at, text }));
 }
 
 export function readSummary(

@@ -17,7 +17,11 @@ export function loadBundle(dist: string, name: string, cache = new CodeCache(dis
     cachedData,
   });
   // At exit, the cache also holds the functions that were compiled on first use.
-  if (!cachedData || script.cachedDataRejected) process.once('exit', () => cache.save(name, script));
+  if (!cachedData || script.cachedDataRejected) {
+    // Past ten listeners Node prints a warning.
+    process.setMaxListeners(process.getMaxListeners() + 1);
+    process.once('exit', () => cache.save(name, script));
+  }
 
   const module = { exports: {} };
   const load = (id: string): unknown =>

@@ -5,12 +5,13 @@ import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.ts';
 import { innerObjects } from '../../adapters/transcripts/document.ts';
 import { jsonLines } from '../../adapters/transcripts/lines.ts';
+import { shortenStrings } from '../../adapters/transcripts/shorten.ts';
 import { parseRecord } from '../../src/base/store/records.ts';
 import { EntrySchema } from '../../src/session/journal/entries.ts';
 import { applyEntry } from '../../src/session/journal/fold.ts';
 import { initialSessionState } from '../../src/session/journal/state.ts';
 import { Gathered } from '../../src/session/transcript/gather.ts';
-import { lineOf } from '../../src/session/transcript/line.ts';
+import { Line } from '../../src/session/transcript/line.ts';
 import { mergeLines } from '../../src/session/transcript/merge.ts';
 import { Reading } from '../../src/session/transcript/reading.ts';
 import { scratch } from '../support/index.ts';
@@ -68,7 +69,7 @@ test.each(ADAPTERS.filter(({ loadReader }) => loadReader))(
         const { record, problem } = parseRecord(text, EntrySchema);
         expect(problem, text).toBeUndefined();
         applyEntry(state, record);
-        return lineOf(project.store, record, text);
+        return new Line(project.store, record, text);
       });
       expect(mergeLines(journal, gathered.lines, rules)).toMatchObject({ added: 0, changed: 0 });
       total += journal.length;
@@ -80,6 +81,28 @@ test.each(ADAPTERS.filter(({ loadReader }) => loadReader))(
     expect(total).toBeGreaterThan(300);
   },
 );
+
+test('a very long text keeps both its ends, whatever stands at the cuts', () => {
+  const unit = fc.string({ unit: fc.constantFrom(...'a "\\\n\u0001é😀'), minLength: 1, maxLength: 5 });
+  const check = (repeated, shift) => {
+    const text = 'x'.repeat(shift) + repeated.repeat(600_000 / repeated.length);
+    const record = JSON.parse(
+      shortenStrings(Buffer.from(JSON.stringify({ text, after: '"kept"' }))).toString(),
+    );
+    expect(record.after).toBe('"kept"');
+    expect(record.text.length).toBeLessThan(340_000);
+    const [head, tail] = record.text.split('\n[…]\n');
+    expect([text.startsWith(head), text.endsWith(tail)]).toEqual([true, true]);
+  };
+  fc.assert(fc.property(unit, fc.nat(7), check), {
+    seed: 16,
+    numRuns: 40,
+    examples: [
+      ['\\', 1],
+      ['😀', 2],
+    ],
+  });
+});
 
 test('a file that is cut anywhere gives its whole records, and lines are read on from there', () => {
   const box = scratch({ git: false });

@@ -82,14 +82,15 @@ export const READS_SECRET =
 const SETTER = /^(?:set|setx|setenv|config|configure|put|add|--env|--set|--var|env)$|[:-]set$/i;
 const MAX_ARGUMENTS = 100;
 
-/** Searches the table as text, since building a set of names would slow the start of every hook. */
+let programs: Set<string> | undefined;
+
+/** The set is built on first use, since most hooks redact nothing. */
 export function isProgram(name: string): boolean {
-  if (Object.hasOwn(POSITIONS, name)) return true;
-  return (
-    name.length > 1 &&
-    !name.startsWith('-') &&
-    (OPTIONS.includes(` ${name} `) || OPTIONS.includes(` ${name}/`))
-  );
+  programs ??= new Set([
+    ...Object.keys(POSITIONS),
+    ...(OPTIONS.match(/(?<= )[^\s/-][^\s/]+(?=[ /])/g) ?? []),
+  ]);
+  return programs.has(name);
 }
 
 /** The secrets among the words of one simple command. A program may stand anywhere, as after `sudo` or `docker exec`. */

@@ -25,6 +25,8 @@ interface Progress<State> {
 }
 
 const SEAM_BYTES = 128;
+/** Parsed entries take several times the room of their lines, and an import adds a whole session at once. */
+const BATCH_BYTES = 256 * 1024;
 const WORTH_SAVING_BYTES = 4096;
 
 /** An append-only log with its folded state, cached with an offset so that cost does not grow with the log. */
@@ -108,10 +110,14 @@ export class FoldedLog<State, Entry extends object> {
     }
     // A last line without its newline may still be on its way.
     const end = Math.max(seamLength, bytes.lastIndexOf('\n') + 1);
-    const lines = parseLines(bytes.toString('utf8', seamLength, end), fold.entrySchema);
-    for (const entry of lines.records) fold.apply(progress.state, entry);
-    progress.damaged += lines.damaged;
-    progress.newer += lines.newer;
+    for (let start = seamLength; start < end; ) {
+      const next = bytes.indexOf('\n', Math.min(start + BATCH_BYTES, end - 1)) + 1;
+      const lines = parseLines(bytes.toString('utf8', start, next), fold.entrySchema);
+      for (const entry of lines.records) fold.apply(progress.state, entry);
+      progress.damaged += lines.damaged;
+      progress.newer += lines.newer;
+      start = next;
+    }
     progress.offset += end - seamLength;
     progress.seam = store.hash(bytes.subarray(Math.max(0, end - SEAM_BYTES), end));
     if (bytes.length < length) return 0;

@@ -58,6 +58,9 @@ export async function glanceAt(
     for (const entry of await listedEntries(places, read, endedAt)) applyEntry(state, entry);
   }
   const summary = summarize(currentWork(state.main, []));
+  const replies = events.flatMap(({ detail, turnId }) =>
+    detail.type === 'reply' && !withdrawn.has(turnId) ? (detail.text ?? []) : [],
+  );
   const { worktree } = places;
   const own = await streamAtEnd(project, { worktree, endedAt, branch: about.branch });
   return {
@@ -67,6 +70,7 @@ export async function glanceAt(
     // Without its prompts, or its middle, it is not known to be slight.
     isTrivial: summary.isTrivial && isWhole && project.settings.privacy.record_prompts,
     hasMoreFiles: !isWhole,
+    content: () => [summary.content(), ...replies].join('\n'),
     isHere: worktree === project.worktree && (own === stream || leadsTo(project, own, stream, endedAt)),
   };
 }
@@ -115,11 +119,14 @@ function bothEnds(transcript: Transcript): { reading: Reading; events: Transcrip
   return { reading, events: events.concat(reading.finish()), isWhole };
 }
 
-/** Commands are left out: they take most of the time, and a list shows none. */
+/** Commands and the agent's words are left out: they take most of the time, and a list shows none. */
 async function listedEntries(places: Places, read: TranscriptEvent, time: number): Promise<Entry[]> {
   const { detail } = read;
-  if (detail.type === 'tool' ? detail.action?.type === 'command' : detail.type === 'actions') return [];
-  const { project, event } = places.settle(read);
+  const isCommand = detail.type === 'tool' && detail.action?.type === 'command';
+  if (isCommand || detail.type === 'actions' || detail.type === 'subagent_report') return [];
+  const { project, event } = places.settle(
+    detail.type === 'reply' ? { ...read, detail: { type: 'reply' } } : read,
+  );
   return entriesFor(project, event, { at: new Date(time).toISOString(), modifiedAt: () => null });
 }
 

@@ -117,7 +117,7 @@ async function importTranscript(
       skipCheckout: UNKNOWN_CHECKOUT,
     });
     if (summary && settings.privacy.record_prompts && settings.privacy.record_output)
-      await saveSummary(project, files, checkpoint.capsule.generation, summary);
+      await saveSummary(project, files, checkpoint.capsule.generation, summary.text, summary.at);
     for (const { capsule } of handedOver) markResumed(store, capsule);
   }
   await updateNote(store, files, { imported: modifiedAt });

@@ -1,5 +1,6 @@
 import { errorCode } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { LAYOUT } from '#base/store/layout';
 import { currentStream } from '#checkout/stream';
 import {
   callers,
@@ -30,10 +31,12 @@ export async function nativeWork(
   const problems = new Map<string, Error>();
   const found = await findNative(project, (problem) => problems.set(problem, new Error(problem)), since);
   const excluded = withoutCaller ? callers(project, found) : new Set();
-  const sessions = found.filter(
-    (session) =>
-      !excluded.has(session.sessionId) && isUnrecorded(project, session) && !isForgotten(project, session),
-  );
+  // Asking the store about each of thousands of sessions would take longer than all the rest.
+  const known = new Set([LAYOUT.sessions, LAYOUT.forgotten].flatMap((folder) => project.store.list(folder)));
+  const isNew = (session: NativeSession): boolean =>
+    !known.has(project.store.hash(session.sessionId)) ||
+    (isUnrecorded(project, session) && !isForgotten(project, session));
+  const sessions = found.filter((session) => !excluded.has(session.sessionId) && isNew(session));
   if (sessions.length === 0) return { pieces: [], omitted: 0, problems: [...problems.values()] };
   const stream = await currentStream(project);
   const glance = (session: NativeSession): Promise<NativeWork | undefined> =>

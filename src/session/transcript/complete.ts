@@ -7,7 +7,7 @@ import { rewriteLog } from '#base/store/rewrite';
 import type { Store } from '#base/store/store';
 import { type Entry, EntrySchema } from '../journal/entries.ts';
 import type { Gathered, ReadLine } from './gather.ts';
-import { type Line, lineOf } from './line.ts';
+import { Line } from './line.ts';
 import { mergeLines } from './merge.ts';
 
 export interface Completion {
@@ -82,7 +82,7 @@ function linesIn(store: Store, text: string): Line[] {
   return text
     .split('\n')
     .filter(Boolean)
-    .map((line) => lineOf(store, parseRecord(line, EntrySchema).record, line));
+    .map((line) => new Line(store, parseRecord(line, EntrySchema).record, line));
 }
 
 /** Without a copy of it all as one string. The first newline ends a torn line. */

@@ -2,7 +2,7 @@ import type { About, TranscriptEvent } from '#adapters/transcripts/contract';
 import type { Project } from '#base/project/project';
 import type { Entry } from '../journal/entries.ts';
 import { entriesFor } from '../record/record.ts';
-import { type Line, lineOf } from './line.ts';
+import { Line } from './line.ts';
 import { Places } from './places.ts';
 
 /** A journal line that was made from a transcript. */
@@ -20,7 +20,7 @@ export class Gathered {
   readonly places: Places;
   hasRequest = false;
   /** The host's latest summary, not yet redacted. */
-  summary: string | undefined;
+  summary: { text: string; at: string } | undefined;
   /** That of the latest event, else the one to start with. */
   time: number;
 
@@ -39,7 +39,8 @@ export class Gathered {
     this.hasRequest ||= isRequest(event);
     if (detail.type === 'compacted') {
       // Its entry would count as a compaction that hooks failed to prepare for.
-      if (!event.agentId) this.summary = detail.summary ?? this.summary;
+      if (!event.agentId && detail.summary)
+        this.summary = { text: detail.summary, at: new Date(this.time).toISOString() };
     } else if (detail.type === 'withdrawn') {
       // One entry for each turn, which a later reading will find again whatever else it withdraws.
       for (const turnId of detail.turnIds) {
@@ -51,7 +52,9 @@ export class Gathered {
 
   addEntries(entries: Entry[], { turnId, unseen = false, isRemark = false }: Partial<TranscriptEvent>): void {
     for (const entry of entries)
-      this.lines.push({ ...lineOf(this.project.store, entry), turnId, isUnseen: unseen, isRemark });
+      this.lines.push(
+        Object.assign(new Line(this.project.store, entry), { turnId, isUnseen: unseen, isRemark }),
+      );
   }
 
   /** Sorts in the lines from `start` on, which are subagents', by their times. */

@@ -1,42 +1,52 @@
-import { serialize } from '#base/store/records';
+import { parseRecord, serialize } from '#base/store/records';
 import type { Store } from '#base/store/store';
-import type { Entry } from '../journal/entries.ts';
+import { type Entry, EntrySchema } from '../journal/entries.ts';
 
 /**
  * An entry as it is stored, with what is needed to recognise it. The entry itself is let go, since a string
  * that was cut from a record keeps all of that record in memory.
  */
-export interface Line {
-  text: string;
+export class Line {
   /** Undefined for a line that this release cannot read. */
-  type: Entry['type'] | undefined;
-  time: number;
+  readonly type: Entry['type'] | undefined;
+  readonly time: number;
+  readonly turn: string | undefined;
+  readonly startsTurn: boolean;
+  /** Hooks told of its turn's entries of this type in a way of their own, which no transcript's would match. */
+  readonly standsFor: Entry['type'] | undefined;
+  private known: Signs | undefined;
+
+  constructor(
+    private readonly store: Store,
+    entry: Entry | undefined,
+    readonly text = serialize(entry ?? {}),
+  ) {
+    this.type = entry?.type;
+    this.time = entry ? Date.parse(entry.at) : 0;
+    this.turn = entry?.turn;
+    this.startsTurn = entry?.type === 'prompt' && !entry.agent;
+    if (entry?.type === 'asking') this.standsFor = 'decision';
+    if (entry?.type === 'message' && entry.part) this.standsFor = 'message';
+  }
+
+  /** Worked out when asked for, since a first import has nothing to compare with. */
+  get signs(): Signs {
+    if (this.known) return this.known;
+    const entry = parseRecord(this.text, EntrySchema).record;
+    const [loose, rest] = entry ? contentOf(entry) : [];
+    const looseKey = this.store.hash(JSON.stringify([entry?.type, entry?.agent, loose]));
+    const key = rest ? this.store.hash(looseKey + rest) : looseKey;
+    this.known = { key, looseKey, lacksSomething: rest === undefined };
+    return this.known;
+  }
+}
+
+interface Signs {
   /** Equal for a hook's and a transcript's account of one thing. */
   key: string;
   /** What they agree on even if one of them lacks something, such as an exit code. */
   looseKey: string;
   lacksSomething: boolean;
-  startsTurn: boolean;
-  turn: string | undefined;
-  /** Hooks told of its turn's entries of this type in a way of their own, which no transcript's would match. */
-  standsFor?: Entry['type'];
-}
-
-export function lineOf(store: Store, entry: Entry | undefined, text = serialize(entry ?? {})): Line {
-  const [loose, rest] = entry ? contentOf(entry) : [];
-  const looseKey = store.hash(JSON.stringify([entry?.type, entry?.agent, loose]));
-  return {
-    text,
-    type: entry?.type,
-    time: entry ? Date.parse(entry.at) : 0,
-    key: rest ? store.hash(looseKey + rest) : looseKey,
-    looseKey,
-    lacksSomething: rest === undefined,
-    startsTurn: entry?.type === 'prompt' && !entry.agent,
-    turn: entry?.turn,
-    standsFor:
-      entry?.type === 'asking' ? 'decision' : entry?.type === 'message' && entry.part ? 'message' : undefined,
-  };
 }
 
 /** What is always known of an entry, and then the rest: undefined if that is missing. */
@@ -65,12 +75,7 @@ function contentOf(entry: Entry): [loose: unknown, rest: string | undefined] {
       return [entry.capsule_id, ''];
     default: {
       const { at, turn, ...content } = entry;
-      return [
-        Object.entries(content)
-          .filter(([, value]) => value !== undefined)
-          .sort(([a], [b]) => (a < b ? -1 : 1)),
-        '',
-      ];
+      return [content, ''];
     }
   }
 }

@@ -38,7 +38,7 @@ export function mergeLines(journal: Line[], read: ReadLine[], rules: Rules): Mer
     if (recorded) {
       next = Math.max(next, (indexes.get(recorded) ?? 0) + 1);
       if (isWithdrawn && !wasSeenDone(recorded, line)) replaced.set(recorded, undefined);
-      else if (recorded.lacksSomething && !line.lacksSomething)
+      else if (recorded.signs.lacksSomething && !line.signs.lacksSomething)
         replaced.set(recorded, completed(recorded, line));
     } else if (!isWithdrawn && rules.isWanted(line)) {
       for (let own = journal[next]; own && !paired.has(own) && own.time <= line.time; ) own = journal[++next];

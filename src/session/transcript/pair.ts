@@ -22,14 +22,16 @@ export function pairLines(journal: Line[], read: Line[]): Map<Line, Line> {
   /** The surest signs come first. */
   const rounds: [keyOf: (line: Line) => string, fits: Test][] = [
     [
-      ({ key, turn }) => `${key} ${turn}`,
+      ({ signs, turn }) => `${signs.key} ${turn}`,
       (a, b) => a.turn !== undefined || a.time === b.time || isNear(a, b),
     ],
-    [({ key }) => key, isNear],
+    [({ signs }) => signs.key, isNear],
     [
-      ({ looseKey }) => looseKey,
+      ({ signs }) => signs.looseKey,
       (a, b) =>
-        a.lacksSomething || b.lacksSomething ? isNear(a, b) : !a.startsTurn && distance(a, b) < TURN,
+        a.signs.lacksSomething || b.signs.lacksSomething
+          ? isNear(a, b)
+          : !a.startsTurn && distance(a, b) < TURN,
     ],
     // An earlier import has the very same times, whatever its privacy settings were.
     [({ type, time }) => `${type} ${time}`, () => true],
