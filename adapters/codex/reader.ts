@@ -10,6 +10,7 @@ import { RolloutParser } from './rollout.ts';
 /** A rewind goes on in a new file, whose name has the id of that segment after the thread's. */
 const ROLLOUT_NAME = /^rollout-.*?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:_([0-9a-f-]{36}))?\.jsonl$/;
 const DATED_FOLDER = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
+const CWD = /"cwd": ?"(?:[^"\\]|\\.)*"/;
 const HEAD_BYTES = 2048;
 
 interface Rollout {
@@ -46,7 +47,7 @@ function find({ folders, home, env, since }: Search): Found[] {
     const time = modifiedAt(file) ?? 0;
     if (time <= since) return [];
     const head = headOf(file);
-    const cwd = text(parseFields(`{${/"cwd": ?"(?:[^"\\]|\\.)*"/.exec(head)?.[0]}}`).cwd);
+    const cwd = text(parseFields(`{${CWD.exec(head)?.[0]}}`).cwd);
     const isHere = folders.some((folder) => cwd?.startsWith(folder)) && !isSubagent(head);
     return isHere ? { sessionId, file, cwd, modifiedAt: time } : [];
   });
@@ -58,7 +59,8 @@ function headOf(file: string): string {
     for (const chunk of chunksOf(file, 0, HEAD_BYTES)) return chunk.toString().split('\n', 1)[0];
     return undefined;
   };
-  return unless(UNREADABLE, read) ?? '';
+  const head = unless(UNREADABLE, read) ?? '';
+  return CWD.test(head) ? head : JSON.stringify(firstRecord(file));
 }
 
 function isSubagent(head: string): boolean {

@@ -37,7 +37,8 @@ export class RecordBuffer {
   add(piece: Buffer): void {
     const length = this.length + piece.length;
     if (length > this.buffer.length && length <= MAX_RECORD_BYTES) {
-      const larger = Buffer.allocUnsafe(Math.min(2 * length, MAX_RECORD_BYTES));
+      // Pages that are never written to take no memory, while outgrown buffers would.
+      const larger = Buffer.allocUnsafe(length < CHUNK_BYTES ? 2 * length : MAX_RECORD_BYTES);
       this.buffer.copy(larger, 0, 0, this.length);
       this.buffer = larger;
     }

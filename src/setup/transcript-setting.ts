@@ -43,6 +43,11 @@ export function isTranscriptUndecided(project: Project): boolean {
   return !levelIn(settingsFile(project, 'user')) && !levelIn(settingsFile(project, 'project'));
 }
 
+/** Whether the project's file asks for `full` without the right to. */
+export function isFullIgnored(project: Project): boolean {
+  return project.settings.transcript !== 'full' && levelIn(settingsFile(project, 'project')) === 'full';
+}
+
 function levelIn(file: string): unknown {
   const bytes = readRegularFile(file, { followLinks: true });
   return bytes && parseSettings(decodeText(bytes, file), file).values.transcript;

@@ -10,7 +10,7 @@ const OUTPUT = '✓ a test that passed (3 ms)\n'.repeat(100);
 const REPLY =
   'The cause is the retry loop in src/client.ts, which never resets its delay. I fixed that. '.repeat(12);
 
-/** About 40 kB, as real turns go: a request, files that are read, tests and a reply. */
+/** About 65 kB in Claude Code's format: a request, files that are read, tests and a reply. */
 function addTurn(log, turn, output = OUTPUT) {
   log.prompt(`Now make module ${turn} retry on 503, and keep the public names as they are.`);
   for (const file of [1, 2, 3]) log.shell(`cat src/module-${turn}/file-${file}.ts`, { output: SOURCE });
@@ -37,7 +37,8 @@ function listJob(sessions) {
   for (let number = 0; number < sessions; number++) {
     const log = new (number % 2 ? CodexLog : ClaudeLog)(box, uuid(number));
     // Only the latest are read, and those are long.
-    for (let turn = 0; turn < (number < sessions - 20 ? 1 : 25); turn++) addTurn(log, turn);
+    if (number < sessions - 20) log.prompt('Make the client retry.').reply(REPLY).save();
+    else for (let turn = 0; turn < 25; turn++) addTurn(log, turn);
   }
   return cliJob(box, ['sessions'], /older sessions not shown/);
 }

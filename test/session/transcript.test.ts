@@ -147,6 +147,7 @@ describe('transcript: full', () => {
     const box = scratch({ git: false });
     box.write('.harnery.yaml', FULL);
     expect(afterRewind(box)).toContain('Delete the tests');
+    expect(box.tryHarn(['doctor']).stdout).toMatch(/`transcript: full` in \S+\s+does\s+not\s+count/);
   });
 
   test('a message that was taken back goes, and the time at which the limit resets comes', () => {

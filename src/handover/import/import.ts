@@ -79,9 +79,9 @@ async function importTranscript(
       "This session's records are tracked by Git. Remove them from .harnery/.",
     );
 
-  const { time: endedAt, summary, lines } = gathered;
+  const { time: endedAt, summary } = gathered;
   const { worktree } = gathered.places;
-  const mainLines = lines.length;
+  const mainLines = gathered.lines.length;
   for (const file of reader.subagents?.(transcript.file, sessionId) ?? [])
     for (const event of new Reading({ ...transcript, file }, pace).ownEvents()) await gathered.add(event);
   gathered.interleave(mainLines);

@@ -1,41 +1,32 @@
 import { statSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import type { Pace, Transcript } from '#session/transcript/reading';
 
-const LONG_RECORD_BYTES = 1024 * 1024;
-const COLLECT_EVERY_BYTES = 16 * 1024 * 1024;
-const QUIET_MS = 300;
+const SHOWN_ABOVE_BYTES = 4 * 1024 * 1024;
+const FRUGAL_ABOVE_BYTES = 32 * 1024 * 1024;
+/** By default V8 lets garbage grow to four times what is in use, which here would be hundreds of megabytes. */
+const FRUGAL_FLAGS = '--heap-growing-percent=20 --semi-space-growth-factor=1';
+/** Compiled code is cached at exit, and fits only a process with the same flags. */
+const USUAL_FLAGS = '--heap-growing-percent=0 --semi-space-growth-factor=2';
 const ERASE_LINE = '\r\x1b[K';
 
-/** Accompanies a whole reading: shows its progress on a terminal, and keeps its memory down. */
+/** Accompanies the import of a large transcript: shows its progress on a terminal, and keeps its memory down. */
 export function pacing({ adapter, file }: Transcript): { pace: Pace; done(): void } {
   const { size } = statSync(file);
-  const start = performance.now();
-  let [read, uncollected] = [0, 0];
-  let shown: number | undefined;
+  if (size > FRUGAL_ABOVE_BYTES) setFlagsFromString(FRUGAL_FLAGS);
+  const isShown = size > SHOWN_ABOVE_BYTES && process.stderr.isTTY;
+  let [read, shown] = [0, -1];
   const pace = (bytes: number): boolean => {
     read += bytes;
-    if (bytes > LONG_RECORD_BYTES) uncollected += bytes;
-    if (uncollected > COLLECT_EVERY_BYTES) {
-      collectGarbage();
-      uncollected = 0;
-    }
     const percent = Math.min(100, Math.floor((100 * read) / size));
-    if (percent !== shown && performance.now() - start > QUIET_MS && process.stderr.isTTY) {
-      shown = percent;
+    if (isShown && percent > shown)
       process.stderr.write(`${ERASE_LINE}Importing from ${adapter.label}: ${percent}%`);
-    }
+    shown = percent;
     return true;
   };
-  return { pace, done: () => void (shown !== undefined && process.stderr.write(ERASE_LINE)) };
-}
-
-let collect: (() => void) | undefined;
-
-/** V8 would let what long records leave behind grow to hundreds of megabytes. */
-function collectGarbage(): void {
-  if (!collect) setFlagsFromString('--expose-gc');
-  collect ??= runInNewContext('gc');
-  collect?.();
+  const done = (): void => {
+    if (size > FRUGAL_ABOVE_BYTES) setFlagsFromString(USUAL_FLAGS);
+    if (isShown) process.stderr.write(ERASE_LINE);
+  };
+  return { pace, done };
 }

@@ -2,6 +2,7 @@ import { errorCode } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { sessionFiles } from '#base/store/layout';
 import type { StoredCapsule } from '#capsule/read';
+import { currentStream } from '#checkout/stream';
 import { chooseSession, isGuessed, rankedWork } from '#recovery/work/choose';
 import type { PieceOfWork } from '#recovery/work/piece';
 import { bestRecorded, contenders, rankWork } from '#recovery/work/rank';
@@ -9,7 +10,7 @@ import { openJournal } from '#session/journal/journal';
 import type { SessionChoice } from '#session/resolve';
 import { readNote } from '#session/transcript/note';
 import { isUnrecorded, type Warn } from './find.ts';
-import { unread } from './glance.ts';
+import { glanceAt, unread } from './glance.ts';
 import { nativeWork } from './list.ts';
 import { sessionWithId } from './named.ts';
 
@@ -43,7 +44,11 @@ export async function nativeWithId(
   warn: Warn,
 ): Promise<PieceOfWork | undefined> {
   const session = await sessionWithId(project, id, warn);
-  return session && isUnrecorded(project, session) ? unread(project, session) : undefined;
+  if (!session || !isUnrecorded(project, session)) return undefined;
+  const { file } = session;
+  // An export is not made twice, and the import says what is wrong with a session that shows nothing.
+  const seen = file && (await glanceAt(project, session, { ...session, file }, await currentStream(project)));
+  return seen || unread(project, session);
 }
 
 /** The imported work that a handoff means, unless there is a better record. */

@@ -173,7 +173,7 @@ function otherRecord({ run, base, flow, deciding }: Reading): Evidence {
   if (run.exitCode === undefined) return { ...record, ...unknownVerdict(run) };
   if (run.exitCode === 0) return { ...record, outcome: 'passed' };
   const suspected = suspects(flow, deciding);
-  const gaveUp = suspected.some(({ words }) => words[0] === 'exit');
+  const gaveUp = suspected.length === 0 && deciding.some(({ words }) => words[0] === 'exit');
   const looks =
     deciding.length > 0 && !gaveUp && suspected.every((step) => onlyLooks({ ...step, writes: undefined }));
   const verdict: Verdict =

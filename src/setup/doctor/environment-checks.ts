@@ -9,14 +9,20 @@ import { gitText, gitVersionProblem } from '#checkout/git';
 import { trackedStoreFiles } from '#checkout/tracked';
 import { isDisabled } from '#runner/arguments';
 import { platformProblem } from '../platform.ts';
+import { isFullIgnored } from '../transcript-setting.ts';
 import { type Check, ok, problem, someOf, warning } from './check.ts';
 
 const MEANT_FOR_GIT = new RegExp(`^${STORE_NAME}/(?:\\.gitignore|${LAYOUT.shared}/[^/]+\\.json)$`);
 
-export function settingsChecks({ settings, settingsProblem }: Project): Check[] {
+export function settingsChecks(project: Project): Check[] {
+  const { settings, settingsProblem } = project;
   if (settingsProblem) {
     const remedy = `Correct that file. Until then ${recordingUnder(settings)}, and nothing is pruned.`;
     return [problem('settings', settingsProblem, remedy)];
+  }
+  if (settings.checkpoints.mode !== 'off' && isFullIgnored(project)) {
+    const message = `\`transcript: full\` in ${SETTINGS_FILE} does not count, since that file may have come with the project.`;
+    return [warning('settings', message, 'Run `harn init --transcript full`, if you want it.')];
   }
   if (settings.checkpoints.mode !== 'off') return [ok('settings', 'Settings are valid.')];
   const remedy = `Set checkpoints.mode to script in ${SETTINGS_FILE}, or remove that key.`;

@@ -151,3 +151,14 @@ test('two imports at once record the session once', async () => {
   const [journal] = box.files('.harnery').filter((name) => name.endsWith('journal.jsonl'));
   expect(fs.readFileSync(box.path(journal), 'utf8').match(/"type":"prompt"/g)).toHaveLength(1);
 });
+
+test('a long import shows its progress on a terminal, and keeps the end of an endless output', () => {
+  const box = scratch();
+  const output = `${'a test that passed\n'.repeat(300_000)}Error: expected 3 attempts, got 4`;
+  new ClaudeLog(box, uuid(1)).prompt('Run the tests').shell('npm test', { exit: 1, output }).save();
+  expect(box.tryHarn(['import'])).toMatchObject({ status: 0, stderr: '' });
+  box.write('../terminal.cjs', 'process.stderr.isTTY = true;');
+  const { stderr } = box.run(process.execPath, ['--require', '../terminal.cjs', CLI, 'import', uuid(1)]);
+  expect(stderr).toContain('Importing from Claude Code: 100%');
+  expect(box.harn(['resume'])).toMatch(/FAILED `npm test`.*\n.*expected 3 attempts/);
+});
