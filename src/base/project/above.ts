@@ -9,21 +9,27 @@ import { isSharedFolder, type Location, locate, realPath } from './locate.ts';
 const MAX_FOLDERS_TRIED = 200;
 
 /**
- * The project of a host that was started outside Git, if repositories lie one or two levels below. A store in
- * the home directory or a shared one such as /tmp would claim every folder under it, so those do not count.
+ * The project of a host that was started outside Git, if repositories lie below. A store in the home directory
+ * or a shared one such as /tmp would claim every folder under it, so those do not count.
  */
 export function folderOfRepositories(start: string): Location | undefined {
   const root = realPath(start);
   if (!root || root === realPath(homeDirectory()) || root === path.dirname(root)) return undefined;
-  if (isSharedFolder(root)) return undefined;
+  if (isSharedFolder(root) || repositoriesBelow(root).length === 0) return undefined;
+  return { worktree: root, root, gitDirectory: undefined };
+}
+
+/** Those one or two levels down. */
+export function repositoriesBelow(root: string): string[] {
   const folders = subfolders(root);
   const childCount = folders.length;
+  const found: string[] = [];
   for (const [index, folder] of folders.entries()) {
-    if (entry(folder, '.git')) return { worktree: root, root, gitDirectory: undefined };
+    if (entry(folder, '.git')) found.push(folder);
+    else if (index < childCount) folders.push(...subfolders(folder));
     if (index === MAX_FOLDERS_TRIED) break;
-    if (index < childCount) folders.push(...subfolders(folder));
   }
-  return undefined;
+  return found;
 }
 
 /** The projects around this one that have a store of this user's, nearest first. */

@@ -5,6 +5,7 @@ import { loadSettings } from '../settings/load.ts';
 import type { Settings } from '../settings/settings.ts';
 import { entry, ifPossible } from '../store/files.ts';
 import { Store } from '../store/store.ts';
+import { repositoriesBelow } from './above.ts';
 import { CHECKOUT_NOTE, type Location, locate, notedCheckout } from './locate.ts';
 
 /** What every operation works on. Open one per hook run, command or tool call. */
@@ -29,7 +30,8 @@ export async function openProject(location: Location, options: OpenOptions = {})
   store.spare.mend();
   if (options.createStore) store.makeDirectory('.');
   noteCheckout(location);
-  const { settings, problem } = await loadSettings(store, location.worktree);
+  const below = location.gitDirectory ? [] : repositoriesBelow(location.worktree);
+  const { settings, problem } = await loadSettings(store, location.worktree, below);
   const privacy = await loadPrivacy(settings.privacy, [location.worktree, location.root]);
   return {
     ...location,

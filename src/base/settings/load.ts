@@ -18,19 +18,23 @@ const RULES_VERSION = 3;
 /**
  * The user's own settings, overridden by the project's. Parsing YAML costs more than a whole journal hook,
  * so the result is cached by content; the cache is also the memory of the last valid settings.
+ * The repositories `below` a project that is none itself can only restrict it.
  */
-export async function loadSettings(store: Store, worktree: string): Promise<LoadedSettings> {
+export async function loadSettings(store: Store, worktree: string, below: string[]): Promise<LoadedSettings> {
   const home = homeDirectory();
   const own = home !== worktree ? readSource(home) : undefined;
   const project = readSource(worktree) ?? (store.root === worktree ? undefined : readSource(store.root));
   const sources = [own, project].filter((source) => source !== undefined);
-  if (sources.length === 0) return { settings: defaultSettings(), problem: null };
+  const inner = below.flatMap((repository) => readSource(repository) ?? []);
+  if (sources.length + inner.length === 0) return { settings: defaultSettings(), problem: null };
 
   // The inode keeps a cache that came with a clone from ever matching.
   const key = store.hash(
     JSON.stringify([
       RULES_VERSION,
-      sources.map((source) => ('bytes' in source ? [source.inode, store.hash(source.bytes)] : source)),
+      [...sources, ...inner].map((source) =>
+        'bytes' in source ? [source.inode, store.hash(source.bytes)] : source,
+      ),
     ]),
   );
   const cacheName = `${LAYOUT.settings}/${store.hash(worktree)}.json`;
@@ -42,8 +46,11 @@ export async function loadSettings(store: Store, worktree: string): Promise<Load
   const cached = readRecord(store, cacheName, cacheSchema);
   if (cached.record?.key === key) return cached.record;
 
-  const { resolveSettings } = await import('./resolve.ts');
-  const loaded = resolveSettings(sources, cached.record?.settings ?? defaultSettings());
+  const { resolveSettings, restrictFromBelow } = await import('./resolve.ts');
+  const loaded = inner.reduce(
+    (outer, source) => restrictFromBelow(outer, source, worktree),
+    resolveSettings(sources, cached.record?.settings ?? defaultSettings()),
+  );
   if (store.exists() && cached.problem !== 'newer') {
     // A read-only store only means parsing again next time.
     await store

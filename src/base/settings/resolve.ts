@@ -1,10 +1,11 @@
+import path from 'node:path';
 import * as v from 'valibot';
 import { errorMessage, isHarnError } from '../errors.ts';
 import { decodeText } from '../store/files.ts';
 import { isMapping, type Mapping, type ParsedSettings, parseSettings } from './parse.ts';
 import { restrict } from './restrictions.ts';
 import { settingsSchema } from './schema.ts';
-import type { Settings } from './settings.ts';
+import { defaultSettings, type Settings } from './settings.ts';
 import { chosenTranscript } from './transcript-choice.ts';
 
 export interface LoadedSettings {
@@ -32,6 +33,24 @@ export function resolveSettings(sources: SettingsSource[], lastValid: Settings):
   const settings = parsed.reduceRight(restrict, problem ? fallback : merged);
   if (problem && merged.checkpoints.mode === 'off') settings.checkpoints.mode = 'off';
   return { settings, problem };
+}
+
+/** One session can work in all the repositories below its folder, so it records only what each of them allows. */
+export function restrictFromBelow(
+  outer: LoadedSettings,
+  source: SettingsSource,
+  top: string,
+): LoadedSettings {
+  const { settings: inner, problem } = resolveSettings([source], defaultSettings());
+  const folder = path.relative(top, path.dirname(source.file));
+  const exclude_paths = inner.privacy.exclude_paths
+    .filter((pattern) => !pattern.startsWith('!'))
+    .flatMap((pattern) => [pattern, path.join(folder, pattern)]);
+  const settings = restrict(outer.settings, {
+    values: { privacy: { ...inner.privacy, exclude_paths } },
+  });
+  if (inner.checkpoints.mode === 'off') settings.checkpoints = { ...settings.checkpoints, mode: 'off' };
+  return { settings, problem: outer.problem ?? problem };
 }
 
 function parseSource(source: SettingsSource): ParsedSettings {

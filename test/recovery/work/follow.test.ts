@@ -181,6 +181,26 @@ test('with --global, a host above several repositories is recorded, and found fr
   expect(box.exists(`${box.home}/.harnery`)).toBe(false);
 });
 
+test('a host above several repositories records only what each of them allows', () => {
+  const box = scratch({ git: false });
+  for (const name of ['api', 'team/web']) box.git('init', '--quiet', name);
+  box.write(
+    'team/web/.harnery.yaml',
+    'privacy:\n  record_prompts: false\n  exclude_paths: [data/customers]\n',
+  );
+  box.harn(['init', '--adapter', 'claude-code', '--global', '--yes']);
+  const session = agent(box, 'claude-code', 'above', { hookFile: `${box.home}/.claude/settings.json` });
+  session.prompt('Add retries');
+  session.edit('api/retry.ts');
+  session.edit('team/web/data/customers/acme.csv');
+  const briefing = session.compact();
+  expect(briefing).toContain('api/retry.ts');
+  expect(briefing).not.toMatch(/Add retries|acme/);
+
+  box.write('api/.harnery.yaml', 'checkpoints:\n  mode: off\n');
+  expect(session.compact()).toBe('');
+});
+
 test('a folder that is gone makes no project of the one above, nor does a store in a shared folder', () => {
   const box = scratch({ git: false });
   const session = agent(box);
