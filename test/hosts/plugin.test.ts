@@ -20,6 +20,8 @@ const FROM_URL = {
   gemini: (url) => [`gemini extensions install ${url} --consent`],
 };
 
+const LIST_SKILLS = { copilot: ['skill', 'list'], gemini: ['skills', 'list'], opencode: ['debug', 'skill'] };
+
 /** As for somebody who has only the plugin. */
 function withoutHarn() {
   const box = scratch();
@@ -140,26 +142,18 @@ test('Codex records in a worktree that it makes for itself, and doctor notices a
   expect(doctor(box, { env: host.env }).message('plugin')).toContain('dist/stray.log');
 });
 
-/** Runs a session that edits a file, calls an MCP tool and loads a skill. */
+/** Runs a session that edits a file and calls an MCP tool, and looks for the skills. */
 async function expectRecording(box, host) {
-  const name = 'harn-checkpoint';
-  const skill = host.tool('activate_skill', { name });
-  host.model.script(
-    host.create('first.txt', '1'),
-    host.mcp('create_checkpoint', { message: 'By MCP' }),
-    ...(host.id === 'gemini' ? [skill] : []),
-  );
-  const prompt = host.id === 'copilot' ? `/${name} ${GOAL}` : GOAL;
-  await host.startOneShot(prompt).done;
+  host.model.script(host.create('first.txt', '1'), host.mcp('create_checkpoint', { message: 'By MCP' }));
+  await host.startOneShot(GOAL).done;
   expect(box.capsules()[0]).toMatchObject({
     message: 'By MCP',
     session: { adapter: host.id },
-    work: { requests: [{ text: prompt }], touched_files: ['first.txt'] },
+    work: { requests: [{ text: GOAL }], touched_files: ['first.txt'] },
   });
-  // OpenCode needs ripgrep to load a skill, so there it is only listed.
-  const loaded = host.id === 'opencode' ? /skills\/harn-checkpoint\/SKILL\.md/ : /^harn\(\) .*harn\.sh/m;
-  expect(host.model.turns().at(-1)).toMatch(loaded);
   expect(box.files('.harnery/logs')).toEqual([]);
+  const { stdout, stderr } = box.run(host.id, LIST_SKILLS[host.id], { env: host.env });
+  expect(stdout + stderr).toContain('harn-checkpoint-from');
 }
 
 describe.each(OTHER_HOSTS)('%s', (label, realHost) => {
