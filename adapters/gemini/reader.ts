@@ -27,7 +27,9 @@ function find({ folders, home, env, since }: Search): Found[] {
       const file = path.join(folder, 'chats', chat);
       const time = (chat.endsWith('.jsonl') && modifiedAt(file)) || 0;
       const header = time > since ? firstRecord(file) : {};
-      const sessionId = header.kind === 'subagent' ? undefined : identifier(header.sessionId);
+      // A command such as `skills list` leaves a chat too, with a name like `skills-list-session` for its id.
+      const isSession = header.kind !== 'subagent' && !text(header.sessionId)?.endsWith('-session');
+      const sessionId = isSession ? identifier(header.sessionId) : undefined;
       if (sessionId && !byId.has(sessionId)) byId.set(sessionId, { sessionId, file, cwd, modifiedAt: time });
     }
     return [...byId.values()];
