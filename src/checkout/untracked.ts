@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { type Dirent, opendirSync } from 'node:fs';
 import { MISSING, unless } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { entry } from '#base/store/files';
 import { git } from './git.ts';
 import { decodeName, splitRecords } from './status.ts';
 
@@ -19,6 +20,9 @@ const MAX_UNTRACKED = 5500;
 const FEW = 100;
 const MAX_OF_FEW = 1000;
 const MAX_ASKED = 200;
+const SAMPLE = 500;
+/** A folder's own size grows with its entries, by about 30 bytes for each. */
+const HUGE_FOLDER_BYTES = 1024 * 1024;
 const EVERYTHING = './';
 
 /** The files behind the names that `git status` gives, where a folder stands for all in it. It never walks a huge one. */
@@ -44,19 +48,19 @@ async function smallFolders(project: Project, top: string, folders: string[]): P
     const { count, below } = measure(top, folders, ignored, MAX_UNTRACKED);
     if (count <= MAX_UNTRACKED) return folders;
     // A new package is small, however much is installed in it.
-    for (const name of await ignoredAmong(project, top, below.slice(0, MAX_ASKED))) ignored.add(name);
+    for (const name of await ignoredAmong(project, top, apartFromCrowds(below).slice(0, MAX_ASKED)))
+      ignored.add(name);
   }
   let room = MAX_OF_FEW;
-  const apart = withoutCrowds({ files: folders, unlisted: [] }, parentOf).files;
-  return apart.filter((folder) => {
+  return apartFromCrowds(folders).filter((folder) => {
     if (room <= 0 || !isNameable(folder)) return false;
     const { count } = measure(top, [folder], ignored, FEW);
-    room -= count + 1;
+    room -= Math.min(count, FEW) + 1;
     return count <= FEW;
   });
 }
 
-/** Counts entries, level by level, and stops once it is past the limit. */
+/** Counts entries, level by level, and stops once it is past the limit or plainly bound to end far past it. */
 function measure(
   top: string,
   folders: string[],
@@ -65,15 +69,17 @@ function measure(
 ): { count: number; below: string[] } {
   const queue = [...folders];
   let count = 0;
-  for (const folder of queue) {
+  for (const [done, folder] of queue.entries()) {
     if (count > limit) break;
+    const isFarPast = count > SAMPLE && done > 2 && (count / done) * queue.length > 10 * limit;
+    if (isFarPast || (entry(top, decodeName(folder))?.size ?? 0) > HUGE_FOLDER_BYTES)
+      return { count: Number.POSITIVE_INFINITY, below: queue.slice(folders.length) };
     const entries = firstEntries(top, folder, limit + 1 - count);
     // Git lists another repository as one entry.
     if (entries.some(({ name }) => name === '.git')) continue;
     count += entries.length;
-    for (const entry of entries)
-      if (entry.isDirectory() && !ignored.has(`${folder}${entry.name}/`))
-        queue.push(`${folder}${entry.name}/`);
+    for (const each of entries)
+      if (each.isDirectory() && !ignored.has(`${folder}${each.name}/`)) queue.push(`${folder}${each.name}/`);
   }
   return { count, below: queue.slice(folders.length) };
 }
@@ -84,8 +90,8 @@ function firstEntries(top: string, folder: string, most: number): Dirent[] {
     opendirSync(path, { encoding: 'latin1', bufferSize: 256 }),
   );
   const entries: Dirent[] = [];
-  for (let entry = directory?.readSync(); entry && entries.length < most; entry = directory?.readSync())
-    entries.push(entry);
+  for (let next = directory?.readSync(); next && entries.length < most; next = directory?.readSync())
+    entries.push(next);
   directory?.closeSync();
   return entries;
 }
@@ -118,9 +124,9 @@ async function filesIn(project: Project, top: string, folders: string[], areAll:
 function folded({ files, unlisted }: Untracked): Untracked {
   if (files.length <= MAX_UNTRACKED && unlisted.length <= FEW)
     return { files: [...new Set(files)].sort(), unlisted };
-  const byParent = withoutCrowds({ files, unlisted: [] }, (name) => `${parentOf(name)}*`);
-  byParent.unlisted = byParent.unlisted.concat(unlisted);
-  const fits = (each: Untracked): boolean => each.files.length + each.unlisted.length <= MAX_OF_FEW;
+  const byParent = withoutCrowds({ files, unlisted: [] }, parentOf);
+  byParent.unlisted = byParent.unlisted.map((folder) => `${folder}*`).concat(unlisted);
+  const fits = (each: Untracked): boolean => each.files.length <= MAX_OF_FEW && each.unlisted.length <= FEW;
   if (fits(byParent)) return byParent;
   const byTop = withoutCrowds(byParent, (name) => name.slice(0, name.indexOf('/') + 1) || '*');
   return fits(byTop) ? byTop : { files: [], unlisted: [EVERYTHING] };
@@ -128,10 +134,17 @@ function folded({ files, unlisted }: Untracked): Untracked {
 
 function withoutCrowds({ files, unlisted }: Untracked, groupOf: (name: string) => string): Untracked {
   const sizes = new Map<string, number>();
-  for (const group of files.concat(unlisted).map(groupOf)) sizes.set(group, (sizes.get(group) ?? 0) + 1);
+  const groups = files.concat(unlisted).map(groupOf);
+  for (const group of groups) sizes.set(group, (sizes.get(group) ?? 0) + 1);
   const crowds = new Set([...sizes].flatMap(([group, size]) => (size > FEW ? group : [])));
-  const isApart = (name: string): boolean => !crowds.has(groupOf(name));
-  return { files: files.filter(isApart), unlisted: [...unlisted.filter(isApart), ...crowds] };
+  const apart = (names: string[], from: number): string[] =>
+    names.filter((_, index) => !crowds.has(groups[from + index] ?? ''));
+  return { files: apart(files, 0), unlisted: [...apart(unlisted, files.length), ...crowds] };
+}
+
+/** Without the names that have very many beside them. */
+function apartFromCrowds(names: string[]): string[] {
+  return withoutCrowds({ files: names, unlisted: [] }, parentOf).files;
 }
 
 function parentOf(file: string): string {
