@@ -46,7 +46,8 @@ export async function diffTotals(
     if (!isRecorded(project, file)) continue;
     const isChanged = uncounted.delete(file) || uncounted.delete(project.privacy.redact(file));
     // With the index left unrefreshed, Git lists a binary file that was only touched, as jj leaves many.
-    if (insertions === '-' && !isChanged) continue;
+    // An old Git does so for text files too.
+    if (!isChanged && !Number(insertions) && !Number(deletions)) continue;
     totals.files++;
     totals.insertions += Number(insertions) || 0;
     totals.deletions += Number(deletions) || 0;

@@ -106,7 +106,8 @@ export function lastErasure(project: Project): number {
 /** The journal began again after the witness was made, and no checkpoint is left from before. */
 function wasRemoved(store: Store, sessionId: string, witness: string): boolean {
   const witnessed = readGitFile(witness);
-  if (!witnessed) return false;
+  // A killed hook may have written only half of the time.
+  if (!witnessed?.endsWith('Z')) return false;
   const files = sessionFiles(store, sessionId);
   const firstTime = (name: string): string | undefined =>
     /"(?:created_)?at":"([^"]+)"/.exec(store.read(name, { length: 512 })?.toString() ?? '')?.[1];

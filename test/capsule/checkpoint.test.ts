@@ -18,6 +18,7 @@ test('a capsule is a private file under the xxh64 of its session, shown as store
   const path = box.path('.harnery/context/44bc2cf5ad770999/capsules/000001.json');
   expect(created).toEqual({
     capsule_id: expect.stringMatching(/^[0-9A-Z]{26}$/),
+    file_count: 0,
     generation: 1,
     path,
     phase: 'checkpointed',

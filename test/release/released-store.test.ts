@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { agent, PACKAGE_ROOT, scratch } from '../support/index.ts';
 
-/** A store written by release 0.1.0, with its repository's path rewritten. Never edit it: add a new one beside it. */
-function withReleasedStore() {
+/** A store written by release 0.1.0, or a later one, with its paths rewritten. Never edit one: `write-store.ts` adds another. */
+function withReleasedStore(name = 'store-v1') {
   const box = scratch();
-  fs.cpSync(`${PACKAGE_ROOT}/test/fixtures/store-v1`, box.path('.harnery'), { recursive: true });
+  fs.cpSync(`${PACKAGE_ROOT}/test/fixtures/${name}`, box.path('.harnery'), { recursive: true });
   return box;
 }
 
@@ -68,4 +68,26 @@ test.each([
   ]) {
     expect(briefing).toContain(fact);
   }
+});
+
+test("the second release's store opens whole, with its dialogue, effects and import", () => {
+  const box = withReleasedStore('store-v1-second');
+  for (const capsule of box.capsules())
+    expect(box.json(['checkpoint', 'show', capsule.capsule_id])).toMatchObject(capsule);
+  expect(box.json(['recall', 'the', '--all-sessions'])).toMatchObject({
+    sessions: expect.arrayContaining(['imported', 'first', 'second']),
+    unreadable_lines: 0,
+  });
+  for (const file of box.files('.harnery')) if (file.endsWith('state.json')) fs.rmSync(box.path(file));
+  const briefing = agent(box, 'claude-code', 'first').compact();
+  for (const fact of [
+    'No new dependencies',
+    'full jitter',
+    'Five',
+    'Never edit vendor/',
+    'Add --retries',
+    'expected 3',
+    'pushed',
+  ])
+    expect(briefing).toContain(fact);
 });

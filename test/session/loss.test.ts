@@ -38,6 +38,16 @@ describe('a store that takes no writes', () => {
     expect(briefing).toMatch(new RegExp(`^harn: degraded.*${cause}.*may be missing.*Fix the parser`, 's'));
   });
 
+  test('one that was read-only for a while is known to have a gap', ({ skip }) => {
+    const { box, session } = compacted();
+    const mount = 'mount --bind -o ro .harnery .harnery';
+    if (box.run('unshare', ['-rm', 'sh', '-c', mount]).status !== 0)
+      skip('No mount namespace can be made here.');
+    const input = JSON.stringify(session.payload('UserPromptSubmit', { prompt: 'Now the lexer' }));
+    box.run('unshare', ['-rm', 'sh', '-c', `${mount}; ${session.command('UserPromptSubmit')}`], { input });
+    expect(session.compact()).toMatch(/^harn: degraded.*could not be written/);
+  });
+
   test('once there is room again, this agent and the next still hear of the gap', () => {
     const { box, session } = compacted();
     onFullDisk(session).prompt('Now the lexer');

@@ -14,6 +14,17 @@ export function auditCapsules(box, seen) {
   }
 }
 
+/** What an import acknowledged is recorded, and after one more the session holds each prompt of its transcript once. */
+export function auditImport({ box, transcript }, acknowledged) {
+  const marksIn = (text) => text.match(/mark-\d+-x/g) ?? [];
+  const latest = () => box.capsules().findLast(({ session }) => session.session_id === transcript.id);
+  const held = () => marksIn(JSON.stringify(latest()?.work.requests ?? []));
+  const lost = acknowledged.filter(({ name, mark }) => name === 'import' && !held().includes(mark));
+  assert.deepEqual(lost, [], 'acknowledged imports are missing');
+  box.harn(['import', transcript.id]);
+  assert.deepEqual(held(), marksIn(box.read(transcript.file)), 'the import differs from its transcript');
+}
+
 /** After the faults: the session works, holds all that was acknowledged, and `gc` leaves nothing behind. */
 export function auditSession(session, acknowledged) {
   const { box } = session;
@@ -37,7 +48,7 @@ export function auditSession(session, acknowledged) {
   assert.match(session.compact(), /^harn: work state saved before compaction/);
   const { work } = box.capsules().at(-1);
   const held = JSON.stringify([work.requests, work.touched_files, work.earlier_reports]);
-  const lost = ['prompt', 'edit', 'note'].flatMap(marksOf).filter((mark) => !held.includes(mark));
+  const lost = ['prompt', 'edit', 'served', 'note'].flatMap(marksOf).filter((mark) => !held.includes(mark));
   assert.deepEqual(lost, [], 'acknowledged records are missing');
 
   for (const file of box.files('.harnery')) if (file.endsWith('/state.json')) fs.rmSync(box.path(file));

@@ -20,6 +20,8 @@ const rows = [
   ['Killed', figures.kills],
   ['  at a change to the disk', figures.kills - figures.timedKills],
   ['  from outside, after a random delay', figures.timedKills],
+  ['  of them the MCP server', figures.servedKills],
+  ['  of them an import', figures.importKills],
   ['Met a full disk', figures.full],
   ['Met a read-only disk', figures['read-only']],
   ['Acknowledged records, all read back', figures.acknowledged],

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { Agent } from '../support/agent.ts';
 import { Scratch } from '../support/scratch.ts';
-import { auditCapsules, auditSession } from './audit.ts';
+import { ClaudeLog } from '../support/transcripts.ts';
+import { auditCapsules, auditImport, auditSession } from './audit.ts';
 import { OPERATIONS, perform } from './operations.ts';
 
 /** Few enough that every record of a session fits in one capsule. */
@@ -10,7 +11,7 @@ const KILLS_PER_SESSION = 25;
 const FAULTS = ['kill', 'kill', 'kill', 'timed kill', 'full', 'read-only'];
 
 /**
- * Kills hooks and fails their writes, some while another runs in the same session, until `kills` have died.
+ * Kills hooks, the MCP server and commands, and fails their writes, some while another runs in the same session, until `kills` have died.
  * Throws at the first broken promise. The seed fixes every choice; where a timed kill lands is up to the system.
  */
 export async function soak({ seed, kills, onProgress = () => {} }) {
@@ -19,6 +20,8 @@ export async function soak({ seed, kills, onProgress = () => {} }) {
     processes: 0,
     kills: 0,
     timedKills: 0,
+    servedKills: 0,
+    importKills: 0,
     full: 0,
     'read-only': 0,
     acknowledged: 0,
@@ -41,6 +44,7 @@ export async function soak({ seed, kills, onProgress = () => {} }) {
 
 async function soakSession(box, random, figures, untilKills) {
   const session = new Agent(box, 'claude-code', 'soak');
+  session.transcript = new ClaudeLog(box, 'native').prompt('Work on mark-0-x').reply('Done.').save();
   const pick = (list) => list[Math.floor(random() * list.length)];
   const acknowledged = [];
   const capsules = new Map();
@@ -60,6 +64,7 @@ async function soakSession(box, random, figures, untilKills) {
     else if (result.metFault) figures[kind]++;
     else lastTookMs[name] = result.tookMs;
     if (result.wasKilled && kind === 'timed kill') figures.timedKills++;
+    if (result.wasKilled && `${name}Kills` in figures) figures[`${name}Kills`]++;
     if (result.isAcknowledged) acknowledged.push({ name, mark });
   };
 
@@ -71,9 +76,12 @@ async function soakSession(box, random, figures, untilKills) {
     await Promise.all([run(pick(names), pick(FAULTS)), bystander && run(bystander)]);
     auditCapsules(box, capsules);
   }
+  auditImport(session, acknowledged);
   const { tornLines, temporaryFiles } = auditSession(session, acknowledged);
   auditCapsules(box, capsules);
-  figures.acknowledged += acknowledged.filter(({ name }) => /prompt|edit|note|compaction/.test(name)).length;
+  figures.acknowledged += acknowledged.filter(({ name }) =>
+    /prompt|edit|served|import|note|compaction/.test(name),
+  ).length;
   figures.capsules += capsules.size;
   figures.tornLines += tornLines;
   figures.temporaryFiles += temporaryFiles;
@@ -81,7 +89,7 @@ async function soakSession(box, random, figures, untilKills) {
 
 function checkConduct(name, kind, { status, stderr, wasKilled, metFault }) {
   if (wasKilled) assert.ok(kind === 'timed kill' || metFault, `${name} hung`);
-  else if (name === 'note' && metFault && status !== 0) assert.match(stderr, /disk space|may write/);
+  else if (OPERATIONS[name].args && metFault && status !== 0) assert.match(stderr, /disk space|may write/);
   else assert.deepEqual({ name, status, stderr }, { name, status: 0, stderr: '' });
 }
 

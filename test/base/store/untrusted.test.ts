@@ -27,7 +27,7 @@ describe('planted links carry no write out of the project', () => {
       fs[link](box.path(`../outside/${index}`), box.path(file));
     }
     const before = contents(box, '../outside');
-    expect(work(session)).toMatch(/saved before compaction.*Fix the parser/s);
+    expect(work(session)).toMatch(/checkpoint \d.*Fix the parser/s);
     box.harn(['gc']);
     box.harn(['forget', '--all', '--yes']);
     expect(contents(box, '../outside')).toEqual(before);
