@@ -2,14 +2,13 @@ import { type Command, type CommandArgument, forEachChild, parse, type SyntaxNod
 import type { Privacy } from './privacy.ts';
 import { findInWords, isLiteral, READS_SECRET, type ShellWord, spanIn } from './programs.ts';
 import { nameKind } from './secret-names.ts';
-import { redactSecrets } from './secrets.ts';
 import type { Span } from './spans.ts';
 
 const MAX_PARSED_LENGTH = 64 * 1024;
 
 /** Redacts a shell line by its parse tree as well as its text. Apart from `Privacy`, so that only commands load a parser. */
 export function redactCommand(privacy: Privacy, line: string): string {
-  return privacy.redactWith(line, findInTree);
+  return privacy.redactWith(line, (text) => findInTree(privacy, text));
 }
 
 /** Every node of a shell line, or none if it is too long or too deep to parse. */
@@ -29,11 +28,11 @@ export function nodesOf(line: string): { nodes: SyntaxNode[]; isWhole: boolean }
   }
 }
 
-function* findInTree(line: string): Iterable<Span> {
+function* findInTree(privacy: Privacy, line: string): Iterable<Span> {
   for (const node of nodesOf(line).nodes) {
     if (node.type === 'Assignment' && node.value.type === 'Word')
-      yield* whole(line, `${node.name}=`, node.value);
-    if (node.type === 'Command') yield* inCommand(line, node);
+      yield* whole(privacy, line, `${node.name}=`, node.value);
+    if (node.type === 'Command') yield* inCommand(privacy, line, node);
     if (node.type !== 'Pipeline') continue;
     const reader = node.commands.findLastIndex(({ pos, end }) => READS_SECRET.test(line.slice(pos, end)));
     for (const writer of node.commands.slice(0, Math.max(0, reader))) {
@@ -42,13 +41,13 @@ function* findInTree(line: string): Iterable<Span> {
   }
 }
 
-function* inCommand(line: string, command: Command): Iterable<Span> {
+function* inCommand(privacy: Privacy, line: string, command: Command): Iterable<Span> {
   const words = [...(command.name ? [command.name] : []), ...command.args];
   yield* findInWords(line, words.map(shellWord));
   for (const [index, word] of words.entries()) {
     if (word.type !== 'Word') continue;
     const option = words[index - 1]?.text ?? '';
-    yield* whole(line, option.startsWith('--') && nameKind(option) ? `${option}=` : '', word);
+    yield* whole(privacy, line, option.startsWith('--') && nameKind(option) ? `${option}=` : '', word);
   }
   if (command.redirects.length > 0 && READS_SECRET.test(words.map(({ text }) => text).join(' ')))
     yield* redirected(line, command);
@@ -58,12 +57,12 @@ function* inCommand(line: string, command: Command): Iterable<Span> {
  * Only the shell knows where a word such as `'ab'"c d"\ e` ends. So the word is judged as its program receives it,
  * and hidden from the start of the secret to its end.
  */
-function* whole(line: string, before: string, word: Word): Iterable<Span> {
+function* whole(privacy: Privacy, line: string, before: string, word: Word): Iterable<Span> {
   const isPlain = word.text === word.value || word.text.slice(1, -1) === word.value;
   const name = before || /^[\w.-]{1,80}=/.exec(word.value)?.[0];
   if (!name || (isPlain && !/\s/.test(word.value)) || word.value.includes('\n')) return;
   const value = before ? word.value : word.value.slice(name.length);
-  if (/\$\(|`/.test(word.text) || redactSecrets(`${name}${JSON.stringify(value)}`) !== `${name}"[redacted]"`)
+  if (/\$\(|`/.test(word.text) || privacy.redact(`${name}${JSON.stringify(value)}`) !== `${name}"[redacted]"`)
     return;
   const [start, end] = spanIn(line, shellWord(word), value);
   yield [start === word.pos && !before && word.text.startsWith(name) ? start + name.length : start, end];
