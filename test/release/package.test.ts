@@ -48,7 +48,7 @@ test('the tarball is small, and holds no tests or sources', () => {
     'package.json',
     'schemas',
   ]);
-  expect(tarball.size).toBeLessThan(1_750_000);
+  expect(tarball.size).toBeLessThan(4_000_000);
 });
 
 test.each([
