@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.ts';
 import { parseFields } from '../../adapters/payload.ts';
 import { resolveSettings } from '../../src/base/settings/resolve.ts';
-import { defaultSettings } from '../../src/base/settings/settings.ts';
+import { briefingBytes, defaultSettings } from '../../src/base/settings/settings.ts';
 import { parseRecord, serialize } from '../../src/base/store/records.ts';
 import { CapsuleSchema } from '../../src/capsule/schema.ts';
 import { EntrySchema } from '../../src/session/journal/entries.ts';
@@ -104,7 +104,7 @@ test('settings of any JSON are either in force or a problem that names the file'
       const source = { file: 'settings.yaml', bytes: Buffer.from(text), inode: 1 };
       const { settings, problem } = resolveSettings([source], defaultSettings());
       expect(problem ?? 'settings.yaml').toContain('settings.yaml');
-      expect(settings.briefing.max_bytes).toBeGreaterThanOrEqual(1000);
+      expect(briefingBytes(settings)).toBeGreaterThanOrEqual(1000);
     },
     400,
   );
