@@ -56,7 +56,7 @@ export async function addPin(
   if (bytes > limit) {
     throw new HarnError(
       'pins_too_large',
-      `The ${scope}'s pins would take ${bytes} bytes, and ${limit} are kept for them in a briefing. Shorten this one, unpin another, or raise briefing.max_bytes.`,
+      `The ${scope}'s pins would take ${bytes} bytes, and ${limit} are kept for them in a briefing. Shorten this one, or unpin another.`,
     );
   }
   if (scope === 'project') appendEvent(project.store, { type: 'pin.added', at: pin.at, id: pin.id, text });

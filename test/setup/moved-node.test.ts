@@ -29,6 +29,6 @@ test('the status line and the MCP server start from an odd path, after the pinne
     parse(box.read('.codex/config.toml')).mcp_servers.harn,
   ]) {
     const { status, stdout } = box.run(server.command, server.args, { input: request });
-    expect([status, JSON.parse(stdout).result.tools.length]).toEqual([0, 5]);
+    expect([status, JSON.parse(stdout).result.tools.length]).toEqual([0, 7]);
   }
 });

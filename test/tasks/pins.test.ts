@@ -17,7 +17,7 @@ test("a session's pins reach only it, and the project's reach everyone, until un
 test('a pin that could not be in every briefing is refused, as are an empty one and a wrong number', () => {
   const box = scratch();
   for (const [args, message] of [
-    [['pin', 'x'.repeat(2000)], '1500 are kept'],
+    [['pin', 'x'.repeat(2500)], '2375 are kept'],
     [['pin', ' '], 'empty'],
     [['unpin', '1'], 'There is no pin 1'],
     [['unpin', 'first'], 'whole number'],
