@@ -71,12 +71,7 @@ export async function sessionTimeline(
   const order = initialTurnOrder();
   for (const entry of readJournal(project.store, files, skipped)) {
     // The fold numbers the turns as briefings do, and joins token counts with their window.
-    applyEntry(
-      session,
-      entry.type === 'prompt'
-        ? { ...entry, text: entry.text?.slice(0, SCHEDULED_LENGTH), pasted: undefined }
-        : entry,
-    );
+    applyEntry(session, lightened(entry));
     const state = instanceState(session, entry.agent);
     // Left to grow, the requests would be weighed again and again for a briefing that nobody reads.
     state.requests = state.requests.slice(-REQUESTS_HELD);
@@ -123,6 +118,16 @@ export async function sessionTimeline(
     omitted: Object.values(counts).reduce((sum, count) => sum + count) - shown.length,
     unreadable_lines: skipped.lines,
   };
+}
+
+/** An entry with no more than the order of turns depends on, which is much cheaper to fold. */
+function lightened(entry: Entry): Entry {
+  const { at, agent, turn } = entry;
+  if (entry.type === 'edit' || entry.type === 'command')
+    return { type: 'tool', at, agent, turn, tool: entry.tool };
+  return entry.type === 'prompt'
+    ? { ...entry, text: entry.text?.slice(0, SCHEDULED_LENGTH), pasted: undefined }
+    : entry;
 }
 
 function dropBegunCompaction(events: TimelineEvent[]): boolean {
