@@ -39,7 +39,7 @@ export function sharePins(project: Project, given: string[]): string[] {
   if (bytes > limit) {
     throw new HarnError(
       'pins_too_large',
-      `The repository's pins would take ${bytes} bytes, and ${limit} are kept for them in a briefing. Shorten this one, unpin another, or raise briefing.max_bytes.`,
+      `The repository's pins would take ${bytes} bytes, and ${limit} are kept for them in a briefing. Shorten this one, or unpin another.`,
     );
   }
   editFile(project, (text = `${HEADER}\n`) => {
