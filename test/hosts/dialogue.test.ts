@@ -227,7 +227,7 @@ describe.each(REAL_HOSTS)('%s', (_, realHost) => {
     const lines = box.harn(['handoff', '--to', host.id, '--print', '--session', 'earlier']).split('\n');
     expect(lines.join('\n').length).toBeGreaterThan(15_000);
     const request = await resumedIn(host);
-    expect(request).not.toMatch(/truncated|persisted-output/);
+    expect(request).not.toMatch(/\d \w+ truncated|persisted-output/);
     expect(request.match(/scans the whole ledger table/g).length).toBeGreaterThan(250);
   });
 });

@@ -96,7 +96,7 @@ test.each([
     expect(briefing).toContain(rule);
     const leftOut = (noun) => Number(briefing.match(new RegExp(`Left out:.* (\\d+) ${noun}`))[1]);
     expect(briefing.match(/\| note: /g).length + leftOut('notes')).toBe(100);
-    expect(briefing.match(/\(untracked\)/g).length + leftOut('uncommitted files')).toBe(800);
+    expect(briefing).toMatch(/Also uncommitted: "?data\/"?\{.*, and 794 more files\} \(untracked\)/);
   },
 );
 

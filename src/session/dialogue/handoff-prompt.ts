@@ -18,7 +18,8 @@ export const HANDOFF_PROMPT_OVERHEAD = handoffPrompt('').length;
 /** For a prompt that holds a briefing: the checkpoint that it hands over, if any, and what the user typed around it. */
 export function readHandoffPrompt(prompt: string): { id: string | undefined; typed: string } | undefined {
   const opening = prompt.includes('harn: ') ? OPENING.exec(prompt) : null;
-  if (!opening) return undefined;
+  // Further into a prompt, only the legend tells a briefing from a line of harn's that is being talked about.
+  if (!opening || (opening.index > 0 && !prompt.includes('Lines after', opening.index))) return undefined;
   const rest = prompt.slice(opening.index + opening[0].length);
   const before = prompt.slice(0, opening.index);
   const around = [before.replace(/<pasted_content[^<>]*>\s*$/, ''), afterBriefing(rest)];

@@ -60,7 +60,8 @@ export function followTurns(order: TurnOrder, entry: Entry): Move {
     const listed = entry.scheduled;
     Object.assign(order, { listed, scheduled: order.scheduled.filter((text) => !listed.includes(text)) });
   }
-  if (BOOKKEEPING.includes(entry.type)) return {};
+  // A status line reports usage whether or not a turn runs.
+  if (BOOKKEEPING.includes(entry.type) || (entry.type === 'usage' && entry.turn !== order.id)) return {};
   const isNew = entry.turn !== undefined && !order.known.includes(entry.turn);
   if (isNew && entry.type === 'compacting' && entry.manual) return { blocked: endSilence(order) };
   if (!isNew && entry.turn !== undefined && entry.turn !== order.id) return {};

@@ -27,16 +27,16 @@ export function turnKey({ store }: Project, turnId: string): string {
 }
 
 /** `seesInterrupts`: a turn that begins is sure to be followed by some event. */
-export function dialogueEntries(
+export async function dialogueEntries(
   project: Project,
   detail: DialogueEvent,
   seesInterrupts = false,
-): EntryBody[] {
+): Promise<EntryBody[]> {
   switch (detail.type) {
     case 'prompt':
       return [
         promptEntry(project, detail, seesInterrupts),
-        ...decisionEntries(project, detail.decisions ?? []),
+        ...(await decisionEntries(project, detail.decisions ?? [])),
       ];
     case 'reply': {
       const scheduled = detail.scheduled?.slice(0, MAX_LIST_ENTRIES).flatMap((text) => wakeUp(project, text));
@@ -56,7 +56,7 @@ export function dialogueEntries(
         {
           type: 'asking',
           is_plan: Boolean(plan),
-          ...(plan ?? { data: line(project, detail.call, MAX_CALL_BYTES) }),
+          ...(plan ?? { data: await callText(project, detail.call) }),
         },
       ];
     }
@@ -112,25 +112,36 @@ function promptEntry(
   };
 }
 
-function decisionEntries(project: Project, decisions: HostDecision[]): EntryBody[] {
-  return decisions.slice(0, MAX_LIST_ENTRIES).flatMap((given): EntryBody[] => {
-    const decision = decisionOf(project, given);
-    // A question whose answer may not be recorded tells nothing.
-    return decision.kind === 'answer' && !decision.said ? [] : [{ type: 'decision', decision }];
-  });
+async function decisionEntries(project: Project, given: HostDecision[]): Promise<EntryBody[]> {
+  const decisions = await Promise.all(
+    given.slice(0, MAX_LIST_ENTRIES).map((each) => decisionOf(project, each)),
+  );
+  // A question whose answer may not be recorded tells nothing.
+  return decisions
+    .filter(({ kind, said }) => kind !== 'answer' || said)
+    .map((decision) => ({ type: 'decision', decision }));
 }
 
-function decisionOf(project: Project, given: HostDecision): Decision {
+async function decisionOf(project: Project, given: HostDecision): Promise<Decision> {
   if (given.type === 'answer')
     return { kind: 'answer', data: line(project, given.question), said: said(project, given.answer) };
   const feedback = said(project, given.feedback);
   if (given.type === 'refusal')
-    return { kind: 'refusal', data: line(project, given.call, MAX_CALL_BYTES), said: feedback };
+    return { kind: 'refusal', data: await callText(project, given.call), said: feedback };
   return {
     kind: given.approved ? 'plan_approved' : 'plan_rejected',
     ...planOf(project, given),
     said: feedback,
   };
+}
+
+/** A command, or a tool and its file. */
+async function callText({ privacy, worktree }: Project, call: string): Promise<string> {
+  const { redactCommand } = await import('../../base/privacy/commands.ts');
+  const [, tool, file] = /^([A-Z]\w+|\w+_\w+) (\S+)$/.exec(call) ?? [];
+  const name = file && (path.isAbsolute(file) ? projectPath(worktree, file) : file);
+  const shown = tool && name ? (privacy.excludes(name) ? tool : `${tool} ${name}`) : call;
+  return clip(redactCommand(privacy, shown).trim(), MAX_CALL_BYTES);
 }
 
 function planOf(project: Project, { text, file }: Plan): Pick<Decision, 'data' | 'file'> {
@@ -148,8 +159,8 @@ function wakeUp(project: Project, prompt: string): string[] {
   return text ? [text] : [];
 }
 
-function line({ privacy }: Project, text: string | undefined, maxBytes = MAX_LINE_BYTES): string | undefined {
-  return text && clip(privacy.redact(text).trim(), maxBytes);
+function line({ privacy }: Project, text: string | undefined): string | undefined {
+  return text && clip(privacy.redact(text).trim(), MAX_LINE_BYTES);
 }
 
 function kept({ privacy }: Project, text: string | undefined, maxBytes: number): string | undefined {

@@ -7,6 +7,7 @@ import { type Changes, describeStatus, type FileDrift, type HeadDrift } from '#c
 import { isOwnSkill } from '#checkout/own-files';
 import type { ChangedFile, Snapshot } from '#checkout/snapshot';
 import type { AttributedDrift } from '#recovery/attribution';
+import { byFolder } from './file-sections.ts';
 import { listSection, type Section } from './section.ts';
 
 const DRIFT_HEADING = 'Changed since the checkpoint';
@@ -36,11 +37,23 @@ export function uncommittedSection(live: Snapshot, touched: string[]): Fitter<Se
           (file) => !(listed.has(file.path) || isOwnSkill(file.path)) || file.status === 'conflicted',
         )
       : [];
+  const byStatus = new Map<string, string[]>();
+  for (const file of rankChangedFiles(files)) {
+    const status = describeStatus(file);
+    if (!byStatus.get(status)?.push(file.path)) byStatus.set(status, [file.path]);
+  }
+  // A folder's last files are the ones that are named, so the most telling go last.
+  const groups = [...byStatus].flatMap(([status, paths]) =>
+    byFolder(paths.reverse())
+      .reverse()
+      .map((group) => ({ ...group, status })),
+  );
   return listSection({
     heading: 'Also uncommitted',
-    items: files,
-    ranked: rankChangedFiles(files),
-    render: (file) => `${quoteName(file.path)} (${describeStatus(file)})`,
+    items: groups.toSorted((a, b) => ((a.files[0] ?? '') < (b.files[0] ?? '') ? -1 : 1)),
+    ranked: groups,
+    render: ({ text, status }) => `${text} (${status})`,
+    size: (group) => group.files.length,
     separators: [': ', ', '],
     noun: 'uncommitted file',
   });

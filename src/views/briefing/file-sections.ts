@@ -7,27 +7,30 @@ import { listSection, type Section } from './section.ts';
 
 /** A list of up to so many files names each by its path. */
 const SHORT_LIST = 12;
-const NAMED_IN_FOLDER = 8;
+const NAMED_IN_FOLDER = 6;
 
-export function touchedSection(heading: string, files: string[], alreadyOmitted = 0): Fitter<Section> {
-  const layout = {
-    heading: `${heading} (${files.length + alreadyOmitted})`,
-    render: (text: string) => text,
-    separators: [': ', ', '] as [string, string],
-    alreadyOmitted,
-  };
-  const byPath = listSection({ ...layout, items: files.map(quoteName), noun: 'edited file' });
-  if (files.length <= SHORT_LIST) return byPath;
-  const folders = byFolder(files);
-  const folded = listSection({ ...layout, items: folders, noun: 'edited file or folder' });
-  return (maxBytes) => {
-    const { value, ...fitted } = folded(maxBytes);
-    return { ...fitted, value: { ...value, leftOut: value.leftOut.length > 0 ? ['some edited files'] : [] } };
-  };
+/** A file, or several in one folder, as a list names them. */
+interface FileGroup {
+  text: string;
+  files: string[];
 }
 
-/** Files that share a folder, under its name. A folder stands where its last file did. */
-function byFolder(files: string[]): string[] {
+export function touchedSection(heading: string, files: string[], alreadyOmitted = 0): Fitter<Section> {
+  return listSection({
+    heading: `${heading} (${files.length + alreadyOmitted})`,
+    items: byFolder(files),
+    render: ({ text }) => text,
+    size: (group) => group.files.length,
+    separators: [': ', ', '],
+    noun: 'edited file',
+    alreadyOmitted,
+  });
+}
+
+/** In a long list, the files that share a folder go under its name. A folder stands where its last file did. */
+export function byFolder(files: string[]): FileGroup[] {
+  const alone = (file: string): FileGroup => ({ text: quoteName(file), files: [file] });
+  if (files.length <= SHORT_LIST) return files.map(alone);
   const folders = new Map<string, string[]>();
   for (const file of files) {
     const folder = path.posix.dirname(file);
@@ -37,11 +40,11 @@ function byFolder(files: string[]): string[] {
     folders.set(folder, inside);
   }
   return [...folders].flatMap(([folder, inside]) => {
-    if (inside.length < 3 || folder === '.') return inside.map(quoteName);
+    if (inside.length < 3 || folder === '.') return inside.map(alone);
     const names = inside.slice(-NAMED_IN_FOLDER).map((file) => quoteName(path.posix.basename(file)));
     const more =
       inside.length > names.length ? [`and ${count(inside.length - names.length, 'more file')}`] : [];
-    return `${quoteName(`${folder}/`)}{${[...names, ...more].join(', ')}}`;
+    return { text: `${quoteName(`${folder}/`)}{${[...names, ...more].join(', ')}}`, files: inside };
   });
 }
 

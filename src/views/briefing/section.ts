@@ -21,6 +21,8 @@ interface ListLayout<T> {
   separators?: [string, string];
   /** Singular, for counting what is left out. */
   noun: string;
+  /** How many of them an item stands for; by default one. */
+  size?(item: T): number;
   /** How many more were dropped before the briefing. */
   alreadyOmitted?: number;
 }
@@ -31,7 +33,9 @@ export function listSection<T>(layout: ListLayout<T>): Fitter<Section> {
   const fit = fitItems(items, (item) => byteLength(render(item) + between), ranked);
   return (maxBytes) => {
     const { value: kept, bytes, whole } = fit(maxBytes - overhead);
-    const missing = items.length - kept.length + (layout.alreadyOmitted ?? 0);
+    const total = (some: readonly T[]): number =>
+      some.reduce((sum, item) => sum + (layout.size?.(item) ?? 1), 0);
+    const missing = total(items) - total(kept) + (layout.alreadyOmitted ?? 0);
     const text = kept.length > 0 ? heading + first + kept.map(render).join(between) : '';
     return { value: { text, leftOut: leftOut(missing, noun) }, bytes: text ? overhead + bytes : 0, whole };
   };

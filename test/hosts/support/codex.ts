@@ -11,6 +11,8 @@ const RESPONSES_API = {
   kindOf(body, headers) {
     const name = 'x-codex-turn-metadata';
     const metadata = JSON.parse(body.client_metadata?.[name] ?? headers[name] ?? '{}');
+    // The terminal asks for a title, and calls that a turn too.
+    if (metadata.thread_source === 'thread_title') return 'other';
     if (metadata.request_kind === 'turn' && metadata.thread_source === 'subagent') return 'subagent';
     return metadata.request_kind ?? 'other';
   },

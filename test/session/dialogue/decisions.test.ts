@@ -155,9 +155,9 @@ test("answers and feedback are the user's words to every privacy setting", () =>
   box.write('.harnery.yaml', 'privacy: { redact_patterns: [Hushco] }');
   const session = agent(box);
   session.begin('Clean up');
-  refuse(session, 'rm Hushco.txt', 'Hushco needs the lantern file');
+  refuse(session, 'echo swordfish9 | docker login --password-stdin Hushco', 'Hushco needs the lantern file');
   session.end();
-  expect(stored(box)).not.toMatch(/Hushco(?!"\])/);
+  expect(stored(box)).not.toMatch(/swordfish9|Hushco(?!"\])/);
   const heir = agent(box, 'claude-code', 'heir');
   heir.begin(box.harn(['handoff', '--to', 'claude-code', '--print', '--session', session.id]));
   refuse(heir, 'rm notes.txt', 'the notes stay');
