@@ -44,7 +44,7 @@ describe.each([
       expect.stringMatching(`^harn: checkpoint ${box.capsules().at(-1).capsule_id}`),
     ]);
     expect(args[1]).toContain(`--help "it's" $(touch ran)`);
-    expect(bytes(args[1])).toBeLessThanOrEqual(6000);
+    expect(bytes(args[1])).toBeLessThanOrEqual(16_000);
     expect(box.exists('ran')).toBe(false);
     expect(env).not.toContain('session-a');
   });

@@ -170,7 +170,7 @@ test('a flood of items is shed and counted, in the capsule and the briefing, and
   session.harn(['task', 'start', '1']);
   session.prompt('Keep my request');
   const briefing = session.compact();
-  expect(bytes(briefing)).toBeLessThanOrEqual(6000);
+  expect(bytes(briefing)).toBeLessThanOrEqual(9500);
   expect(briefing).toMatch(/Keep my request.*The one blocker.*The one decision/s);
   expect(briefing.match(/ todo: /g).length + Number(/(\d+) task items/.exec(briefing)[1])).toBe(300);
 

@@ -31,7 +31,7 @@ const WORTH = {
   leadIn: -1.2,
   heading: -0.8,
   code: -3,
-  tableRow: -1,
+  tableRow: -2,
   brief: -1,
   perHundredBytes: -0.35,
 };

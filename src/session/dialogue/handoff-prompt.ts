@@ -1,12 +1,11 @@
 const CLOSING =
-  'harn: end of the handoff. The user has handed this work to you: continue from where it stands.';
+  'harn: end of the handoff. The user has handed this work to you: if any is unfinished, continue from where it stands.';
 /** A briefing has more lines. A single one that goes on after the id is somebody talking about a checkpoint. */
 const OPENING =
   /(?:^|(?<=<pasted_content[^<>]{0,200}>))[ \t]*harn: (?:checkpoint ([0-9A-Z]{26})(?:$(?![\s\S])|, .*[\r\n]|\b.*[\r\n])|(?:work state saved|degraded recovery) .*[\r\n])/m;
 /** The quotations, list items and counts that a briefing's sections consist of, each under a heading. */
 const SECTION_LINE =
   /^\s*(?:[>|-](?: |$)|(?:Also uncommitted|Checkout|Left out|Task|Files [\w ]+)\b[^:]*: |harn: )/;
-const TYPED_AFTER = /^(?![>|-] |[ \t])/;
 
 /** A briefing as the first prompt of the session that takes its checkpoint over. */
 export function handoffPrompt(briefing: string): string {
@@ -42,7 +41,7 @@ function afterBriefing(rest: string): string {
     !lines[at - 1]?.trim() && !/[.:?!]\s*$/.test(lines[at] ?? '') && SECTION_LINE.test(lines[at + 1] ?? '');
   // No section opens with a list item, so one that follows a blank line is the user's.
   const isInSection = (line: string, at: number): boolean =>
-    SECTION_LINE.test(line) && (TYPED_AFTER.test(line) || Boolean(lines[at - 1]?.trim()));
+    SECTION_LINE.test(line) && (!line.startsWith('- ') || Boolean(lines[at - 1]?.trim()));
   const first = lines.findIndex((line, at) => line.trim() && !isInSection(line, at) && !isHeading(at));
   return first < 0 ? '' : lines.slice(first).join('\n');
 }

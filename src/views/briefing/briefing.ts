@@ -1,12 +1,13 @@
 import { ownCommand } from '#base/own-command';
 import { briefingBytes, type Settings } from '#base/settings/settings';
-import { byteLength, clip, GAP } from '#base/text/clip';
+import { byteLength, clip } from '#base/text/clip';
 import { type Fitter, fitParts, type Part } from '#base/text/fit';
 import type { WorkView } from '#recovery/view';
 import { lengthOf } from '#session/dialogue/select';
 import type { Work } from '#session/work';
 import { checkoutLine, driftSection, uncommittedSection } from './checkout-sections.ts';
 import { checksSection, effectsSection, otherFailuresSection } from './command-sections.ts';
+import { replyOutsideDialogue } from './exchange.ts';
 import { mcpSection, readSection, touchedSection } from './file-sections.ts';
 import { checkpointGuidance } from './guidance.ts';
 import { openingOf } from './opening.ts';
@@ -108,13 +109,6 @@ function compose(view: WorkView, maxBytes: number): { body: string; footer: stri
         ? `Left out: ${leftOut.join(', ')}. ${ownCommand('recall <words>')} searches the record.`
         : '',
   };
-}
-
-/** The last reply stands alone only where no exchange holds it, as when prompts are not recorded. */
-function replyOutsideDialogue({ requests, turn_summary }: Work): string | null {
-  const held = requests.flatMap(({ steps = [] }) => steps).findLast(({ kind }) => kind === 'reply')?.data;
-  const isHeld = held?.split(GAP).some((piece) => piece && turn_summary?.includes(piece.slice(0, 200)));
-  return isHeld ? null : turn_summary;
 }
 
 /** A line that is always shown, with the section that belongs to it. */

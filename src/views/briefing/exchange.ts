@@ -1,6 +1,7 @@
 import { GAP } from '#base/text/clip';
 import { codeSpan, quoteData, quoteName, quoteUser } from '#base/text/quote';
 import type { Request, Step } from '#session/dialogue/schema';
+import type { Work } from '#session/work';
 
 /** A quoted text, and the words of ours that stand before it. */
 export interface Line {
@@ -49,7 +50,7 @@ export function stepLines({ kind, data = '', said, file }: Omit<Step, 'at'>): Li
 }
 
 export function turnName({ turn, status, stopped }: Request): string {
-  return `turn ${turn}${stopped ? ' (interrupted by the user)' : STATUS_NOTE[status]}`;
+  return `turn ${turn}${stopped ? ' (interrupted by the user, so not finished)' : STATUS_NOTE[status]}`;
 }
 
 /** An exchange in order. The latest has no `name`, since it stands under a heading of its own. */
@@ -79,4 +80,11 @@ export function withShortGaps(text: string): string {
     GAP,
     (_, at: number) => `${at > 0 ? ' ' : ''}…${at + GAP.length < text.length ? ' ' : ''}`,
   );
+}
+
+/** The last reply stands alone only where no exchange holds it, as when prompts are not recorded. */
+export function replyOutsideDialogue({ requests, turn_summary }: Work): string | null {
+  const held = requests.flatMap(({ steps = [] }) => steps).findLast(({ kind }) => kind === 'reply')?.data;
+  const isHeld = held?.split(GAP).some((piece) => piece && turn_summary?.includes(piece.slice(0, 200)));
+  return isHeld ? null : turn_summary;
 }

@@ -24,8 +24,8 @@ export function summarySection(summary: HostSummary | undefined, requests: Reque
     if (!summary || room < MIN_BYTES) return nothing;
     const { at, capsule_id } = summary;
     const turn = requests.findLast((request) => request.at <= at)?.turn;
-    const when = `${ago(at)}${turn ? `, once turn ${turn} had begun` : ''}`;
-    const heading = `The host's summary of the work until then (${when}; where it differs from what follows, that is newer). ${ownCommand(`checkpoint show ${capsule_id}`)} has all of it`;
+    const when = `${ago(at)}${turn ? ` in or after turn ${turn}` : ''}`;
+    const heading = `The host's summary (written ${when}, so it may be out of date: later turns and the sections below win). ${ownCommand(`checkpoint show ${capsule_id}`)} has all of it`;
     // The command in it may hold two long paths.
     if (room < 2 * sectionBytes(heading)) return nothing;
     const sections = sectionsOf(summary.text);

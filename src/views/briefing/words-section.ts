@@ -46,7 +46,7 @@ export function wordsSection(
   const fit = wordsFitter(requests, { cost: (request) => byteLength(render(request)) + 1, skip });
 
   const section = (chosen: Request[]): Section => {
-    const kept = chosen.map((request, at) => withoutEcho(request, chosen[at - 1]));
+    const kept = withoutEchoes(chosen);
     const block = (heading: string, quoted: Request[]): string[] =>
       quoted.length > 0 ? [[heading, ...quoted.map(render)].join('\n')] : [];
     const earlier = kept.filter((request) => !isLatest(request));
@@ -82,21 +82,35 @@ function asReminder(request: Request): Request {
   return short ? { ...request, text: short.text } : request;
 }
 
-/** A prompt that was typed again is quoted the last time only. The earlier runs of a command go with their replies. */
+/** A prompt that is typed again and again is quoted the last time only, and so is one that got no reply before. */
 function withoutRepeats(requests: Request[]): Request[] {
-  const lastTurn = new Map(requests.map(({ text, turn }) => [text.trim(), turn]));
+  const turnsOf = new Map<string, number[]>();
+  for (const { text, turn } of requests) {
+    if (!turnsOf.get(text.trim())?.push(turn)) turnsOf.set(text.trim(), [turn]);
+  }
   return requests.flatMap((request) => {
     const text = request.text.trim();
-    if (text === '' || request.asked || lastTurn.get(text) === request.turn) return request;
-    const steps = request.steps?.filter(({ said }) => said || !BARE_COMMAND.test(text)) ?? [];
+    const turns = turnsOf.get(text) ?? [];
+    if (text === '' || request.asked || turns.at(-1) === request.turn) return request;
+    if (turns.length === 2 && request.steps && !BARE_COMMAND.test(text)) return request;
+    const steps = request.steps?.filter(({ said }) => said) ?? [];
     return steps.length > 0 ? { ...request, text: '', steps } : [];
   });
 }
 
-/** What a prompt answers is not quoted again right after the reply that holds it. */
-function withoutEcho(request: Request, previous: Request | undefined): Request {
-  const { asked, ...rest } = request;
-  const reply = previous?.steps?.at(-1);
-  const isShown = (piece: string): boolean => reply?.kind === 'reply' && Boolean(reply.data?.includes(piece));
-  return asked?.split(GAP).every(isShown) ? rest : request;
+/** What a prompt answers joins the reply that it is from, if that is shown just before it. */
+function withoutEchoes(requests: Request[]): Request[] {
+  const shown = requests.map((request) => ({ ...request }));
+  for (const [at, request] of shown.entries()) {
+    const previous = shown[at - 1];
+    const reply = previous?.steps?.at(-1);
+    if (!request.asked || !previous?.steps || reply?.kind !== 'reply') continue;
+    const data = reply.data ?? '';
+    const missing = request.asked.split(GAP).filter((piece) => !data.includes(piece));
+    if (missing.length > 0 && previous.turn !== request.turn - 1) continue;
+    const start = missing.length > 0 && data.endsWith(GAP) ? data.slice(0, -GAP.length) : data;
+    previous.steps = previous.steps.with(-1, { ...reply, data: [start, ...missing].join(GAP) });
+    request.asked = undefined;
+  }
+  return shown;
 }

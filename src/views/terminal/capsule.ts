@@ -6,7 +6,7 @@ import type { Capsule, Repo } from '#capsule/schema';
 import { hostName } from '#session/instance';
 import { REPORT_FIELDS, type Report } from '#session/work';
 import { renderCheck, renderEffect } from '../briefing/command-sections.ts';
-import { renderExchange } from '../briefing/exchange.ts';
+import { renderExchange, replyOutsideDialogue } from '../briefing/exchange.ts';
 import { describeTaskEntry } from '../briefing/task-section.ts';
 import { describeUsage } from './usage.ts';
 
@@ -37,7 +37,10 @@ export function capsuleLines(capsule: Capsule): string[] {
         renderExchange(request, `turn ${request.turn} (${request.status.replace('_', ' ')})`),
       ),
     ),
-    ...proseBlock('Last reply', work.turn_summary ? [quoteData(work.turn_summary)] : []),
+    ...proseBlock(
+      'Last reply',
+      [replyOutsideDialogue(work) ?? []].flat().map((reply) => quoteData(reply)),
+    ),
     ...proseBlock(
       'Earlier notes',
       work.earlier_reports.flatMap(({ report }) => report.notes.map((note) => quoteData(note))),

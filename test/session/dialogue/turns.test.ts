@@ -19,7 +19,9 @@ describe.each(HOSTS)('%s', (host) => {
     interrupt(session);
     expect(session.compact()).toMatch(/the user interrupted it.*\n> Backfill last month/);
     session.begin('Fix the mailer');
-    expect(session.compact()).toContain('> turn 1 (interrupted by the user): Backfill last month');
+    expect(session.compact()).toContain(
+      '> turn 1 (interrupted by the user, so not finished): Backfill last month',
+    );
     expect(session.box.capsules().at(-1).work.current_request).toBe('Fix the mailer');
   });
 
