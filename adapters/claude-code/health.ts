@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import { readUserText } from '#base/edits/user-files';
 import { ifPossible } from '#base/store/files';
+import { ASK_ADMINISTRATOR, allHooksOff, REMOVE_KEY, settingsProblem } from '../findings.ts';
 import type { Finding, Site } from '../host-setup.ts';
 import { type Fields, list, parseFields } from '../payload.ts';
 import { namesIn } from '../transcripts/support.ts';
@@ -9,8 +10,6 @@ import { claudeHome } from './home.ts';
 
 const POLICY_FOLDER =
   process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
-const ASK_ADMINISTRATOR =
-  'Ask your administrator to allow hooks. Until then, `harn import` reads the transcripts.';
 
 const table = (entries: v.ObjectEntries = {}): v.GenericSchema =>
   v.pipe(
@@ -62,9 +61,8 @@ export function inspect(site: Site): Finding[] {
   };
   const switchedOff = Object.entries(switches).flatMap(([key, found]): Finding[] => {
     if (!found || !(found.value === true || list(found.value).includes('hooks'))) return [];
-    const remedy = policies.some(({ file }) => file === found.file) ? ASK_ADMINISTRATOR : 'Remove that key.';
-    const message = `All hooks are switched off by ${key} in ${found.file}.`;
-    return [{ id: 'host_settings', status: 'problem', message, remedy }];
+    const remedy = policies.some(({ file }) => file === found.file) ? ASK_ADMINISTRATOR : REMOVE_KEY;
+    return [allHooksOff(key, found.file, remedy)];
   });
   return [...switchedOff, ...site.files.flatMap((file) => invalidKey(file, site))];
 }
@@ -89,12 +87,5 @@ function invalidKey({ file, settings, hooks }: Site['files'][number], site: Site
   if (!issue || hooks.length === 0 || hooks.some(({ event }) => site.hasFiredSinceEdit(event, file)))
     return [];
   const message = `Claude Code ignores all of ${file}, because the value of ${v.getDotPath(issue)} is not valid.`;
-  return [
-    {
-      id: 'host_settings',
-      status: 'problem',
-      message,
-      remedy: 'Correct that key. `claude doctor` says how.',
-    },
-  ];
+  return [settingsProblem(message, 'Correct that key. `claude doctor` says how.')];
 }

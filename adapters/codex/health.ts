@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { parse } from 'smol-toml';
-import { readUserText } from '#base/edits/user-files';
 import { realPath } from '#base/project/locate';
 import type { Finding, InstalledHook, Site } from '../host-setup.ts';
 import { type Fields, fields, list, text } from '../payload.ts';
 import { PLUGIN_ID } from '../plugin.ts';
-import { codexHome } from './home.ts';
+import { readConfig, userConfigFile } from './config.ts';
 import { PLUGIN_HOOKS } from './plugin-setup.ts';
 import { switchedOff } from './switches.ts';
 
@@ -18,12 +16,9 @@ const HOW_TO_APPROVE =
 
 export function inspect(site: Site): Finding[] {
   const wired = site.files.filter(({ hooks }) => hooks.length > 0);
-  const file = path.join(codexHome(site.home, site.env), 'config.toml');
-  let config: Fields;
-  try {
-    config = parse(readUserText(file) ?? '');
-  } catch {
-    // The parser's message quotes the file, which may hold keys.
+  const file = userConfigFile(site.home, site.env);
+  const config = readConfig(file);
+  if (!config) {
     const message = `Approval is unknown: ${file} cannot be read as TOML.`;
     return [
       ...switchedOff(site),

@@ -1,9 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the host fills these in
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parse } from 'smol-toml';
-import { readUserText } from '#base/edits/user-files';
-import { type Fields, fields, text } from '../payload.ts';
+import { fields, text } from '../payload.ts';
 import {
   marketplace,
   PLUGIN_FOLDER,
@@ -15,6 +13,7 @@ import {
 } from '../plugin.ts';
 import { SERVER_NAME } from '../served.ts';
 import { namesIn } from '../transcripts/support.ts';
+import { readConfig, userConfigFile } from './config.ts';
 import { codexHome } from './home.ts';
 
 export const PLUGIN_HOOKS = 'hooks/codex.json';
@@ -61,8 +60,8 @@ export const plugin: PluginConvention = {
 };
 
 function find({ home, env }: PluginSite): PluginState {
-  const file = path.join(codexHome(home, env), 'config.toml');
-  const config = readConfig(file);
+  const file = userConfigFile(home, env);
+  const config = readConfig(file) ?? {};
   const source = text(fields(fields(config.marketplaces)[PLUGIN_NAME]).source);
   const entry = fields(config.plugins)[PLUGIN_ID];
   if (!entry) return { source };
@@ -74,13 +73,4 @@ function find({ home, env }: PluginSite): PluginState {
     folder: path.join(versions, namesIn(versions).sort().at(-1) ?? ''),
     disabledIn: isOff ? file : undefined,
   };
-}
-
-function readConfig(file: string): Fields {
-  try {
-    return parse(readUserText(file) ?? '');
-  } catch {
-    // The host does not start with such a file, and says why itself.
-    return {};
-  }
 }

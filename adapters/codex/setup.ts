@@ -1,9 +1,8 @@
-import path from 'node:path';
 import type { HostSetup } from '../host-setup.ts';
 import { groupedEntry, jsonWiring, namedEventProbe } from '../json-wiring.ts';
 import { sharedSkills } from '../shared-skills.ts';
+import { userConfigFile } from './config.ts';
 import { inspect } from './health.ts';
-import { codexHome } from './home.ts';
 import { plugin, SERVER_VARIABLES } from './plugin-setup.ts';
 import { served } from './served.ts';
 import { unfitShell } from './switches.ts';
@@ -21,7 +20,7 @@ export const setup: HostSetup = {
   mcp: {
     file: {
       project: '.codex/config.toml',
-      user: (home, env) => path.join(codexHome(home, env), 'config.toml'),
+      user: userConfigFile,
     },
     format: 'toml',
     table: 'mcp_servers',

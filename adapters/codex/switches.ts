@@ -1,11 +1,10 @@
 import { userInfo } from 'node:os';
 import path from 'node:path';
-import { parse } from 'smol-toml';
-import { readUserText } from '#base/edits/user-files';
 import { ifPossible } from '#base/store/files';
+import { ASK_ADMINISTRATOR, allHooksOff, REMOVE_KEY, settingsProblem } from '../findings.ts';
 import type { Finding, Site } from '../host-setup.ts';
-import { type Fields, fields, list } from '../payload.ts';
-import { codexHome } from './home.ts';
+import { fields, list } from '../payload.ts';
+import { readConfig, userConfigFile } from './config.ts';
 
 const REQUIREMENTS = '/etc/codex/requirements.toml';
 const HANDLER_TYPES: unknown[] = ['command', 'mcp_tool', 'prompt', 'agent'];
@@ -25,7 +24,7 @@ export function unfitShell(): string | undefined {
 
 function unloadable({ file, settings }: Site['files'][number]): Finding[] {
   const ignored = (cause: string, remedy: string): Finding[] => [
-    problem(`Codex ignores all of ${file}, because of ${cause}.`, remedy),
+    settingsProblem(`Codex ignores all of ${file}, because of ${cause}.`, remedy),
   ];
   const stray = Object.keys(settings).find((key) => key !== 'hooks' && key !== 'description');
   if (stray !== undefined)
@@ -55,41 +54,18 @@ function featureOff({ home, env, checkouts }: Site): Finding[] {
     REQUIREMENTS,
     '/etc/codex/managed_config.toml',
     ...checkouts.toReversed().map((checkout) => path.join(checkout, '.codex', 'config.toml')),
-    path.join(codexHome(home, env), 'config.toml'),
+    userConfigFile(home, env),
     '/etc/codex/config.toml',
   ];
-  const layers = files.map((file) => ({ file, features: fields(readToml(file).features) }));
+  const layers = files.map((file) => ({ file, features: fields(readConfig(file)?.features) }));
   const [deciding] = ['hooks', 'codex_hooks'].flatMap((key) =>
     layers.flatMap(({ file, features }) => (key in features ? { key, file, isOn: features[key] } : [])),
   );
   if (deciding?.isOn !== false) return [];
-  return [
-    problem(
-      `All hooks are switched off by features.${deciding.key} in ${deciding.file}.`,
-      'Remove that key.',
-    ),
-  ];
+  return [allHooksOff(`features.${deciding.key}`, deciding.file, REMOVE_KEY)];
 }
 
 function managedOnly(): Finding[] {
-  if (readToml(REQUIREMENTS).allow_managed_hooks_only !== true) return [];
-  return [
-    problem(
-      `All hooks are switched off by allow_managed_hooks_only in ${REQUIREMENTS}.`,
-      'Ask your administrator to allow hooks. Until then, `harn import` reads the transcripts.',
-    ),
-  ];
-}
-
-function readToml(file: string): Fields {
-  try {
-    return parse(readUserText(file) ?? '');
-  } catch {
-    // Codex does not start with such a file, and says why.
-    return {};
-  }
-}
-
-function problem(message: string, remedy: string): Finding {
-  return { id: 'host_settings', status: 'problem', message, remedy };
+  if (readConfig(REQUIREMENTS)?.allow_managed_hooks_only !== true) return [];
+  return [allHooksOff('allow_managed_hooks_only', REQUIREMENTS, ASK_ADMINISTRATOR)];
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { REMOVE_KEY, settingsProblem } from '../findings.ts';
 import type { HostSetup } from '../host-setup.ts';
 import { jsonWiring } from '../json-wiring.ts';
 import { sharedSkills } from '../shared-skills.ts';
@@ -31,12 +32,9 @@ export const setup: HostSetup = {
   inspect: ({ files }) =>
     files
       .filter(({ settings }) => settings.disableAllHooks === true)
-      .map(({ file }) => ({
-        id: 'host_settings',
-        status: 'problem',
-        message: `The hooks in ${file} are switched off by disableAllHooks.`,
-        remedy: 'Remove that key.',
-      })),
+      .map(({ file }) =>
+        settingsProblem(`The hooks in ${file} are switched off by disableAllHooks.`, REMOVE_KEY),
+      ),
   probePayload: ({ name }, { id, cwd, prompt }) => ({
     ...{ sessionId: id, cwd, prompt, toolName: 'probe', errorContext: 'model_call' },
     ...(name === 'postToolUseFailure' ? { error: 'failed' } : { toolResult: { resultType: 'success' } }),

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { settingsProblem } from '../findings.ts';
 import type { HostSetup } from '../host-setup.ts';
 import { sharedSkills } from '../shared-skills.ts';
 import { openCodeHome } from './home.ts';
@@ -26,7 +27,7 @@ export const setup: HostSetup = {
   inspect({ env }) {
     if (!['1', 'true'].includes(env.OPENCODE_PURE?.toLowerCase() ?? '')) return [];
     const message = 'OPENCODE_PURE is set, so OpenCode loads no plugins.';
-    return [{ id: 'host_settings', status: 'problem', message, remedy: 'Unset that variable.' }];
+    return [settingsProblem(message, 'Unset that variable.')];
   },
   probePayload: ({ name }, { id, cwd, prompt }) => ({
     ...{ event: name, sessionID: id, directory: cwd, tool: 'probe' },
