@@ -1,6 +1,15 @@
 import type { DialogueAction } from './events.ts';
 import { type Fields, fields, list, text } from './payload.ts';
 
+/** A call that has ended, from a host that reports its result as text. */
+export interface ToolCall {
+  tool: string;
+  input: Fields;
+  /** What the model was told, be that a result or an error. */
+  output: string;
+  isError: boolean;
+}
+
 const MCP_TOOL = /^mcp__(.+?)__(.+)$/;
 
 /** A call as a person would know it again: its command, or the tool and its file. */

@@ -1,15 +1,8 @@
 import type { Decision, ShellRun, ToolAction } from '../events.ts';
 import { patchedFiles } from '../patch.ts';
 import { type Fields, fields, parseFields, text } from '../payload.ts';
+import type { ToolCall } from '../tool-calls.ts';
 import { todoChanges } from './todo-sql.ts';
-
-interface ToolCall {
-  tool: string;
-  input: Fields;
-  /** What the model was told, be that a result or an error. */
-  output: string;
-  isError: boolean;
-}
 
 /** The input that a tool always has, so that its lack shows a change in the host. */
 export const REQUIRED_INPUT = new Map([

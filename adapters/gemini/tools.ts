@@ -1,13 +1,6 @@
 import type { Decision, ShellRun, ToolAction } from '../events.ts';
 import { checklistItems, type Fields, fields, list, parseFields, text } from '../payload.ts';
-
-interface ToolCall {
-  tool: string;
-  input: Fields;
-  /** What the model was told. */
-  output: string;
-  isError: boolean;
-}
+import type { ToolCall } from '../tool-calls.ts';
 
 /** The input that a tool always has, so that its lack shows a change in the host. */
 export const REQUIRED_INPUT = new Map([

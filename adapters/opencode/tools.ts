@@ -1,15 +1,7 @@
 import type { Decision, ShellRun, ToolAction } from '../events.ts';
 import { patchedFiles } from '../patch.ts';
 import { checklistItems, type Fields, fields, integer, list, text } from '../payload.ts';
-
-interface ToolCall {
-  tool: string;
-  input: Fields;
-  /** What the model was told, be that a result or an error. */
-  output: string;
-  metadata: Fields;
-  isError: boolean;
-}
+import type { ToolCall } from '../tool-calls.ts';
 
 /** The input that a tool always has, so that its lack shows a change in the host. */
 export const REQUIRED_INPUT = new Map([
@@ -20,7 +12,13 @@ export const REQUIRED_INPUT = new Map([
   ['todowrite', 'todos'],
 ]);
 
-export function toolAction({ tool, input, output, metadata, isError }: ToolCall): ToolAction | undefined {
+export function toolAction({
+  tool,
+  input,
+  output,
+  metadata,
+  isError,
+}: ToolCall & { metadata: Fields }): ToolAction | undefined {
   const command = tool === 'bash' ? text(input.command) : undefined;
   const file = text(input.filePath);
   if (isError && output.includes('The user rejected permission')) {

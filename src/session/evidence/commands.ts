@@ -10,7 +10,7 @@ import { type CheckCall, rolesOf } from './roles.ts';
 import type { Evidence } from './schema.ts';
 import { parseShell } from './shell.ts';
 import { type ShellLine, type Step, skippedAfter } from './step.ts';
-import { judgeChecks, unknownVerdict, type Verdict } from './verdict.ts';
+import { type Check, judgeChecks, unknownVerdict, type Verdict } from './verdict.ts';
 
 export interface Surroundings {
   /** The setting that names the project's own checks. */
@@ -50,7 +50,7 @@ export function commandEvidence(run: ShellRun, surroundings: Surroundings): Evid
   const flow = readFlow(line, run.exitCode, checks.length + doings.length > 0 ? run.output : '');
   const reading = { ...line, ...surroundings, run, flow, base };
   if (!printsOtherRuns([], line.steps)) noteShownSteps(doings, flow);
-  const verdicts = judgeChecks(checks, reading) as Map<CheckCall, Verdict>;
+  const verdicts = judgeChecks(checks, reading);
   const stoppers = checks.filter(
     (check) => verdicts.get(check)?.outcome === 'failed' || verdicts.get(check)?.did_not_run,
   );
@@ -66,7 +66,7 @@ export function commandEvidence(run: ShellRun, surroundings: Surroundings): Evid
   return evidence.length > 0 ? evidence : [otherRecord(reading)];
 }
 
-function checkRecords(checks: CheckCall[], verdicts: Map<CheckCall, Verdict>, reading: Reading): Evidence[] {
+function checkRecords(checks: CheckCall[], verdicts: Map<Check, Verdict>, reading: Reading): Evidence[] {
   const { base, folder, readOutput, mayQuote } = reading;
   const groups = new Map<string, { verdict: Verdict; members: CheckCall[] }>();
   for (const check of checks) {

@@ -55,8 +55,13 @@ export async function diagnose(location: Location, { fix = false } = {}): Promis
   };
 }
 
-async function repair(location: Location): Promise<{ fixed: string[]; notFixed: string[] }> {
-  const outcome = { fixed: [] as string[], notFixed: [] as string[] };
+interface Repairs {
+  fixed: string[];
+  notFixed: string[];
+}
+
+async function repair(location: Location): Promise<Repairs> {
+  const outcome: Repairs = { fixed: [], notFixed: [] };
   // Wrong permissions can hide other faults, so they go first and the rest is looked at afresh.
   for (const isFirstRound of [true, false]) {
     for (const check of allChecks(await examine(location, { probe: false }))) {
