@@ -2,6 +2,7 @@ import type { Adapter } from '#adapters/adapter';
 import type { EventDetail, HostEvent } from '#adapters/events';
 import { parseFields } from '#adapters/payload';
 import { unless } from '#base/errors';
+import { processArguments } from '#base/processes';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
 import { newId } from '#base/store/ids';
@@ -11,7 +12,7 @@ import { openSession } from '#capsule/session';
 import { markResumed } from '#capsule/stream-index';
 import { settleWork } from '#recovery/settle';
 import { sessionFolders } from '#session/folders';
-import { hostArguments, readHeartbeat } from '#session/heartbeat';
+import { readHeartbeat } from '#session/heartbeat';
 import type { Instance } from '#session/instance';
 import { stamped } from '#session/journal/append';
 import { openJournal, openJournalAt } from '#session/journal/journal';
@@ -81,7 +82,7 @@ function inferParent(project: Project, fork: Instance, { idleSeconds }: Start): 
   const all = candidates(project, fork, idleSeconds);
   const timely = all.filter(({ gapMs }) => gapMs <= MAX_GAP_MS).sort((a, b) => a.gapMs - b.gapMs);
   const pid = readHeartbeat(project.store, fork.sessionId)?.host_pid;
-  const words = pid ? hostArguments(pid) : [];
+  const words = pid ? processArguments(pid) : [];
   // Process ids come round again, in a container at every start, so the time narrows this too.
   const inSameHost = (timely.length > 0 ? timely : all).filter(({ hostPid }) => pid && hostPid === pid);
   const named = all.filter(({ sessionId }) => words.some((word) => word.split('=').includes(sessionId)));

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
+import { isProcessRunning, processState } from '#base/processes';
 import { LAYOUT } from '#base/store/layout';
 import { readRecord, serialize } from '#base/store/records';
 import type { Store } from '#base/store/store';
 import type { GapCause } from '#session/gap';
-import { isHostRunning, processState } from '#session/heartbeat';
 
 /** Who started a server. Left out by one that shows itself in every turn, and so is never looked for. */
 const PresenceSchema = v.object({
@@ -31,7 +31,7 @@ export function showPresence(store: Store, presence: Presence, isBusy: boolean):
   if (!store.stat(file)) {
     for (const pid of serverPids(store)) {
       const age = Date.now() - (store.stat(presenceFile(pid))?.ctimeMs ?? 0);
-      if (age > FORGOTTEN_AFTER_MS && !isHostRunning({ host_pid: pid })) store.remove(presenceFile(pid));
+      if (age > FORGOTTEN_AFTER_MS && !isProcessRunning(pid)) store.remove(presenceFile(pid));
     }
     store.claim(file, serialize(presence));
   }
@@ -40,7 +40,7 @@ export function showPresence(store: Store, presence: Presence, isBusy: boolean):
 
 /** What is wrong with a server, if anything is. */
 export function faultOf(store: Store, pid: number): GapCause | undefined {
-  if (!isHostRunning({ host_pid: pid })) return 'stopped';
+  if (!isProcessRunning(pid)) return 'stopped';
   const busySince = store.stat(presenceFile(pid))?.mtimeMs || Date.now();
   const isSuspended = processState(pid) === 'T';
   return isSuspended || Date.now() - busySince > STUCK_AFTER_MS ? 'stuck' : undefined;

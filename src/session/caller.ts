@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { ADAPTERS } from '#adapters/index';
-import { unless } from '#base/errors';
+import { readProcessFile } from '#base/processes';
 import type { Project } from '#base/project/project';
 import { isHostRunning, listHeartbeats } from './heartbeat.ts';
 import { type Instance, instancesInEnvironment } from './instance.ts';
@@ -37,6 +36,5 @@ function ancestors(): number[] {
 function parentOf(pid: number): number {
   if (process.platform !== 'linux')
     return Number(spawnSync('/bin/ps', ['-o', 'ppid=', '-p', `${pid}`]).stdout);
-  const status = unless(['ENOENT', 'EACCES', 'ESRCH'], () => readFileSync(`/proc/${pid}/status`, 'utf8'));
-  return Number(/^PPid:\s*(\d+)/m.exec(status ?? '')?.[1]);
+  return Number(/^PPid:\s*(\d+)/m.exec(readProcessFile(pid, 'status') ?? '')?.[1]);
 }

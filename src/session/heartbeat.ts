@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import * as v from 'valibot';
-import { errorCode, unless } from '#base/errors';
+import { isProcessRunning } from '#base/processes';
 import type { Project } from '#base/project/project';
 import { LAYOUT, sessionFiles } from '#base/store/layout';
 import { appendRecords, readLines } from '#base/store/records';
@@ -78,27 +78,7 @@ export function isAtWork(project: Project, heartbeat: Heartbeat | undefined): bo
 
 /** Undefined if the host's process id was never learnt. */
 export function isHostRunning({ host_pid }: Pick<Heartbeat, 'host_pid'>): boolean | undefined {
-  if (!host_pid) return undefined;
-  try {
-    // A killed process answers signals until it is reaped, which a container's init may never do.
-    return process.kill(host_pid, 0) && processState(host_pid) !== 'Z';
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
-
-/** The command line that a host was started with, on systems that show it in /proc. */
-export function hostArguments(pid: number): string[] {
-  return (
-    unless(['ENOENT', 'EACCES', 'ESRCH'], () => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')) ??
-    []
-  );
-}
-
-/** The letter that `ps` shows, where there is a /proc. */
-export function processState(pid: number): string | undefined {
-  const stat = unless(['ENOENT', 'EACCES'], () => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
-  return stat[stat.lastIndexOf(')') + 2];
+  return host_pid ? isProcessRunning(host_pid) : undefined;
 }
 
 /** An agent's sandbox may hide all other processes. Then even the caller's own host looks gone. */
