@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { isOurCommand } from '#base/edits/our-command';
+import { normalizedText } from '#base/edits/user-files';
 import { HarnError } from '#base/errors';
 import type { InstalledHook, Wiring } from '../host-setup.ts';
 import { type Fields, parseFields } from '../payload.ts';
@@ -26,11 +27,11 @@ export const pluginWiring: Wiring = {
     // `__dirname` is `dist/bundles/`.
     const plugin = readFileSync(path.join(__dirname, '..', 'opencode.js'), 'utf8');
     const whole = [HEADER, '// prettier-ignore', table, '', plugin].join('\n');
-    return text !== undefined && normalized(text) === normalized(whole) ? text : whole;
+    return text !== undefined && normalizedText(text) === normalizedText(whole) ? text : whole;
   },
   remove: (text) => (isOurs(text) ? undefined : text),
   read: (text): { settings: Fields; hooks: InstalledHook[] } => ({
-    settings: { plugin: normalized(text) },
+    settings: { plugin: normalizedText(text) },
     hooks: installedHooks(text),
   }),
 };
@@ -40,13 +41,8 @@ function isOurs(text: string): boolean {
 }
 
 function installedHooks(text: string): InstalledHook[] {
-  const commands = parseFields(COMMANDS.exec(normalized(text))?.[1] ?? '');
+  const commands = parseFields(COMMANDS.exec(normalizedText(text))?.[1] ?? '');
   return Object.entries(commands).flatMap(([event, command]) =>
     isOurCommand(command) ? { event, command, position: [0, 0] } : [],
   );
-}
-
-/** Git or an editor may have changed the line endings and the ends of the file. */
-function normalized(text: string): string {
-  return text.replaceAll('\r\n', '\n').trim();
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { unless } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
-import { streamFromFiles } from './stream.ts';
+import { detachedStream, streamFromFiles } from './stream.ts';
 
 /** A stream whose work went on under the current one. */
 export interface EarlierStream {
@@ -54,7 +54,7 @@ export function earlierStreams(project: Project, current: string): EarlierStream
     // `git switch -c new main` starts from main, wherever it is typed.
     const start = /^branch: Created from (?:refs\/heads\/)?(\S+)$/.exec(log[0].message)?.[1];
     if (start && start !== 'HEAD' && start !== parent.name) break;
-    until = Math.min(until, log[0].at, log.length === 1 ? modifiedAt(file) : until);
+    until = Math.min(until, log[0].at, log.length === 1 ? statSync(file).mtimeMs : until);
     branch = parent.name;
     add(branch, until, false, log[0].to);
   }
@@ -67,7 +67,7 @@ function startedFrom(checkouts: Move[], names: string[]): { name: string } | und
     const [, left, entered] = /^checkout: moving from (\S+) to (\S+)$/.exec(message) ?? [];
     if (!left || !entered || !names.includes(entered) || names.includes(left)) continue;
     if (from !== to) return undefined;
-    return { name: left === from ? `detached-${from.slice(0, 12)}` : left };
+    return { name: left === from ? detachedStream(from) : left };
   }
   return undefined;
 }
@@ -82,8 +82,4 @@ function readLog(file: string, from: number): Move[] {
     at: (Number(seconds) + 1) * 1000,
     message,
   }));
-}
-
-function modifiedAt(file: string): number {
-  return statSync(file).mtimeMs;
 }

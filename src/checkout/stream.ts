@@ -23,7 +23,7 @@ export function streamFromFiles(project: Project, override?: string): string | u
   const branch = /^ref: refs\/heads\/(.+)$/.exec(head)?.[1] ?? rebasedBranch(project.gitDirectory);
   // A reftable repository keeps a placeholder in HEAD.
   if (branch) return branch === '.invalid' ? undefined : streamName(project, branch);
-  return /^[0-9a-f]{40,64}$/.test(head) ? detached(head) : undefined;
+  return /^[0-9a-f]{40,64}$/.test(head) ? detachedStream(head) : undefined;
 }
 
 /** A rebase detaches HEAD, but the work still belongs to its branch. */
@@ -40,13 +40,15 @@ async function streamFromSubprocess(project: Project): Promise<string> {
   if (bookmark) return bookmark;
   try {
     const branch = await gitText(project, ['symbolic-ref', '--quiet', 'HEAD']).catch(() => '');
-    return /^refs\/heads\/(.+)/.exec(branch)?.[1] ?? detached(await gitText(project, ['rev-parse', 'HEAD']));
+    return (
+      /^refs\/heads\/(.+)/.exec(branch)?.[1] ?? detachedStream(await gitText(project, ['rev-parse', 'HEAD']))
+    );
   } catch {
     return DEFAULT_STREAM;
   }
 }
 
-function detached(commit: string): string {
+export function detachedStream(commit: string): string {
   return `detached-${commit.slice(0, 12)}`;
 }
 

@@ -4,6 +4,7 @@ import type { Scope } from '#adapters/hook-file';
 import { ADAPTERS } from '#adapters/index';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
+import { inThousands } from '#base/text/format';
 import { stamped } from '#session/journal/append';
 import { openJournal } from '#session/journal/journal';
 import { recordedUsage } from '#session/record/record';
@@ -85,8 +86,7 @@ function isSameSample(sample: Sample, last: Sample | null): boolean {
 }
 
 function describeUsage({ used_tokens, used_percent }: Sample): string {
-  const tokens =
-    used_tokens && `${used_tokens < 1000 ? used_tokens : `${Math.round(used_tokens / 1000)}k`} tokens`;
+  const tokens = used_tokens && `${inThousands(used_tokens)} tokens`;
   if (used_percent === undefined) return tokens ? `context ${tokens}` : '';
   return `context ${Math.round(used_percent)}%${tokens ? ` (${tokens})` : ''}`;
 }

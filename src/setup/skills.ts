@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Scope } from '#adapters/hook-file';
 import type { Host } from '#adapters/index';
 import { holdsMachinePaths } from '#base/edits/our-command';
+import { normalizedText } from '#base/edits/user-files';
 import { cliScript } from '#base/installation';
 import type { Project } from '#base/project/project';
 import { readRegularFile } from '#base/store/files';
@@ -35,7 +36,7 @@ export function planSkills(
     const node = isForGit ? undefined : nodeToPin(project, existing, cliScript());
     const wanted = sealed(skillText(skill, convention.argumentToken, node ? fallbackText(node) : ''), hash);
     const summary = `${host.label} skill: ${convention.prefix}${skill.name} ${skill.argumentHint}`;
-    plan.edit(file, summary, (text) => (text && normalized(text) === wanted ? text : wanted));
+    plan.edit(file, summary, (text) => (text && normalizedText(text) === wanted ? text : wanted));
     for (const [name, content] of Object.entries(convention.companions ?? {}))
       plan.edit(path.join(folder, name), 'only you can invoke that skill', (text) => text ?? content);
   }
@@ -55,7 +56,7 @@ export function planSkillRemoval(setup: Setup, project: Project, host: Host, sco
       setup.plan.edit(file, summary, () => undefined);
       for (const [name, content] of Object.entries(companions))
         setup.plan.edit(path.join(folder, name), summary, (text) =>
-          text && normalized(text) === content ? undefined : text,
+          text && normalizedText(text) === content ? undefined : text,
         );
       setup.vacated.push(folder, parent, path.dirname(parent));
     }
@@ -83,10 +84,5 @@ function isOurs(text: string, hash: Hash): boolean {
 
 function readSkill(file: string): string | undefined {
   const bytes = readRegularFile(file, { followLinks: true });
-  return bytes && normalized(bytes.toString());
-}
-
-/** Git or an editor may have changed the line endings and the ends of the file. */
-function normalized(text: string): string {
-  return `${text.replaceAll('\r\n', '\n').trim()}\n`;
+  return bytes && normalizedText(bytes.toString());
 }

@@ -16,6 +16,11 @@ export function readUserText(file: string): string | undefined {
   return bytes && decodeText(bytes, file);
 }
 
+/** A file of ours as it is compared, since Git or an editor may have changed its line endings and its ends. */
+export function normalizedText(text: string): string {
+  return `${text.replaceAll('\r\n', '\n').trim()}\n`;
+}
+
 /** Like realpath, for a file that may not exist yet and for a link that dangles. */
 export function resolveLinks(file: string): string {
   const real = unless(MISSING, () => realpathSync(file));

@@ -31,6 +31,10 @@ export function withCommas(amount: number): string {
   return String(Math.round(amount)).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
+export function inThousands(amount: number): string {
+  return amount < 1000 ? String(amount) : `${Math.round(amount / 1000)}k`;
+}
+
 export function formatSize(bytes: number): string {
   const megabytes = bytes / 1024 ** 2;
   return megabytes < 1 ? `${Math.ceil(bytes / 1024)} KB` : `${Number(megabytes.toFixed(1))} MB`;

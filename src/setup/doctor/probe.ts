@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import type { WiredEvent } from '#adapters/events';
 import type { InstalledHook } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
+import { pathDirectories } from '#base/installation';
 import { isInsideProject } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { LAYOUT, seenFile, sessionFiles } from '#base/store/layout';
@@ -35,10 +36,9 @@ export async function probeHooks(
   try {
     const cwd = makeRepository(path.join(home, 'repository'));
     // Where the pinned Node is gone, the command takes the one on PATH, which must not be the project's.
-    const directories = (process.env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute);
     const isSafe = (directory: string): boolean =>
       directory === path.dirname(process.execPath) || !isInsideProject(project, directory);
-    const env = { HOME: home, PATH: directories.filter(isSafe).join(path.delimiter) };
+    const env = { HOME: home, PATH: pathDirectories().filter(isSafe).join(path.delimiter) };
     const failures: ProbeFailure[] = [];
     for (const event of host.events) {
       const names = (command: string): boolean =>

@@ -3,7 +3,7 @@ import { isPortable } from '#base/edits/our-command';
 import { unless } from '#base/errors';
 import { pathWithin } from '#base/project/locate';
 import type { Project } from '#base/project/project';
-import { ago } from '#base/text/format';
+import { ago, DAY_MS } from '#base/text/format';
 import { quoteName } from '#base/text/quote';
 import { verdictFile } from '#runner/server-contact';
 import { GAP_CAUSES, type GapCause } from '#session/gap';
@@ -13,7 +13,7 @@ import { everyPlaceFor, placeFor } from '../places.ts';
 import { type Check, ok, problem, someOf, warning } from './check.ts';
 import type { HookFile } from './hook-files.ts';
 
-const RECENT_MS = 24 * 60 * 60 * 1000;
+const RECENT_MS = DAY_MS;
 
 /** For hooks that send tool calls to the MCP server: whether it is there, and what sessions found of it. */
 export async function serverChecks(

@@ -1,4 +1,4 @@
-import { ago, count } from '#base/text/format';
+import { ago, count, inThousands } from '#base/text/format';
 import { table, wrap } from '#base/text/layout';
 import { quoteName } from '#base/text/quote';
 import { hostName } from '#session/instance';
@@ -106,5 +106,5 @@ function columns(values: number[]): number[] {
 
 function shortUsage({ used_percent, used_tokens = 0 }: Partial<Usage>): string {
   if (used_percent !== undefined) return `${Math.round(used_percent)}%`;
-  return used_tokens < 1000 ? String(used_tokens) : `${Math.round(used_tokens / 1000)}k`;
+  return inThousands(used_tokens);
 }
