@@ -2,11 +2,8 @@ import fs from 'node:fs';
 import { cloneSession, DAY } from '../cleanup/old-store.ts';
 import { Agent } from '../support/agent.ts';
 import { addCheckpoints, growJournal, repository, storeRestorer, workingSession } from './fixtures.ts';
-import { cliJob, hookJob } from './measure.ts';
+import { briefing, checkpoint, cliJob, hookJob } from './measure.ts';
 
-const checkpoint = (session) => hookJob(session, 'PreCompact', { trigger: 'auto' });
-const briefing = (session) =>
-  hookJob(session, 'SessionStart', { source: 'compact' }, { expect: /work state saved/ });
 const bareStatus = ({ box }) => ({ box, program: 'git', args: ['status'] });
 
 function withUntracked(amount, nameOf) {

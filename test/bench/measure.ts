@@ -14,6 +14,10 @@ export function hookJob(session, event, fields, rest = {}) {
   return shellJob(session.box, session.command(event), input, rest);
 }
 
+export const checkpoint = (session) => hookJob(session, 'PreCompact', { trigger: 'auto' });
+export const briefing = (session) =>
+  hookJob(session, 'SessionStart', { source: 'compact' }, { expect: /work state saved/ });
+
 export function shellJob(box, command, input, rest = {}) {
   return { box, program: '/bin/sh', args: ['-c', command], input, ...rest };
 }

@@ -12,15 +12,20 @@ import {
 } from './fixtures.ts';
 import { importRows } from './import.ts';
 import { LIMIT_GROUPS } from './limits.ts';
-import { cliJob, hookJob, peakMegabytes, shellJob, timeInterleaved } from './measure.ts';
+import {
+  briefing,
+  checkpoint,
+  cliJob,
+  hookJob,
+  peakMegabytes,
+  shellJob,
+  timeInterleaved,
+} from './measure.ts';
 
 const PROMPT = 'Make the client retry on 503, and keep the public names as they are. '.repeat(6);
 const OUTPUT = `${'✓ a test that passed (3 ms)\n'.repeat(100)}Error: expected 3 attempts, got 4`;
 let sessions = 0;
 
-const checkpoint = (session) => hookJob(session, 'PreCompact', { trigger: 'auto' });
-const briefing = (session) =>
-  hookJob(session, 'SessionStart', { source: 'compact' }, { expect: /work state saved/ });
 const prompt = (session, text = PROMPT) => hookJob(session, 'UserPromptSubmit', { prompt: text });
 const edit = (session) =>
   hookJob(session, 'PostToolUse', {

@@ -4,6 +4,19 @@ import { locate } from '../../src/base/project/locate.ts';
 import { openProject } from '../../src/base/project/project.ts';
 import { entriesFor } from '../../src/session/record/record.ts';
 
+export const anyJson = fc.oneof(
+  fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 }),
+  fc.constantFrom('__proto__', 'constructor', '', '\0', '\ud83d', -1, 0.5, 1e308, null, [null], {
+    toString: 1,
+  }),
+);
+
+/** Every part of a JSON value, as its parent and its key. */
+export const places = (value) =>
+  value && typeof value === 'object'
+    ? Object.keys(value).flatMap((key) => [[value, key], ...places(value[key])])
+    : [];
+
 /** Opens a scratch repository in this process, under the scratch environment. */
 export function openInProcess(box) {
   for (const [name, value] of Object.entries({ ...box.env, XDG_CONFIG_HOME: undefined }))

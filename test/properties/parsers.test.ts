@@ -12,21 +12,10 @@ import { EntrySchema } from '../../src/session/journal/entries.ts';
 import { applyEntry } from '../../src/session/journal/fold.ts';
 import { initialSessionState, SessionStateSchema } from '../../src/session/journal/state.ts';
 import { agent, PACKAGE_ROOT, scratch } from '../support/index.ts';
-import { recorded as entriesOf, openInProcess } from './generators.ts';
-
-const anyJson = fc.oneof(
-  fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 }),
-  fc.constantFrom('__proto__', 'constructor', '', '\0', '\ud83d', -1, 0.5, 1e308, null, [null], {
-    toString: 1,
-  }),
-);
+import { anyJson, recorded as entriesOf, openInProcess, places } from './generators.ts';
 
 /** Any JSON at all, or one of `samples` with any JSON in place of one of its parts, which gets further. */
 function mangled(samples) {
-  const places = (value) =>
-    value && typeof value === 'object'
-      ? Object.keys(value).flatMap((key) => [[value, key], ...places(value[key])])
-      : [];
   const nearMiss = fc
     .tuple(fc.constantFrom(...samples), fc.nat(), anyJson)
     .map(([sample, pick, replacement]) => {

@@ -16,18 +16,7 @@ import { mergeLines } from '../../src/session/transcript/merge.ts';
 import { Reading } from '../../src/session/transcript/reading.ts';
 import { scratch } from '../support/index.ts';
 import { SAMPLES } from '../support/transcripts.ts';
-import { openInProcess } from './generators.ts';
-
-const anyJson = fc.oneof(
-  fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 }),
-  fc.constantFrom('__proto__', 'constructor', '', '\0', '\ud83d', -1, 0.5, 1e308, null, [null], {
-    toString: 1,
-  }),
-);
-const places = (value) =>
-  value && typeof value === 'object'
-    ? Object.keys(value).flatMap((key) => [[value, key], ...places(value[key])])
-    : [];
+import { anyJson, openInProcess, places } from './generators.ts';
 
 /** A real transcript with values replaced, and with records dropped, repeated and moved. */
 function mangled(samples) {
