@@ -15,7 +15,7 @@ const MCP_TOOL = /^mcp__(.+?)__(.+)$/;
 /** A call as a person would know it again: its command, or the tool and its file. */
 export function describeCall(tool: string, input: Fields): string {
   const subject = text(input.file_path) ?? text(input.notebook_path) ?? text(input.url) ?? text(input.title);
-  // A patch holds a file's contents.
+  // A patch is named by its first file, since its text holds that file's contents.
   const patched = /^\*\*\* \w+ File: (.+)$/m.exec(text(input.command) ?? '')?.[1];
   if (patched) return `${tool} ${patched}`;
   return text(input.command) ?? (subject ? `${tool} ${subject}` : tool);

@@ -121,6 +121,6 @@ function approvalOf(
     type === 'mcp_tool' ? { input: ordered, server, timeout, tool, type } : { async, command, timeout, type };
   const identity = { event_name, hooks: [handler], matcher: entry.matcher };
   const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
-  // A plugin's is followed by the hash of its folder.
+  // For a plugin's hook, Codex records a slash and the hash of the plugin's folder after the hook's own hash.
   return text(recorded.trusted_hash)?.split('/')[0] === `sha256:${hash}` ? 'approved' : 'changed';
 }

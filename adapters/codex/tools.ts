@@ -15,6 +15,6 @@ export function toolAction(payload: Fields): ToolAction | undefined {
     return { type: 'command', command, output: text(payload.tool_response) ?? '' };
   // The patch names both ends of a move; the response names only the new one.
   const files = patchedFiles(command);
-  // Relative ones start at `cwd`, which follows a shell's `cd` here, as `workspace_cwd` does not.
+  // Relative paths start at the payload's `cwd`, which follows a shell's `cd`. Its `workspace_cwd` does not.
   return { type: 'edit', paths: files };
 }

@@ -26,7 +26,7 @@ export async function operationInProgress(
   // Between the commits of a sequence, only its list of steps shows it.
   const step = readRegularFile(path.join(gitDirectory, 'sequencer', 'todo'), { length: 6 })?.toString();
   if (step) return step === 'revert' ? 'revert' : 'cherry-pick';
-  // Reftable keeps those refs out of sight. A stopped pick leaves its message, which spares asking otherwise.
+  // With reftable these refs are not files, so Git must be asked. Every stopped pick or revert leaves MERGE_MSG.
   for (const [ref, operation] of has('reftable') && has('MERGE_MSG') ? REFS : []) {
     if (await git(project, ['rev-parse', '--quiet', '--verify', ref]).catch(() => undefined))
       return operation;

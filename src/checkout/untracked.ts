@@ -47,7 +47,7 @@ async function smallFolders(project: Project, top: string, folders: string[]): P
     known = ignored.size;
     const { count, below } = measure(top, folders, ignored, MAX_UNTRACKED);
     if (count <= MAX_UNTRACKED) return folders;
-    // A new package is small, however much is installed in it.
+    // Ignored folders are left out of the next count, so that a new package stays small however much is installed in it.
     for (const name of await ignoredAmong(project, top, apartFromCrowds(below).slice(0, MAX_ASKED)))
       ignored.add(name);
   }
@@ -99,7 +99,7 @@ function firstEntries(top: string, folder: string, most: number): Dirent[] {
 async function ignoredAmong(project: Project, top: string, folders: string[]): Promise<string[]> {
   if (folders.length === 0) return [];
   const names = folders.map((name) => `./${decodeName(name)}`);
-  // It fails when none is ignored.
+  // `git check-ignore` exits 1 when none of the names is ignored.
   const output = await git(
     project,
     ['-c', 'core.quotePath=false', 'check-ignore', '--no-index', ...names],

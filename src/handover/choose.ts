@@ -52,7 +52,7 @@ export async function chooseCheckpoint(
     const named = await findNamed(project, id, onUnreadable);
     if (!Array.isArray(named)) return { ...named, task: wanted.task, others: [] };
     const stream = wanted.stream && (await currentStream(project, wanted.stream));
-    // The prompt that asked for the work has its words too.
+    // The caller's session is left out of a search by words, since the prompt that asked for the work has them too.
     const matches = named.filter(
       (work) =>
         work.sessionId.startsWith(id) ||
@@ -94,7 +94,7 @@ async function candidatesHere(
   const warn = wanted.onUnreadable ?? ((): void => undefined);
   const all = (isOpenQuestion ? await withNativeHere(project, recorded, warn) : recorded).flatMap((work) => {
     if (!work.checkpoint && work.isLive) return [];
-    // Asking twice gives the same answer.
+    // Work that the caller itself took over still counts as waiting, so that asking twice gives the same answer.
     return inherited.includes(work.checkpoint?.capsule.capsule_id ?? '')
       ? { ...work, isContinued: false }
       : work;

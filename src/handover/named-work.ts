@@ -42,7 +42,7 @@ export async function findNamed(
     pieces.map(({ sessionId }) => sessionId),
     name,
   );
-  // The start of a name that somebody chose, such as "session", is a word.
+  // Only what looks like an id matches by its start. "session" is a word to search for, even if an id starts with it.
   const withId = pieces.filter(({ sessionId }) => (isId ? ids.includes(sessionId) : sessionId === name));
   if (isId && ids.length > 1) {
     const heading = `${ids.length} sessions start with ${quoteName(name)}. Give more of the id:`;

@@ -65,7 +65,7 @@ export async function pickUp(
   const named = request.task === undefined ? undefined : findTask(ledger, request.task);
   const warnings: string[] = [];
   if (request.id === undefined) {
-    // A lone heartbeat may be that of the very session that died.
+    // A caller that was only guessed from the one heartbeat may be the very session that died, so it is not skipped.
     const caller = reader?.source === 'heartbeat' ? undefined : reader?.sessionId;
     await checkpointAbandonedSessions(project, caller, { onRequest: true }).catch(() =>
       warnings.push('a session that stopped could not be checkpointed, so its latest work may be missing.'),

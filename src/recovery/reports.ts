@@ -25,7 +25,7 @@ export async function standingReport(project: Project, of: Subject): Promise<Car
   const checkpoints = await settleAll(project, listCheckpoints(project, { ...of, limit: MAX_READ }));
   const reports = checkpoints
     .filter(({ capsule, fromRepository }) => !fromRepository && !isOfSubagent(capsule))
-    // Its own counts even if it is empty, since a correction may have filled it.
+    // A capsule's own report is listed even if it is empty, since a correction may have filled it.
     .flatMap(({ capsule }) => [...capsule.work.earlier_reports, ownReport(capsule)]);
   return currentReport(correctedReports(project.store, reports, of.taskId));
 }

@@ -115,7 +115,7 @@ async function recordAndReact(
   await attempt(async () => {
     const seesInterrupts = detail.type === 'prompt' && context.seesInterrupts();
     const all = await entriesFor(project, event, { at: now(), seesInterrupts, modifiedAt, isLive: true });
-    // A response is news only after a failure.
+    // A model's response is recorded only after a failure, where it shows that the model is back.
     const entries = all.filter(({ type }) => wasStalled || type !== 'model_response');
     if (entries.length > 0) explain(`recording: ${entries.map(({ type }) => type).join(', ')}`);
     if (entries[0]?.type === 'woken')

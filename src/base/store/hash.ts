@@ -13,7 +13,7 @@ export type Hash = (data: string | Uint8Array) => string;
  */
 export function xxh64(data: string | Uint8Array): string {
   const given = typeof data === 'string' ? Buffer.from(data) : data;
-  // Wider views need an aligned start.
+  // A BigUint64Array must start at a multiple of 8 bytes, so other data is copied first.
   const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given);
   const { buffer, byteOffset, length } = bytes;
   const words = new BigUint64Array(buffer, byteOffset, Math.floor(length / 8));

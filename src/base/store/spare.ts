@@ -25,7 +25,7 @@ export class Spare {
       if (this.exists()) {
         const gone = fs.readdirSync(this.directory).filter((name) => !entry(this.store, name));
         if (gone.length === 0) return;
-        // With no sparse checkout, somebody meant them to go.
+        // A sparse checkout removes these files unasked. Without one, somebody deleted them on purpose.
         if (isSparse) this.restore(gone);
         else for (const name of gone) this.drop(name);
       } else if (

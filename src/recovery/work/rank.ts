@@ -49,7 +49,7 @@ export function matchWork<Work extends WorkSummary>(list: Work[], words: string)
   const byContent = ranked.filter(
     (work) => !byTitle.includes(work) && hasAll(work.title, work.stream, ...work.files, work.content()),
   );
-  // A stray question about some work has its words too, and so has the session that it was taken over from.
+  // These go last: a stray question about the work matches the words too, as does a session that handed it over.
   const isSlight = ({ isTrivial, isContinued }: Work): number => Number(isTrivial || isContinued);
   return [...byTitle, ...byContent].sort((a, b) => isSlight(a) - isSlight(b));
 }

@@ -93,7 +93,7 @@ function hasTraces({ touched_files, checklist, earlier_reports, commands, mcp_ca
 function isTrivial(work: Work, ending: Ending): boolean {
   const { requests, commands, read_files = [] } = work;
   if (hasTraces(work) || requests.length > MAX_TRIVIAL_REQUESTS) return false;
-  // It takes two signs: it was an instruction, it was cut off, the agent looked into it.
+  // Real work shows two of three signs: the user gave an instruction, it was cut off, the agent looked into it.
   const signs = [
     requests.some(({ text }) => text !== '' && !isQuestion(text)),
     ending !== 'finished',

@@ -26,7 +26,8 @@ export async function deliverBriefing(context: HookContext): Promise<Reply | und
     return void explain('no briefing: this compaction has had one');
 
   const view = await viewOwnWork(project, instance, journal);
-  // Shown once in a request that the host did not store. The work done since then is no fault of the checkpoint's.
+  // The marker says that the briefing went out in a request that the host did not store. When it is repeated, the
+  // work done since then is no fault of the checkpoint's.
   const shown = files.marker('briefing-shown', instanceId(instance));
   const isRepeat = adapter.fleetingEvent !== undefined && store.stat(shown) !== undefined;
   const problem =

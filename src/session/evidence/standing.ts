@@ -38,7 +38,7 @@ function afterCheck(commands: Command[], run: Command): Command[] {
   const passed = later.outcome === 'passed' ? [...later.checks, ...(includes ?? [])] : [];
   const remaining = commands.flatMap((earlier): Command[] => {
     if (earlier.kind !== 'check' || (later.did_not_run && !earlier.did_not_run)) return [earlier];
-    // One that could not start is settled by any run of its tool, as in the right folder.
+    // A check that could not start is settled by any later run of its tool, such as a retry in the right folder.
     const name = (key: string): string => (earlier.did_not_run ? toolOf(key) : key);
     const checks = earlier.checks.filter(
       (key) =>

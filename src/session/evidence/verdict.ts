@@ -75,7 +75,7 @@ function findFailure(open: Check[], lines: SignedLine[], line: Line): [Check[], 
   const isCheck = (step: Step): boolean => open.some((check) => check.step === step);
   const failure = flow.failures.find((each) => each.steps.some(isCheck));
   const suspected = suspects(flow, failure?.steps ?? []);
-  // Git says so when it fails, so without its complaint it is not the cause.
+  // These Git commands print an error when they fail, so without one they did not cause the exit code.
   const mayBeCause = (step: Step): boolean =>
     !isCheck(step) &&
     (!/^git (?:add|commit|push|stash)\b/.test(step.words.join(' ')) || GIT_COMPLAINT.test(run.output));
@@ -122,7 +122,7 @@ function findFailure(open: Check[], lines: SignedLine[], line: Line): [Check[], 
   );
   if (has('runner failed')) return hasRival ? [open, unknownVerdict(run)] : failed(notTests);
   if (lastCrash <= lastPass || (hasRun && hasRival)) return undefined;
-  // A compiler has no tests that log errors, so its own count wherever they stand.
+  // With no tests running, an `error: ` line cannot be a test's log, so it counts wherever it stands in the output.
   const isCompilers = tests.length === 0 && lines[lastCrash]?.text.startsWith('error: ');
   if (isCompilers && !hasRun && !hasRival) return failed(open);
   const isLastWord =

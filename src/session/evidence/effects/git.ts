@@ -120,7 +120,7 @@ function stash(args: string[], act: Act): Deed[] {
       key: `stash ${saved ?? message ?? ''}`,
       did: 'stashed',
       what: `uncommitted work${message ? ` as ${quoteInline(clip(message, MAX_SUBJECT_BYTES))}` : ''}`,
-      // Forgetting it loses the work.
+      // An agent that forgets a stash loses the work in it.
       harm: HARM.much,
       shown: saved ? 'passed' : isIdle ? 'idle' : shownBy(act.output(), undefined, COMPLAINT),
     },
