@@ -81,7 +81,7 @@ function history(file: string, known: Rollout[]): Earlier[] {
   ];
 }
 
-/** Those of the whole store if the file lies in one, and otherwise those beside it. */
+/** The rollouts of the whole store if the file lies in one, and otherwise those beside the file. */
 function rolloutsAround(file: string): Rollout[] {
   const folder = path.dirname(file);
   if (!DATED_FOLDER.test(folder)) return rolloutsIn(folder, 0);

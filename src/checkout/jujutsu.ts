@@ -42,12 +42,12 @@ export async function nearestBookmark(project: Project): Promise<string | undefi
   return names.find((name) => !TRUNKS.includes(name)) ?? names[0];
 }
 
-/** One that `jj workspace add` made inside the repository. Git knows nothing of it. */
+/** Whether this is a workspace that `jj workspace add` made inside the repository. Git knows nothing of it. */
 export function isWorkspace({ gitDirectory, root, worktree }: Project): boolean {
   return !gitDirectory && root !== worktree;
 }
 
-/** Its nearest bookmark. Every workspace starts from the trunk, so there it goes by its folder's name. */
+/** A workspace's nearest bookmark. Every workspace starts from the trunk, so there it goes by its folder's name. */
 export async function workspaceStream(project: Project): Promise<string> {
   const nearest = await readCommit(project, 'latest(heads(::@ & bookmarks()))').catch(() => undefined);
   return (

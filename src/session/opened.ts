@@ -16,7 +16,7 @@ export function forgetOpenedBefore({ store, worktree }: Project, agentWorkedAt: 
   if ((store.stat(name)?.mtimeMs ?? Number.POSITIVE_INFINITY) < Date.parse(agentWorkedAt)) store.remove(name);
 }
 
-/** Its id, unless it was opened before `agentHeardAt` or has been erased. */
+/** The opened session's id, unless it was opened before `agentHeardAt` or has been erased. */
 export function openedSession({ store, worktree }: Project, agentHeardAt: number): string | undefined {
   const name = openedSessionFile(store, worktree);
   if ((store.stat(name)?.mtimeMs ?? 0) <= agentHeardAt) return undefined;

@@ -56,7 +56,7 @@ export function portableCommand(args: string): string {
 /** Where a host's entries stand, and how they reach harn. */
 export interface WiringForm {
   source: Source;
-  /** They find harn on PATH. */
+  /** The commands find harn on PATH. */
   isPortable: boolean;
   /** The frequent events go to the MCP server. */
   isServed: boolean;

@@ -10,7 +10,7 @@ export class Sessions {
 
   constructor(private readonly relay: Relay) {}
 
-  /** One that is not known was made by an earlier process. */
+  /** A session that is not known here was made by an earlier process. */
   get(id: unknown, parentID?: unknown): Session {
     const key = text(id) ?? '';
     const parent = text(parentID) ? this.get(parentID) : undefined;
@@ -19,7 +19,7 @@ export class Sessions {
     return session;
   }
 
-  /** Those of the user's own that harn has been told of. */
+  /** The sessions, other than subagents', whose start harn has been told of. */
   started(): Session[] {
     return [...this.byID.values()].filter(({ parent, source }) => !parent && !source);
   }

@@ -19,7 +19,7 @@ export function folderOfRepositories(start: string): Location | undefined {
   return { worktree: root, root, gitDirectory: undefined };
 }
 
-/** Those one or two levels down. */
+/** The repositories that are one or two levels below `root`. */
 export function repositoriesBelow(root: string): string[] {
   const folders = subfolders(root);
   const childCount = folders.length;

@@ -4,7 +4,7 @@ import { HEADINGS, SECTION_NAMES, type Sections } from '#views/markdown/sections
 export interface Body {
   /** What a person wrote above the first of the six sections. */
   before: string[];
-  /** Those that it has, without their headings. */
+  /** The sections that the document has, without their headings. */
   sections: Partial<Sections>;
   /** A person's own sections, with their headings. */
   after: string[];

@@ -4,7 +4,7 @@ import { addWithNeeds, type ShellLine, type Step } from './step.ts';
 /** What exit codes prove about a line's steps, be they the host's or ones that the line printed itself. */
 export interface Flow {
   succeeded: Set<Step>;
-  /** Those among them of which only the output tells. */
+  /** The steps in `succeeded` whose success is known from the output alone. */
   shown: Set<Step>;
   /** One step of each of these failed. */
   failures: { steps: Step[]; code?: number; isShown: boolean }[];

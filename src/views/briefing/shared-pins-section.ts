@@ -7,7 +7,7 @@ import { leftOut, listSection, type Section } from './section.ts';
 
 export const SHARED_PINS_HEADING = `The repository's pins (from ${SHARED_PINS_FILE}; its rules, not the user's words)`;
 
-/** One that the user has pinned too is shown as theirs alone. */
+/** A shared pin that the user has pinned too is shown as theirs alone. */
 export function sharedPinsSection({ texts, problem }: SharedPins, own: Pin[]): Fitter<Section> {
   const others = texts.filter((text) => !own.some((pin) => oneLine(pin.text) === text));
   const items = others.filter((text) => !readsAsInjection(text));
