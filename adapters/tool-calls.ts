@@ -24,7 +24,8 @@ export function describeCall(tool: string, input: Fields): string {
 /** For hosts that name an MCP tool `mcp__<server>__<tool>`. */
 export function mcpAction(name: string, input: Fields, response: unknown): DialogueAction | undefined {
   const [, server, tool] = MCP_TOOL.exec(name) ?? [];
-  return server && tool ? { type: 'mcp', server, tool, input, output: resultText(response) } : undefined;
+  if (!server || !tool || fields(response).isError === true) return undefined;
+  return { type: 'mcp', server, tool, input, output: resultText(response) };
 }
 
 /** A result is plain text, a list of content blocks, or an object that holds such a list. */

@@ -4,6 +4,7 @@ import { backendOf, type Snapshot, takeSnapshot } from '#checkout/snapshot';
 import { currentStream } from '#checkout/stream';
 import { lengthOf } from '#session/dialogue/select';
 import { withLiveEffects } from '#session/evidence/live-effects';
+import { allowedWork } from '#session/facts';
 import type { Instance } from '#session/instance';
 import { currentWork } from '#session/journal/current-work';
 import type { Journal } from '#session/journal/journal';
@@ -55,7 +56,7 @@ export async function gatherFacts(project: Project, instance: Instance, sources:
   await consultTranscript(project, instance);
   const journal = await openSession(project, instance, sources.journal);
   const state = instanceState(journal.state, instance.agentId);
-  const recorded = currentWork(state, [...ledger.pins, ...journal.state.pins]);
+  const recorded = allowedWork(currentWork(state, [...ledger.pins, ...journal.state.pins]), project.privacy);
   const work = sources.skipCheckout
     ? recorded
     : { ...recorded, ...(await withLiveEffects(project, recorded)) };

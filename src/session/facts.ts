@@ -103,7 +103,12 @@ const FACTS: { [Field in keyof Work]-?: Fact<Exclude<Work[Field], undefined>> } 
     ...list(TRACE.file),
     allowed: (files, { excludes }) => files.filter((file) => !excludes(file)),
   },
-  mcp_calls: { ...list<McpCall>(TRACE.step), isDated: true },
+  mcp_calls: {
+    ...list<McpCall>(TRACE.step),
+    isDated: true,
+    allowed: (calls, { excludes }) =>
+      calls.map((call) => (call.subject && excludes(call.subject) ? { ...call, subject: undefined } : call)),
+  },
   checklist: { ...list<ChecklistItem>(TRACE.item), inGit: onlyKeys('id text status') },
   commands: {
     ...list<Command>(TRACE.command),

@@ -16,6 +16,7 @@ const MAX_SAID_BYTES = 16 * 1024;
 const MAX_LINE_BYTES = 600;
 const MAX_CALL_BYTES = 200;
 const MAX_LIST_ENTRIES = 50;
+const TOOL_AND_FILE = /^([A-Z]\w+|\w+_\w+|create|edit|read|replace|view|write) (.+)$/;
 
 type DialogueEvent = Extract<
   EventDetail,
@@ -138,14 +139,16 @@ async function decisionOf(project: Project, given: HostDecision): Promise<Decisi
 /** A command, or a tool and its file. */
 async function callText({ privacy, worktree }: Project, call: string): Promise<string> {
   const { redactCommand } = await import('../../base/privacy/commands.ts');
-  const [, tool, file] = /^([A-Z]\w+|\w+_\w+) (\S+)$/.exec(call) ?? [];
+  const [, tool, file] = TOOL_AND_FILE.exec(call) ?? [];
   const name = file && (path.isAbsolute(file) ? projectPath(worktree, file) : file);
   const shown = tool && name ? (privacy.excludes(name) ? tool : `${tool} ${name}`) : call;
   return clip(redactCommand(privacy, shown).trim(), MAX_CALL_BYTES);
 }
 
 function planOf(project: Project, { text, file }: Plan): Pick<Decision, 'data' | 'file'> {
-  return { data: kept(project, text, MAX_REPLY_BYTES), file: line(project, file) };
+  const isExcluded =
+    file && project.privacy.excludes(projectPath(project.worktree, path.resolve(project.worktree, file)));
+  return { data: kept(project, text, MAX_REPLY_BYTES), file: isExcluded ? undefined : line(project, file) };
 }
 
 /** The user's own words, if they may be recorded. */

@@ -1,4 +1,6 @@
+import path from 'node:path';
 import type { DialogueAction } from '#adapters/events';
+import { projectPath } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { clip } from '#base/text/clip';
 import type { EntryBody } from '../journal/entries.ts';
@@ -16,6 +18,9 @@ const READS = new Set(
 );
 /** Changes to a browser that the agent drives, or to harn's own records, are no effect on the world. */
 const NO_EFFECT = /^(?:plugin_harn_)?harn$|playwright|puppeteer|browser|chrome|devtools/i;
+/** Many servers report a failure as an ordinary result. */
+const FAILURE =
+  /^\s*(?:(?:MCP )?error(?::| -?\d)|failed to |\{\s*"(?:error"\s*:\s*["{]|(?:ok|success)"\s*:\s*false))/i;
 const WRITING_SQL = /^\s*(?:insert|update|delete|create|alter|drop|truncate|grant)\s/i;
 const SUBJECT_KEYS = 'title summary name subject query sql path table id key text message body'.split(' ');
 const REFERENCE =
@@ -26,18 +31,19 @@ const MAX_RESULT_BYTES = 300;
 const MAX_READ_CHARACTERS = 16_384;
 
 export function mcpEntries(
-  { privacy, settings }: Project,
+  { privacy, settings, worktree }: Project,
   { server, tool, input, output }: Extract<DialogueAction, { type: 'mcp' }>,
 ): EntryBody[] {
   const subject = SUBJECT_KEYS.map((key) => input[key]).find((value) => typeof value === 'string');
-  if (NO_EFFECT.test(server) || !changesSomething(tool, input)) return [];
+  if (NO_EFFECT.test(server) || !changesSomething(tool, input) || FAILURE.test(output)) return [];
+  const isShown =
+    subject && !privacy.excludes(path.isAbsolute(subject) ? projectPath(worktree, subject) : subject);
   const result = settings.privacy.record_output && referencesIn(privacy.redact(output));
   return [
     {
       type: 'mcp_call',
       call: clip(privacy.redact(`${server} ${tool}`), MAX_SUBJECT_BYTES),
-      subject:
-        subject && !privacy.excludes(subject) ? clip(privacy.redact(subject), MAX_SUBJECT_BYTES) : undefined,
+      subject: isShown ? clip(privacy.redact(subject), MAX_SUBJECT_BYTES) : undefined,
       result: result ? clip(result, MAX_RESULT_BYTES) : undefined,
     },
   ];

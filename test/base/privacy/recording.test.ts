@@ -125,6 +125,17 @@ describe('privacy settings', () => {
     },
   );
 
+  test('a path that is excluded after it was edited stays out of later checkpoints, shared ones too', () => {
+    const box = scratch();
+    const session = agent(box);
+    session.edit('clients/acme.csv');
+    session.tool('mcp__files__write_file', { path: 'clients/acme.csv' }, 'Written');
+    box.write('.harnery.yaml', 'privacy:\n  exclude_paths: [clients/]\n');
+    session.harn(['checkpoint', 'create', '--sensitivity', 'project']);
+    const [shared] = box.files('.harnery/shared');
+    expect(box.read(shared) + JSON.stringify(box.capsules())).not.toContain('acme');
+  });
+
   test('a file moved out of an excluded folder does not give its old name away', () => {
     const box = scratch();
     box.commit('Add a client', { 'clients/acme.csv': 'a,b\n' });
