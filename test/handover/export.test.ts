@@ -28,7 +28,11 @@ test('holds the task, the corrected report, the files and the history, and promp
     'wrong',
   ]);
   box.harn(['checkpoint', 'correct', capsule_id, '--next', 'Wire the flags']);
-  expect(box.tryHarn(['export'])).toEqual({ status: 0, stdout: 'Created AGENTS.md\n', stderr: '' });
+  expect(box.tryHarn(['export'])).toEqual({
+    status: 0,
+    stdout: 'Created AGENTS.md\n',
+    stderr: expect.stringMatching(/^Work: [^:]*session-a\n$/),
+  });
   const text = box.read('AGENTS.md');
   for (const fact of [
     'CTX-0001 (active): Retry logic',

@@ -4,6 +4,7 @@ import { block, table } from '#base/text/layout';
 import { applyAsOwn } from '#checkout/own-writes';
 import type { ExportRequest, PlannedExport } from '#handover/export/export';
 import { approveTargets } from '../apply-plan.ts';
+import { sayChosen } from '../chosen.ts';
 import { currentProject, type JsonOption, repeatableChoice, withExample } from '../options.ts';
 import { printResult, shownPath, warn } from '../output.ts';
 
@@ -34,13 +35,14 @@ export function registerExport(program: Command): void {
     .action(async (flags: ExportRequest & JsonOption) => {
       const project = await currentProject();
       const { planExport } = await import('../../handover/export/export.ts');
-      const { plan, files, warnings } = await planExport(project, flags);
+      const { plan, files, warnings, work } = await planExport(project, flags);
       await approveTargets(plan, project);
       applyAsOwn(project, plan);
       for (const warning of warnings) warn(warning);
       printResult(flags, { files }, () =>
         files.map(({ path, action }) => `${OUTCOMES[action]} ${shownPath(path)}`),
       );
+      sayChosen({ work }, flags, { isData: true });
     });
   withExample(command, 'harn export', `harn export --to ${ids[0]} --to ${ids[1]}`, 'harn export --remove');
   command.addHelpText('after', () =>

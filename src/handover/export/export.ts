@@ -19,6 +19,7 @@ import { isOfSubagent } from '#capsule/schema';
 import { settleAll } from '#recovery/settle';
 import { viewStream } from '#recovery/stream-view';
 import type { WorkView } from '#recovery/view';
+import type { PieceOfWork } from '#recovery/work/piece';
 import { exportBody } from '#views/markdown/export-body';
 import { HOW_TO_UPDATE, staleBecause } from '#views/staleness';
 import { checkpointAbandonedSessions } from '../abandoned.ts';
@@ -35,6 +36,7 @@ export interface PlannedExport {
   plan: Plan;
   files: { path: string; action: 'created' | 'updated' | 'unchanged' | 'removed' | 'no_block' }[];
   warnings: string[];
+  work?: PieceOfWork;
 }
 
 interface Target {
@@ -50,7 +52,7 @@ const MAX_CHECKPOINTS_READ = 200;
 export async function planExport(project: Project, request: ExportRequest): Promise<PlannedExport> {
   const targets = targetsOf(project, request);
   const planned: PlannedExport = { plan: new Plan(), files: [], warnings: [] };
-  const body = request.remove ? undefined : await currentBody(project, request, planned.warnings);
+  const body = request.remove ? undefined : await currentBody(project, request, planned);
   for (const target of targets) {
     const { file, convention } = target;
     const name = quoteName(projectPath(project.worktree, file));
@@ -68,10 +70,15 @@ export async function planExport(project: Project, request: ExportRequest): Prom
   return planned;
 }
 
-async function currentBody(project: Project, request: ExportRequest, warnings: string[]): Promise<string[]> {
+async function currentBody(
+  project: Project,
+  request: ExportRequest,
+  planned: PlannedExport,
+): Promise<string[]> {
   await checkpointAbandonedSessions(project, undefined);
   const view = await viewStream(project, { audience: 'git', withUserWords: request.includePrompts });
-  warnings.push(...view.warnings, ...stalenessWarnings(view));
+  planned.work = view.chosen;
+  planned.warnings.push(...view.warnings, ...stalenessWarnings(view));
   const all = listCheckpoints(project, { stream: view.stream, limit: MAX_CHECKPOINTS_READ });
   const found = all.filter(({ capsule }) => !isOfSubagent(capsule));
   const checkpoints = await settleAll(project, found.slice(0, MAX_CHECKPOINTS));

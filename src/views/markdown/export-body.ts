@@ -8,6 +8,7 @@ import { describeStatus } from '#checkout/drift';
 import type { Snapshot } from '#checkout/snapshot';
 import type { StreamView } from '#recovery/stream-view';
 import type { WorkView } from '#recovery/view';
+import type { Step } from '#session/dialogue/schema';
 import { hostName } from '#session/instance';
 import { currentReport, REPORT_FIELDS, type Work } from '#session/work';
 import { decisionsFor } from '#tasks/details';
@@ -108,13 +109,8 @@ function workSections(work: Work): Section[] {
   );
   const requests = work.requests
     .toReversed()
-    .flatMap(({ turn, status, text, steps = [] }) =>
-      [
-        text,
-        ...steps.map(({ kind, data, said }) =>
-          said && kind === 'answer' ? `${said} (asked: ${data})` : said,
-        ),
-      ]
+    .flatMap(({ turn, status, text, asked, steps = [] }) =>
+      [...steps.toReversed().map(saidIn), text && asked ? `${text} (the agent had said: ${asked})` : text]
         .filter(Boolean)
         .map((said) => `Turn ${turn} (${status.replace('_', ' ')}): ${said}`),
     );
@@ -125,6 +121,13 @@ function workSections(work: Work): Section[] {
     ['Already Done', capped(effectLines(work))],
     ["The User's Words (newest first)", [...pinLines(work), ...capped(requests)]],
   ];
+}
+
+/** The user's words in a step, with what they refer to. */
+function saidIn({ kind, data, said }: Step): string | undefined {
+  if (!said || !data) return said;
+  if (kind === 'answer') return `${said} (asked: ${data})`;
+  return `${said} (${kind === 'refusal' ? 'refusing a tool call' : "of the agent's plan"})`;
 }
 
 function changedFiles(saved: Snapshot): string[] {
