@@ -73,6 +73,8 @@ function addPrompt(instance: InstanceState, entry: EntryOf<'prompt'>, isMidTurn:
       if (latest?.status === 'open') endWithoutReply(instance, latest);
       if (latest && text && isRetyped(latest, text)) instance.requests.pop();
       if (text !== undefined) Object.assign(newRequest(instance, entry, text), asked && { asked });
+      // It stays the last on record, and must not pass for a turn that the user has only just stopped.
+      else if (latest) delete latest.stopped;
     }
     if (carriesOn || text === undefined) instance.turns++;
     talk.is_unrecorded = text === undefined;

@@ -44,7 +44,10 @@ export function requestOf({ requests, talk }: InstanceState, { turn }: Placed): 
 }
 
 export function addStep(instance: InstanceState, entry: Placed, body: Omit<Step, 'at'>): void {
-  const request = requestOf(instance, entry) ?? newRequest(instance, entry, '');
+  const known = requestOf(instance, entry);
+  // A prompt that was not recorded has been counted already.
+  if (!known && instance.talk.is_unrecorded) instance.turns--;
+  const request = known ?? newRequest(instance, entry, '');
   const step: Step = {
     at: entry.at,
     ...body,

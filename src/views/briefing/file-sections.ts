@@ -62,13 +62,15 @@ export function readSection(files: string[]): Fitter<Section> {
   };
 }
 
+export function renderMcpCall({ call, subject, result }: McpCall): string {
+  return `- ${oneLine(call)}${subject ? ` ${quoteInline(subject)}` : ''}${result ? `, which returned ${quoteInline(result)}` : ''}`;
+}
+
 export function mcpSection(calls: McpCall[], alreadyOmitted?: number): Fitter<Section> {
-  const render = ({ call, subject, result }: McpCall): string =>
-    `- ${oneLine(call)}${subject ? ` ${quoteInline(subject)}` : ''}${result ? `, which returned ${quoteInline(result)}` : ''}`;
   return listSection({
     heading: 'Already done through MCP tools',
     items: calls,
-    render,
+    render: renderMcpCall,
     noun: 'MCP call',
     alreadyOmitted,
   });

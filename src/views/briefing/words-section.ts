@@ -40,7 +40,7 @@ export function wordsSection(
   );
   const render = (request: Request): string =>
     renderExchange(request, isLatest(request) ? '' : turnName(request));
-  const latestHeading = latest?.stopped ? STOPPED : LATEST[latest?.status ?? 'open'];
+  const latestHeading = headingOf(latest);
   const overhead =
     sectionBytes(latestHeading) + (all.length > 1 ? SECTION_GAP_BYTES + byteLength(EARLIER) : 0);
   const fit = wordsFitter(requests, { cost: (request) => byteLength(render(request)) + 1, skip });
@@ -74,6 +74,14 @@ export function wordsSection(
       whole: fitted.whole,
     };
   };
+}
+
+function headingOf(latest: Request | undefined): string {
+  if (latest?.stopped) return STOPPED;
+  const isWordless = latest?.text === '' && !latest.steps?.some(({ kind, said }) => said || kind === 'paste');
+  return isWordless
+    ? `From turn ${latest.turn}, whose prompt is not recorded`
+    : LATEST[latest?.status ?? 'open'];
 }
 
 function asReminder(request: Request): Request {

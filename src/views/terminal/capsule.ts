@@ -7,6 +7,7 @@ import { hostName } from '#session/instance';
 import { REPORT_FIELDS, type Report } from '#session/work';
 import { renderCheck, renderEffect } from '../briefing/command-sections.ts';
 import { renderExchange, replyOutsideDialogue } from '../briefing/exchange.ts';
+import { renderMcpCall } from '../briefing/file-sections.ts';
 import { describeTaskEntry } from '../briefing/task-section.ts';
 import { describeUsage } from './usage.ts';
 
@@ -50,7 +51,9 @@ export function capsuleLines(capsule: Capsule): string[] {
       work.checklist.map(({ status, text }) => `${CHECKBOX[status]} ${oneLine(text)}`),
     ),
     ...proseBlock('Commands', commands),
+    ...proseBlock('MCP calls', (work.mcp_calls ?? []).map(renderMcpCall)),
     ...block('Touched files', work.touched_files.map(quoteName)),
+    ...block('Files read most', (work.read_files ?? []).map(quoteName)),
     ...block(
       'Changed files',
       table(repo.changed_files.map((file) => [fileKinds(repo, file), quoteName(file)])),

@@ -129,6 +129,9 @@ test('only the MCP calls that changed something are listed, with what identifies
   call('tracker__get_issue_comment', {}, '{"id":"OPS-2"}');
   call('playwright__browser_file_upload', {}, 'OPS-3');
   call('db__query', { sql: 'select 1' }, 'OPS-4');
+  call('tracker__create_issue', {}, 'Error: 422 Validation Failed');
+  call('chat__post_message', {}, '{"ok":false,"error":"channel_not_found"}');
+  session.tool('mcp__chat__post_message', {}, { isError: true, content: [{ type: 'text', text: 'No' }] });
   call('db__query', { sql: 'delete from tenants' }, '12 rows');
   call(
     'tracker__createIssue',
@@ -139,6 +142,7 @@ test('only the MCP calls that changed something are listed, with what identifies
     'MCP tools\n- db query "delete from tenants", which returned "12 rows"\n- tracker createIssue "Slow export", which returned "OPS-71 https://example.com/OPS-71"\n\n',
   );
   expect(box.harn(['recall', 'OPS-71'])).toContain('MCP call');
+  expect(session.harn(['checkpoint', 'show'])).toContain('tracker createIssue');
 });
 
 test("answers and feedback are the user's words to every privacy setting", () => {
@@ -194,4 +198,48 @@ test("a handoff has its own budget and the host's summary, unless the user set a
   expect(session.compact()).not.toContain('Move billing');
   box.write('.harnery.yaml', 'briefing: { max_bytes: 4000 }');
   expect(bytes(handoff())).toBeLessThanOrEqual(4001);
+});
+
+test('a turn whose prompt is not recorded does not pass for the latest request', () => {
+  const box = scratch();
+  box.write('.harnery.yaml', 'privacy: { record_prompts: false }');
+  const session = agent(box);
+  session.begin('Clean up');
+  refuse(session, 'rm notes.txt', 'the notes stay');
+  session.send('Interrupt');
+  session.begin('Write the docs');
+  const briefing = session.compact();
+  expect(briefing).toContain('From turn 1, whose prompt is not recorded\n| the user refused this call');
+  expect(briefing).not.toContain('Latest request');
+});
+
+test('an excluded file is not named by a refusal, a plan or an MCP call', () => {
+  const box = scratch();
+  box.write('.harnery.yaml', 'privacy: { exclude_paths: [data/clients/] }');
+  const session = agent(box);
+  const file = box.path('data/clients/acme corp.md');
+  session.begin('Clean up');
+  const tool_calls = ['Edit', 'edit'].map((tool_name) => ({
+    tool_name,
+    tool_input: { file_path: file },
+    tool_response: `${REFUSED}no`,
+  }));
+  session.send('PostToolBatch', { tool_calls });
+  session.tool('ExitPlanMode', { plan: '1. Tidy' }, { filePath: file });
+  session.tool('mcp__files__write_file', { path: file }, 'Written');
+  expect(session.compact()).toMatch(/agent tried: `Edit`.*1\. Tidy.*files write_file/s);
+  expect(box.storedText()).not.toContain('acme');
+});
+
+test('an export gives short words what they refer to, and says which work it chose', () => {
+  const box = scratch();
+  const session = agent(box);
+  session.begin('Export the rows');
+  session.reply('There are two ways.\n\n1. Stream them.\n2. Build a Blob.\n\nWhich do you want?');
+  session.begin('the second one');
+  refuse(session, 'rm notes.txt', 'not that');
+  expect(box.tryHarn(['export', '--include-prompts']).stderr).toContain('Work: "Export the rows');
+  expect(box.read('AGENTS.md')).toMatch(
+    /not that \(refusing a tool call\)\n.*the second one \(the agent had said:.*Blob/s,
+  );
 });
