@@ -6,6 +6,7 @@ import { quoteName } from '#base/text/quote';
 import { retireGeneration } from '#capsule/retired';
 import { isLive, listHeartbeats, readHeartbeat } from '#session/heartbeat';
 import { noteErasure, removeWitness } from '#session/loss';
+import { recordedStartingWith } from '#session/resolve';
 import { readEvents } from '#tasks/ledger/ledger';
 import { disinherit, findHeirs, legacyOf } from './heirs.ts';
 import { allStores, type Holdings, readHoldings, sharedCopies, sharedNames } from './holdings.ts';
@@ -60,9 +61,14 @@ export async function forgetSession(project: Project, sessionId: string): Promis
   let heirs = 0;
   for (const heir of findHeirs(legacy, others)) heirs += Number(await disinherit(store, heir, legacy));
   if (heirs === 0 && !hashes.has(hash)) {
+    const wholeIds = recordedStartingWith(project, sessionId).map(quoteName);
+    const advice =
+      wholeIds.length > 0
+        ? `Erasing takes the whole id: ${wholeIds.join(' or ')}`
+        : '`harn sessions --all --json` shows session ids.';
     throw new HarnError(
       'unknown_session',
-      `No session ${quoteName(sessionId)} is recorded here, so nothing was erased. \`harn checkpoint list --json\` and \`harn status\` show session ids.`,
+      `No session ${quoteName(sessionId)} is recorded here, so nothing was erased. ${advice}`,
     );
   }
   const sharedFiles = new Set(

@@ -40,7 +40,7 @@ export async function withAges(
       return aged({ state: 'changed', paths: named(project, found?.files.length ? found.files : recorded) });
     if (found?.emptied.length) return aged({ state: 'changed', paths: named(project, found.emptied) });
     if (!mark) return aged({ state: 'unknown' });
-    if (!isHere) return aged({ state: 'unknown', reason: 'it ran in another worktree' });
+    if (!isHere) return aged({ state: 'unknown', reason: 'it ran in another folder' });
     if (typeof changes === 'string') return aged({ state: 'unknown', reason: changes });
     if (hasClockSteppedBack(mark) || Date.parse(command.at) > Date.now() + 1000)
       return aged({ state: 'unknown', reason: 'the clock was set back' });

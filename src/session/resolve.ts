@@ -78,6 +78,13 @@ export function sessionsStartingWith(ids: string[], given: string): string[] {
     : [...new Set(ids)].filter((id) => id.toLowerCase().startsWith(prefix));
 }
 
+export function recordedStartingWith({ store }: Project, given: string): string[] {
+  const ids = sessionFolders(store).flatMap(
+    (files) => openJournalAt(store, files).state.identity?.session_id ?? [],
+  );
+  return sessionsStartingWith(ids, given);
+}
+
 function namedSession(project: Project, { session = '', adapter }: SessionChoice): ResolvedInstance {
   if (session === OPERATOR) return operatorInstance(project);
   if (session === '')
@@ -91,10 +98,7 @@ function namedSession(project: Project, { session = '', adapter }: SessionChoice
   }
   const adapterId = known ? known.adapter : (adapter ?? adapterFromCapsulesOrShell(project, session));
   if (adapterId === undefined) {
-    const ids = sessionFolders(project.store).flatMap(
-      (files) => openJournalAt(project.store, files).state.identity?.session_id ?? [],
-    );
-    const [whole, ...others] = sessionsStartingWith(ids, session);
+    const [whole, ...others] = recordedStartingWith(project, session);
     if (whole && whole !== session && others.length === 0) return namedSession(project, { session: whole });
     throw new HarnError(
       'unknown_session',

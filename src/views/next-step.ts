@@ -26,11 +26,16 @@ interface Situation {
 /** The one command that is most likely wanted now. */
 export function nextStep({ work, limitedHosts, recording, isStale }: Situation): NextStep {
   const isWaiting = work && !work.isLive && isUnfinished(work);
-  const other = recording.hosts.find((id) => findAdapter(id)?.launch && !limitedHosts.includes(id));
+  const other = recording.hosts.find(
+    (id) => findAdapter(id)?.launch && id !== work?.adapterId && !limitedHosts.includes(id),
+  );
   if (isWaiting && work.ending === 'limit' && other && !work.fromRepository)
     return { command: `harn handoff --to ${other}`, why: 'continues it in another host' };
   if (isWaiting) return { command: 'harn resume', why: 'picks it up, in any agent' };
-  if (recording.state === 'not_wired') return { command: 'harn init', why: 'starts recording' };
+  if (recording.state === 'not_wired') {
+    const earlier = work ? '' : ", and `harn resume` picks up earlier work from a host's own history";
+    return { command: 'harn init', why: `starts recording${earlier}` };
+  }
   if (recording.state === 'problem' || recording.state === 'not_seen')
     return { command: 'harn doctor', why: 'checks that the hooks run' };
   if (work?.isLive) return { command: 'harn brief', why: 'prints what the agent would be told' };

@@ -146,3 +146,11 @@ test.runIf(process.platform === 'linux')('on a terminal --all asks first, unless
   expect(onTerminal('--yes', '').status).toBe(0);
   expect(box.exists('.harnery')).toBe(false);
 });
+
+test('the start of an id erases nothing, and the error gives the whole of it', () => {
+  const box = scratch();
+  agent(box, 'claude-code', '0b8f6c1e-52d4').prompt('Add retries');
+  const { status, stderr } = box.tryHarn(['forget', '--session', '0b8f6c1e']);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('whole id: 0b8f6c1e-52d4')]);
+  expect(box.storedText()).toContain('Add retries');
+});

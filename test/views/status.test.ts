@@ -178,3 +178,19 @@ test.each([
     expect(box.json(['status']).limits).toEqual([]);
   },
 );
+
+test('work that a limit stopped is never handed to its own host as another one', () => {
+  const box = scratch();
+  const session = agent(box);
+  session.prompt('Add retries');
+  session.hitLimit();
+  session.end();
+  const later = agent(box, 'claude-code', 'later');
+  later.prompt('What is a monad?');
+  later.reply();
+  later.end();
+  expect(box.json(['status'])).toMatchObject({
+    work: { title: 'Add retries' },
+    next: { command: 'harn resume' },
+  });
+});

@@ -71,6 +71,12 @@ test.each([
   ['gh api -X POST repos/o/r/issues/1/labels', 0, '', 'sent POST repos/o/r/issues/1/labels'],
   ['gh api repos/o/r/issues -f title=x', 0, '', 'sent POST repos/o/r/issues'],
   [
+    'gh api repos/o/r/pulls -f title=x',
+    0,
+    '{"html_url":"https://github.com/o/r/pull/12"}',
+    'sent POST repos/o/r/pulls (#12)',
+  ],
+  [
     `gh api graphql -f query='mutation { resolveThread(id: 1) { id } }'`,
     0,
     '',

@@ -118,7 +118,9 @@ function methodOf(args: string[]): string | undefined {
 
 /** "Sent" is all that is known: a client exits 0 whatever the server answered. */
 function request({ output }: Act, method: string, target: string): Deed {
-  const what = `${method} ${quoteName(clip(target, MAX_TARGET_BYTES))}`;
+  const opens = method === 'POST' && /\/(?:issues|pulls)$/.test(target);
+  const number = opens && /https:\/\/[^\s"]{1,200}\/(?:issues|pulls?)\/(\d+)/.exec(output())?.[1];
+  const what = `${method} ${quoteName(clip(target, MAX_TARGET_BYTES))}${number ? ` (#${number})` : ''}`;
   const refusal = /^(?:curl: \(\d+\)|gh: |HTTP\/[\d.]+ [45]\d\d)/m;
   const isOwnMachine = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|:\d)/.test(target);
   const shown = shownBy(output(), /"(?:html_url|created_at)": ?"|^https:\S+$|^HTTP\/[\d.]+ 2\d\d/m, refusal);
