@@ -113,7 +113,10 @@ function addReply(instance: InstanceState, entry: EntryOf<'reply'>): void {
   // Without prompts there are no exchanges, and the last reply stands alone.
   if (request && entry.text) {
     if (onTheWay) addStep(instance, entry, onTheWay);
-    addStep(instance, entry, { kind: 'reply', data: gistOf(entry.text, KEPT_BYTES.reply) });
+    const data = gistOf(entry.text, KEPT_BYTES.reply);
+    const last = request.steps?.at(-1);
+    const isRepeat = request.status === 'ended' && last?.kind === 'reply' && last.data === data;
+    if (!isRepeat) addStep(instance, entry, { kind: 'reply', data });
   }
   if (entry.text) {
     instance.turn_summary = clipMiddle(entry.text, KEPT_BYTES.summary);
