@@ -8,7 +8,7 @@ import { Scratch } from '../../support/scratch.ts';
 import { grade, padded, readSessions } from './corpus.ts';
 import { eventsOf } from './events.ts';
 
-const PARTS = ['tuning', 'held-out', 'dialogues'];
+const PARTS = ['tuning', 'held-out', 'dialogues', 'unseen'];
 const LONG_SESSION = 900;
 const COLUMNS = ['part', 'turns', 'sessions', 'bytes quoted', 'kept', 'newest first', 'violations'];
 
