@@ -42,7 +42,7 @@ function expectTwelveFacts(request, lastReply) {
   expect(briefing).toContain('- done: "Write backoff helper"');
   expect(briefing).toContain('Files you edited (2): src/backoff.ts, src/client.ts');
   expect(briefing).toMatch(/`sh test\.sh`.*\n {2}\| client\.test\.ts: expected 3 attempts, got 4/);
-  expect(briefing).toContain(`| ${lastReply}`);
+  expect(briefing).toContain(`| agent: ${lastReply}`);
   expect(briefing).toContain('Checkout: feat/retry at');
   expect(briefing).toContain('attempts.txt (untracked)');
   expect(briefing).toMatch(
@@ -158,7 +158,7 @@ test('Codex is briefed on resume after compacting and quitting, and still trusts
   const { hooks, warnings } = await again.listHooks();
   await again.close();
   expect(warnings).toEqual([]);
-  expect(hooks.map((hook) => hook.trustStatus)).toEqual(Array(8).fill('trusted'));
+  expect(hooks.map((hook) => hook.trustStatus)).toEqual(Array(11).fill('trusted'));
 });
 
 test.each(REAL_HOSTS)(
