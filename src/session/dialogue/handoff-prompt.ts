@@ -2,7 +2,7 @@ const CLOSING =
   'harn: end of the handoff. The user has handed this work to you: if any is unfinished, continue from where it stands.';
 /** A briefing has more lines. A single one that goes on after the id is somebody talking about a checkpoint. */
 const OPENING =
-  /(?:^|(?<=<pasted_content[^<>]{0,200}>))[ \t]*harn: (?:checkpoint ([0-9A-Z]{26})(?:$(?![\s\S])|, .*[\r\n]|\b.*[\r\n])|(?:work state saved|degraded recovery) .*[\r\n])/m;
+  /(?:^|(?<=<pasted_content[^<>]{0,200}>))[ \t]*harn: (?:checkpoint ([0-9A-Z]{26})(?:$(?![\s\S])|, .*[\r\n]|\b.*[\r\n])|(?:work state (?:saved|so far)|degraded recovery) .*[\r\n])/m;
 /** The quotations, list items and counts that a briefing's sections consist of, each under a heading. */
 const SECTION_LINE =
   /^\s*(?:[>|-](?: |$)|(?:Also uncommitted|Checkout|Left out|Task|Files [\w ]+)\b[^:]*: |harn: )/;

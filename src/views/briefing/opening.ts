@@ -25,7 +25,10 @@ function originOf({
     const saved =
       checkpoint && `checkpoint ${checkpoint.capsule.generation}, ${ago(checkpoint.capsule.created_at)}`;
     const faults = [...new Set([problem, loss])].filter(Boolean).join('; ');
-    if (!faults) return `work state saved before compaction (${saved ?? 'no checkpoint yet'}).`;
+    if (!faults)
+      return saved
+        ? `work state saved before compaction (${saved}).`
+        : 'work state so far (no checkpoint yet).';
     const sources = saved
       ? `the journal and ${problem ? 'an older' : 'its last'} checkpoint (${saved})`
       : 'the journal';

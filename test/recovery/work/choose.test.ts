@@ -89,6 +89,7 @@ test('resume never picks its caller, gives the same answer twice, and leaves a b
   expect(box.tryHarn(['resume', 'login']).stderr).toContain('no session inherited');
   expect([taken(), taken(), taken('retries')]).toEqual(['retry', 'retry', 'retry']);
   expect(caller.harn(['brief'])).not.toContain('login page');
+  expect(caller.harn(['brief'])).toMatch(/^harn: work state so far/);
 });
 
 test('resume takes words from a title or the content, and an id only as an id', () => {
