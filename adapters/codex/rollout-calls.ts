@@ -1,3 +1,4 @@
+import { shellQuote } from '#base/text/quote';
 import type { EventDetail } from '../events.ts';
 import { type Fields, fields, integer, list, parseFields, text } from '../payload.ts';
 import type { AsHook } from '../transcripts/contract.ts';
@@ -130,8 +131,7 @@ function commandLine(command: unknown): string {
   if (typeof command === 'string') return command;
   const words = list(command).filter((word) => typeof word === 'string');
   if (words.length > 2 && /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '')) return words.at(-1) ?? '';
-  const quoted = (word: string): string =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word));
   return words.map(quoted).join(' ');
 }
 

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { errorCode, HarnError } from '#base/errors';
+import { withTemporaryFolder } from '#base/temporary-folder';
 import { fields, identifier, list, parseFields, text } from '../payload.ts';
 import type { Found, Search, TranscriptReader } from '../transcripts/contract.ts';
 import { innerObjects } from '../transcripts/document.ts';
@@ -32,8 +33,7 @@ async function find({ folders: [root = '.'], home, env, since }: Search): Promis
   const databases = [...namesIn(data).filter((name) => DATABASE.test(name)), env.OPENCODE_DB ?? ''];
   // Starting the host takes a second, and would make it create a database.
   if (!databases.some((name) => (modifiedAt(path.resolve(data, name)) ?? 0) > since)) return [];
-  const folder = mkdtempSync(path.join(tmpdir(), 'harn-'));
-  try {
+  return withTemporaryFolder('harn-', async (folder) => {
     const file = path.join(folder, 'list.json');
     await run(
       ['session', 'list', '--format', 'json', '--max-count', String(MAX_LISTED)],
@@ -42,9 +42,7 @@ async function find({ folders: [root = '.'], home, env, since }: Search): Promis
       LIST_MS,
     );
     return sessionsIn(readFileSync(file, 'utf8').trim() || '[]');
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 function sessionsIn(json: string): Found[] {

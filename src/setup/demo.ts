@@ -1,25 +1,22 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { loadHosts } from '#adapters/index';
 import type { Fields } from '#adapters/payload';
 import { HarnError } from '#base/errors';
 import { findOnPath } from '#base/installation';
+import { withTemporaryFolder } from '#base/temporary-folder';
 import { hookCommand } from './hook-command.ts';
 
 /** Plays a short session through the real hooks in a scratch repository, and gives the briefing that they inject. */
 export async function playDemo(narrate: (step: string) => void): Promise<string> {
   if (!findOnPath('git'))
     throw new HarnError('demo_failed', 'The demo needs Git, and there is no git on PATH. Install it.');
-  const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'harn-demo-')));
-  try {
+  return withTemporaryFolder('harn-demo-', (scratch) => {
     const repository = path.join(scratch, 'http-client');
     mkdirSync(repository);
-    return await play(repository, scratch, narrate);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    return play(repository, scratch, narrate);
+  });
 }
 
 async function play(cwd: string, home: string, narrate: (step: string) => void): Promise<string> {

@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Adapter } from '#adapters/adapter';
 import { ADAPTERS } from '#adapters/index';
@@ -9,6 +7,7 @@ import { worktreesOfStore } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { homeDirectory } from '#base/settings/home';
 import { sessionFiles } from '#base/store/layout';
+import { withTemporaryFolder } from '#base/temporary-folder';
 import { MINUTE_MS } from '#base/text/format';
 import { readHeartbeat } from '#session/heartbeat';
 import { instancesInEnvironment } from '#session/instance';
@@ -97,14 +96,11 @@ export async function withTranscript<T>(
 ): Promise<T> {
   const { adapter, reader, file, cwd } = session;
   if (file !== undefined) return use({ adapter, reader, file, cwd });
-  if (!reader.export)
-    throw new HarnError('no_transcript', `${adapter.label} has no transcript of this session.`);
-  const folder = mkdtempSync(path.join(tmpdir(), 'harn-'));
-  try {
+  const exportTo = reader.export;
+  if (!exportTo) throw new HarnError('no_transcript', `${adapter.label} has no transcript of this session.`);
+  return withTemporaryFolder('harn-', async (folder) => {
     const target = path.join(folder, 'export.json');
-    await reader.export(session, target);
-    return await use({ adapter, reader, file: target, cwd });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    await exportTo(session, target);
+    return use({ adapter, reader, file: target, cwd });
+  });
 }

@@ -67,7 +67,7 @@ export async function glanceAt(
     ...unread(project, session),
     ...summary,
     ...{ stream: own, worktree, workedAt: new Date(endedAt).toISOString(), order: endedAt, isUnread: false },
-    // Without its prompts, or its middle, it is not known to be slight.
+    // A session whose prompts or middle were not read is not known to be trivial.
     isTrivial: summary.isTrivial && isWhole && project.settings.privacy.record_prompts,
     hasMoreFiles: !isWhole,
     content: () => [summary.content(), ...replies].join('\n'),

@@ -103,7 +103,7 @@ async function importTranscript(
   const { length: requests } = gathered.lines.filter(
     ({ startsTurn, turnId }) => startsTurn && !gathered.withdrawnTurns.has(turnId),
   );
-  // Folding the journal needs the room.
+  // The lines are let go first, since folding the journal needs the memory.
   gathered.lines = [];
   let checkpoint = latestCapsule(store, instance).stored;
   if (changes > 0 || !checkpoint) {

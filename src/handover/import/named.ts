@@ -4,10 +4,10 @@ import { jsonLines } from '#adapters/transcripts/lines';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { quoteName } from '#base/text/quote';
+import { sessionsStartingWith } from '#session/resolve';
 import { Reading } from '#session/transcript/reading';
 import { findNative, type NativeSession, type ReadableHost, readableHosts, type Warn } from './find.ts';
 
-const MIN_PREFIX_LENGTH = 4;
 const MAX_NAMED = 10;
 /** A host shows itself within this many records. */
 const FIRST_RECORDS = 50;
@@ -19,15 +19,16 @@ export async function sessionWithId(
   warn: Warn,
 ): Promise<NativeSession | undefined> {
   const sessions = await findNative(project, warn);
-  const starts = ({ sessionId }: NativeSession): boolean =>
-    id.length >= MIN_PREFIX_LENGTH && sessionId.toLowerCase().startsWith(id.toLowerCase());
-  const [only, ...others] = sessions.filter(starts);
-  const exact = sessions.find(({ sessionId }) => sessionId === id);
-  if (exact || !only || others.every(({ sessionId }) => sessionId === only.sessionId)) return exact ?? only;
-  const rows = [only, ...others].slice(0, MAX_NAMED).map(({ sessionId }) => `  ${quoteName(sessionId)}`);
+  const ids = sessionsStartingWith(
+    sessions.map(({ sessionId }) => sessionId),
+    id,
+  );
+  const matches = sessions.filter(({ sessionId }) => ids.includes(sessionId));
+  if (ids.length <= 1) return matches[0];
+  const rows = matches.slice(0, MAX_NAMED).map(({ sessionId }) => `  ${quoteName(sessionId)}`);
   throw new HarnError(
     'ambiguous_session',
-    [`${others.length + 1} sessions have an id that starts so. Give more of it:`, ...rows].join('\n'),
+    [`${matches.length} sessions have an id that starts so. Give more of it:`, ...rows].join('\n'),
   );
 }
 

@@ -46,7 +46,7 @@ export async function nativeWithId(
   const session = await sessionWithId(project, id, warn);
   if (!session || !isUnrecorded(project, session)) return undefined;
   const { file } = session;
-  // An export is not made twice, and the import says what is wrong with a session that shows nothing.
+  // A session with no file is left unread, so that only the import exports it. The import also explains an empty one.
   const seen = file && (await glanceAt(project, session, { ...session, file }, await currentStream(project)));
   return seen || unread(project, session);
 }

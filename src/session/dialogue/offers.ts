@@ -88,7 +88,7 @@ function addTyped(
     for (const group of decisionsOf(excerpt).reverse()) add(DECISION, () => group);
   for (const [rank, pick] of sentences.sort((a, b) => likeness(b) - likeness(a)).entries()) {
     const [part, place] = pick;
-    // What goes on for long is a document, not something said.
+    // A message of very many sentences is probably a document, so its lower-ranked ones count for less.
     const crowding = CROWDED * Math.log(Math.max(1, rank / TYPED_SENTENCES)) * 2;
     if (likeness(pick) > 0) add(MAYBE_RULE + likeness(pick) + crowding, () => asRule(pick));
     // Of a log, the end says most.

@@ -61,7 +61,7 @@ function trim(requests: Request[], maxBytes: number, cost: Cost): Request[] | un
     const words = wordsOf(request);
     const [form] =
       lengthOf(words) > LONG_LENGTH ? selectWords([words], { maxBytes: LONG_TO_BYTES, cost }) : [words];
-    // Stopping at the first that does not fit keeps no lighter exchange without the heavier one that may reverse it.
+    // Stop at the first that does not fit, or a lighter exchange could be kept without the heavier one that reverses it.
     if (form && !keep(request, form, limit)) break;
   }
   const shown = newestFirst.filter((request) => kept.has(request));

@@ -19,7 +19,7 @@ export function addEdit(instance: InstanceState, edit: Edit): void {
 
 export function addRun(instance: InstanceState, { evidence, at, turn }: EntryOf<'command'>): void {
   const { id, known } = instance.talk.order;
-  // One that outlived its turn ran beside later work, so its mark is not of the tree that it checked.
+  // A command that outlived its turn ran beside later work, so its mark is not of the tree that it checked.
   const isLate = turn !== undefined && turn !== id && known.includes(turn);
   for (const { mark, ...rest } of evidence)
     addCommand(instance, { ...rest, at, ...(mark && !isLate && { mark }) });

@@ -102,7 +102,7 @@ function endSilence(order: TurnOrder): string | undefined {
 function takeScheduled(order: TurnOrder, prompt: string | undefined): boolean {
   const start = prompt?.slice(0, SCHEDULED_LENGTH) ?? '';
   const isScheduled = order.scheduled.includes(start) || (order.listed?.includes(start) ?? false);
-  // One that recurs is on the host's list by now. After one that does not, the same words are the user's again.
+  // A recurring prompt is on the host's list by now. Once a one-off has fired, the same words are the user's again.
   if (isScheduled && order.listed) order.scheduled = order.scheduled.filter((text) => text !== start);
   return isScheduled;
 }

@@ -38,7 +38,7 @@ export class Gathered {
     this.time = event.time ?? this.time;
     this.hasRequest ||= isRequest(event);
     if (detail.type === 'compacted') {
-      // Its entry would count as a compaction that hooks failed to prepare for.
+      // Only the summary is kept: a `compacted` entry would count as a compaction that hooks failed to prepare for.
       if (!event.agentId && detail.summary)
         this.summary = { text: detail.summary, at: new Date(this.time).toISOString() };
     } else if (detail.type === 'withdrawn') {

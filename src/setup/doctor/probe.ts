@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import type { WiredEvent } from '#adapters/events';
@@ -10,6 +9,7 @@ import { isInsideProject } from '#base/project/locate';
 import type { Project } from '#base/project/project';
 import { LAYOUT, seenFile, sessionFiles } from '#base/store/layout';
 import { Store } from '#base/store/store';
+import { withTemporaryFolder } from '#base/temporary-folder';
 import { clip } from '#base/text/clip';
 import { oneLine } from '#base/text/quote';
 import { limitsOf } from '#runner/limits';
@@ -32,8 +32,7 @@ export async function probeHooks(
   host: Host,
   hooks: Pick<InstalledHook, 'event' | 'command'>[],
 ): Promise<ProbeFailure[]> {
-  const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'harn-doctor-')));
-  try {
+  return withTemporaryFolder('harn-doctor-', async (home) => {
     const cwd = makeRepository(path.join(home, 'repository'));
     // Where the pinned Node is gone, the command takes the one on PATH, which must not be the project's.
     const isSafe = (directory: string): boolean =>
@@ -48,9 +47,7 @@ export async function probeHooks(
       if (reason) failures.push({ event: event.name, reason: clip(oneLine(reason), 300) });
     }
     return failures;
-  } finally {
-    rmSync(home, { recursive: true, force: true });
-  }
+  });
 }
 
 async function probe(
