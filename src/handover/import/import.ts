@@ -9,6 +9,8 @@ import { markResumed } from '#capsule/stream-index';
 import { saveSummary } from '#capsule/summary';
 import { isSessionTracked } from '#checkout/tracked';
 import { stamped } from '#session/journal/append';
+import { openJournal } from '#session/journal/journal';
+import { hasUnsavedWork } from '#session/journal/state';
 import { completeJournal } from '#session/transcript/complete';
 import { Gathered } from '#session/transcript/gather';
 import { updateNote } from '#session/transcript/note';
@@ -106,7 +108,8 @@ async function importTranscript(
   // The lines are let go first, since folding the journal needs the memory.
   gathered.lines = [];
   let checkpoint = latestCapsule(store, instance).stored;
-  if (changes > 0 || !checkpoint) {
+  // An earlier import may have been killed between writing the journal and the checkpoint.
+  if (changes > 0 || !checkpoint || hasUnsavedWork(openJournal(store, sessionId).state.main)) {
     const stream = await streamAtEnd(project, {
       worktree,
       endedAt,

@@ -152,6 +152,21 @@ test('two imports at once record the session once', async () => {
   expect(fs.readFileSync(box.path(journal), 'utf8').match(/"type":"prompt"/g)).toHaveLength(1);
 });
 
+test('an import that died before its checkpoint is finished by the next', () => {
+  const box = scratch();
+  const log = stuck(box, 1, 'Add retries');
+  box.harn(['import', log.file]);
+  log.prompt('Add jitter').reply('Done.').save();
+  box.harn(['import', log.file]);
+  for (const file of box.files('.harnery/context')) {
+    if (/000002|state\.json/.test(file)) fs.rmSync(box.path(file));
+    if (file.endsWith('journal.jsonl'))
+      box.write(file, box.read(file).replace(/.*"type":"checkpoint".*\s*$/, ''));
+  }
+  box.harn(['import', log.file]);
+  expect(box.capsules().at(-1).work.current_request).toBe('Add jitter');
+});
+
 test('a long import shows its progress on a terminal, and keeps the end of an endless output', () => {
   const box = scratch();
   const output = `${'a test that passed\n'.repeat(300_000)}Error: expected 3 attempts, got 4`;
