@@ -5,18 +5,15 @@ import { ADAPTERS } from '#adapters/index';
 import { HarnError } from '#base/errors';
 import type { Project } from '#base/project/project';
 import { inThousands } from '#base/text/format';
-import { stamped } from '#session/journal/append';
-import { openJournal } from '#session/journal/journal';
+import { appendToJournal } from '#session/journal/append';
+import { glanceAtSession, type Sample } from '#session/journal/glance';
 import { recordedUsage } from '#session/record/record';
-import type { Usage } from '#session/work';
 import { isDisabled } from './arguments.ts';
 import { type RunLog, runSafely } from './boundary.ts';
 import { openHookProject } from './hook-project.ts';
 import { limitsOf, subprocessMs } from './limits.ts';
 import { readPayload } from './stdin.ts';
 import { checkpointUnderPressure, crossesPressure } from './usage.ts';
-
-type Sample = Pick<Usage, 'used_tokens' | 'window_tokens' | 'used_percent'>;
 
 /** Records the host's usage sample and prints it with the phase. Like a hook, it always exits 0. */
 export async function runStatusLine(scope: Scope): Promise<void> {
@@ -61,25 +58,24 @@ async function recordAndGetPhase(
   const { sessionId, usage, model } = status;
 
   const instance = { sessionId, adapterId: adapter };
-  const journal = openJournal(store, sessionId);
-  if (!usage || isSameSample(recordedUsage(project, usage), journal.state.main.usage)) {
+  const { phase, sample, isEmpty } = await glanceAtSession(store, sessionId);
+  if (!usage || isSameSample(recordedUsage(project, usage), sample)) {
     log.explain('no new sample');
-    return journal.state.main.lifecycle.phase;
+    return phase;
   }
-  if (!journal.state.identity)
-    journal.append(stamped({}, { type: 'identity', session_id: sessionId, adapter, worktree, model }));
   // The host ends a status line when the next is due, and a crossing is claimed only once.
   process.on('SIGTERM', () => undefined);
-  journal.append(stamped({}, { type: 'usage', usage: recordedUsage(project, usage) }));
-  if (crossesPressure(project, instance, usage))
-    await log.attempt(() => checkpointUnderPressure({ project, instance, explain: log.explain }));
-  journal.catchUp();
-  await journal.saveIfBehind();
-  return journal.state.main.lifecycle.phase;
+  await appendToJournal(store, instance, [
+    ...(isEmpty ? [{ type: 'identity', session_id: sessionId, adapter, worktree, model } as const] : []),
+    { type: 'usage', usage: recordedUsage(project, usage) },
+  ]);
+  if (!crossesPressure(project, instance, usage)) return phase;
+  await log.attempt(() => checkpointUnderPressure({ project, instance, explain: log.explain }));
+  return (await glanceAtSession(store, sessionId)).phase;
 }
 
 /** Folding fills in what a sample leaves out, so only the figures that it gives are compared. */
-function isSameSample(sample: Sample, last: Sample | null): boolean {
+function isSameSample(sample: Sample, last: Sample | undefined): boolean {
   return (['used_tokens', 'window_tokens', 'used_percent'] as const).every(
     (figure) => sample[figure] === undefined || sample[figure] === last?.[figure],
   );
