@@ -92,6 +92,7 @@ export function withoutCodeCache(job) {
   const [dist, copy] = [`${PACKAGE_ROOT}/dist`, job.box.path('../uncached/dist')];
   fs.cpSync(dist, copy, { recursive: true, filter: (file) => file !== `${dist}/cache` });
   fs.writeFileSync(`${copy}/cache`, '');
+  job.box.write(`${job.box.home}/.local/share/harn/cache`, '');
   return { ...job, args: job.args.map((argument) => argument.replace(dist, copy)) };
 }
 

@@ -76,9 +76,7 @@ function reportHeir(
 ): void {
   if (!checkpoint && !task) return;
   if (!heir)
-    warn(
-      `no session inherited this work. ${ambiguity ?? 'To give it to the one that is open here, name that with --session.'}`,
-    );
+    warn(`no session inherited this work. ${ambiguity ?? 'To give it to one, name that with --session.'}`);
   else if (flags.startSession) {
     if (!flags.json)
       print(

@@ -80,6 +80,7 @@ test('a pin goes to the only live session however new, a report to the work, and
 test('resume never picks its caller, gives the same answer twice, and leaves a busy session alone', () => {
   const box = scratch();
   const caller = started(box, 'caller', 'Carry on with the retries');
+  expect(caller.harn(['brief'])).toMatch(/^harn: work state so far/);
   caller.compact();
   const taken = (...words) =>
     JSON.parse(caller.harn(['resume', ...words, '--json'])).latestCheckpoint?.sessionId;
@@ -89,7 +90,6 @@ test('resume never picks its caller, gives the same answer twice, and leaves a b
   expect(box.tryHarn(['resume', 'login']).stderr).toContain('no session inherited');
   expect([taken(), taken(), taken('retries')]).toEqual(['retry', 'retry', 'retry']);
   expect(caller.harn(['brief'])).not.toContain('login page');
-  expect(caller.harn(['brief'])).toMatch(/^harn: work state so far/);
 });
 
 test('resume takes words from a title or the content, and an id only as an id', () => {
