@@ -29,7 +29,7 @@ export function currentWork(instance: InstanceState, pins: Pin[]): Work {
     earlier_reports,
     failure: instance.failure?.cause ?? null,
     last_active_at,
-  };
+  } satisfies Record<keyof Work, unknown>;
 }
 
 function withNarration(instance: InstanceState): Request[] {
