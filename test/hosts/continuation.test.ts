@@ -1,7 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../support/index.ts';
 import { REAL_HOSTS, realClaudeCode, realCodex } from './support/index.ts';
-import { expectOfferThenBody, FAILURE, GOAL, someWork, takeOver } from './support/taking-over.ts';
+import {
+  expectOfferThenBody,
+  FAILURE,
+  GOAL,
+  someWork,
+  takeOver,
+  workUntilKilled,
+} from './support/taking-over.ts';
 
 const REQUEST = 'Now wire the retry settings into the CLI flags';
 
@@ -31,13 +38,7 @@ describe.each(REAL_HOSTS)('%s', (_, realHost) => {
     const box = scratch();
     const host = await realHost(box);
     wire(box, host);
-    const started = host.startOneShot(GOAL);
-    const kill = () => {
-      started.kill();
-      return host.say('Nobody hears this.');
-    };
-    host.model.script(...someWork(host), { from: kill });
-    await started.done;
+    await workUntilKilled(host);
     expect(box.capsules()).toEqual([]);
     expectOfferThenBody(await takeOver(host), host.id);
   });

@@ -4,7 +4,14 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { agent, CLI, PACKAGE_ROOT, scratch } from '../support/index.ts';
 import { briefingsIn, OTHER_HOSTS, realClaudeCode, realCopilot, realOpenCode } from './support/index.ts';
-import { expectOfferThenBody, FAILURE, GOAL, someWork, takeOver } from './support/taking-over.ts';
+import {
+  expectOfferThenBody,
+  FAILURE,
+  GOAL,
+  someWork,
+  takeOver,
+  workUntilKilled,
+} from './support/taking-over.ts';
 import { openTerminal } from './support/terminal.ts';
 
 const RULE = 'vendor/ is generated, hands off';
@@ -88,13 +95,7 @@ describe.each(OTHER_HOSTS)('%s', (_, realHost) => {
 
   test('when it is killed, the next session is offered its work', async () => {
     const { box, host, claude } = await wired(realHost);
-    const started = host.startOneShot(GOAL);
-    const kill = () => {
-      started.kill();
-      return host.say('Nobody hears this.');
-    };
-    host.model.script(...someWork(host), { from: kill });
-    await started.done;
+    await workUntilKilled(host);
     expect(box.capsules()).toEqual([]);
     expectOfferThenBody(await takeOver(claude), host.id);
   });

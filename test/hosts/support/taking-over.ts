@@ -6,6 +6,17 @@ const OFFER = /harn: earlier work here has a checkpoint: .*`(harn resume \w{26})
 
 export const someWork = (host) => [host.create('src/backoff.ts', 'backoff'), host.shell('sh test.sh')];
 
+/** Has the host do some work, and kills it as it asks the model for more. */
+export async function workUntilKilled(host) {
+  const started = host.startOneShot(GOAL);
+  const kill = () => {
+    started.kill();
+    return host.say('Nobody hears this.');
+  };
+  host.model.script(...someWork(host), { from: kill });
+  await started.done;
+}
+
 /** Has the agent run the command that it was offered. Gives its requests before and after. */
 export async function takeOver(host, send = (prompt) => host.startOneShot(prompt).done) {
   const earlier = host.model.turns().length;
