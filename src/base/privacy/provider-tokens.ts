@@ -1,4 +1,4 @@
-import type { Span } from './spans.ts';
+import { holdsAny, type Span } from './spans.ts';
 
 const run = (characters: string, atLeast: number): string => `[${characters}]{${atLeast}}[${characters}]*`;
 const ALPHANUMERIC = 'A-Za-z0-9';
@@ -45,6 +45,14 @@ const AT_WORD_START: readonly Format[] = [
   ['eyJ', `(?:[${URL_SAFE}]{8,200}\\.${run('\\w.-', 8)}(?<!\\.)|${run('\\w.-', 200)})`],
 ];
 
+const FORMATS = [ANYWHERE, AT_WORD_START].flatMap((formats) =>
+  formats.map(([prefixes, rest]) => ({
+    prefixes: prefixes.split(' '),
+    rest,
+    mayBeGlued: formats === ANYWHERE,
+  })),
+);
+
 /** Known by their outline alone: Telegram, Discord, Mailchimp and stream keys. The first part must occur. */
 const OUTLINES: readonly [RegExp, RegExp][] = [
   [/:AA/, /\b\d{8,10}:AA[\w-]{30,100}/g],
@@ -66,16 +74,14 @@ export function* findProviderTokens(text: string): Iterable<Span> {
     if (hint.test(text))
       for (const match of text.matchAll(outline)) yield [match.index, match.index + match[0].length];
   }
-  for (const formats of [ANYWHERE, AT_WORD_START]) {
-    for (const [prefixes, rest] of formats) {
-      const present = prefixes.split(' ').filter((prefix) => text.includes(prefix));
-      if (present.length === 0) continue;
-      const prefix = `(?:${present.join('|').replaceAll('.', '\\.')})`;
-      const start = formats === ANYWHERE ? prefix : `${prefix}(?<=${WORD_START}${prefix})`;
-      for (const match of text.matchAll(new RegExp(start + rest, 'g'))) {
-        // Documentation shows a format with a run of x's or zeros.
-        if (!/^.{0,14}[xX0_-]{16,200}$/.test(match[0])) yield [match.index, match.index + match[0].length];
-      }
+  for (const { prefixes, rest, mayBeGlued } of FORMATS) {
+    if (!holdsAny(text, prefixes)) continue;
+    const present = prefixes.filter((prefix) => text.includes(prefix));
+    const prefix = `(?:${present.join('|').replaceAll('.', '\\.')})`;
+    const start = mayBeGlued ? prefix : `${prefix}(?<=${WORD_START}${prefix})`;
+    for (const match of text.matchAll(new RegExp(start + rest, 'g'))) {
+      // Documentation shows a format with a run of x's or zeros.
+      if (!/^.{0,14}[xX0_-]{16,200}$/.test(match[0])) yield [match.index, match.index + match[0].length];
     }
   }
 }

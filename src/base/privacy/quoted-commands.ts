@@ -7,6 +7,7 @@ const WORD =
 const ECHOED =
   /\b(?:echo|printf)(?: -[neE]{1,2}| ["']%s(?:\\n)?["'])? (?:"([^"\n]{1,500})"|'([^'\n]{1,500})'|([^\s|]{1,500})) ?(?:\\\r?\n\s{0,40})?\|(?=([^\n|;&]{1,300}))/g;
 const HERE_STRING = /<<< ?(?:"([^"\n]{1,500})"|'([^'\n]{1,500})'|(\S{1,500}))/g;
+const NAME = /[\w-]+/g;
 const MAX_WORDS = 100;
 
 /**
@@ -15,11 +16,10 @@ const MAX_WORDS = 100;
  */
 export function* findQuotedCommands(text: string, lower: string): Iterable<Span> {
   let readTo = 0;
-  const known = new Map<string, boolean>();
-  for (const { 0: name, index } of text.matchAll(/[\w-]+/g)) {
-    if (index < readTo || name.length > 24) continue;
-    if (!known.has(name)) known.set(name, isProgram(name.toLowerCase()));
-    if (!known.get(name)) continue;
+  // Few texts name such a program, and a list of words is much cheaper than a match for each.
+  const names = lower.match(NAME)?.some(isProgram) ? text.matchAll(NAME) : [];
+  for (const { 0: name, index } of names) {
+    if (index < readTo || !isProgram(name.toLowerCase())) continue;
     const end =
       index +
       name.length +

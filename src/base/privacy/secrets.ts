@@ -12,7 +12,7 @@ import { type Finder, hideSpans } from './spans.ts';
  * Each is linear in the text. Open-ended repeats are written `x{20}x*`, never `x{20,}`, for which V8 keeps a
  * stack entry per character and overflows on a few megabytes.
  */
-const FINDERS = [
+const FINDERS: Finder[] = [
   findKeyBlocks,
   findProviderTokens,
   ...CREDENTIAL_FINDERS,
@@ -25,10 +25,11 @@ const MAX_PASSES = 4;
 
 /** Replaces each secret with a marker. Text that holds none comes back as it was. */
 export function redactSecrets(text: string, custom: readonly Finder[] = []): string {
+  if (text === '') return text;
   let result = text;
   // Hiding one secret can uncover the edge of the next.
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const hidden = redactOnce(result, pass === 0 ? [...FINDERS, ...custom] : FINDERS);
+    const hidden = redactOnce(result, pass === 0 ? FINDERS.concat(custom) : FINDERS);
     if (hidden === result) break;
     result = hidden;
   }

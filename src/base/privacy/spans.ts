@@ -10,7 +10,8 @@ export type Finder = (text: string, lower: string) => Iterable<Span>;
 export function hideSpans(text: string, finders: readonly Finder[]): string {
   // The dotted capital I is the one letter that grows in lower case, which would shift every position after it.
   const lower = text.replaceAll('\u0130', 'i').toLowerCase();
-  const spans = finders.flatMap((find) => [...find(text, lower)]);
+  const spans: Span[] = [];
+  for (const find of finders) for (const span of find(text, lower)) spans.push(span);
   if (spans.length === 0) return text;
   // Earlier markers count as secrets, so that a match inside one changes nothing.
   for (let at = text.indexOf(REDACTED); at >= 0; at = text.indexOf(REDACTED, at + 1)) {
@@ -32,13 +33,19 @@ export function finder(
   isSecret: (value: string) => boolean = () => true,
 ): Finder {
   return (text, lower) => {
-    if (!hints.some((hint) => lower.includes(hint))) return [];
+    if (!holdsAny(lower, hints)) return [];
     return [...text.matchAll(pattern)].flatMap((match): Span[] => {
       const value = match.at(-1) ?? '';
       const end = match.index + match[0].length;
       return isSecret(value) ? [[end - value.length, end]] : [];
     });
   };
+}
+
+/** Indexed, since every text meets some hundreds of hints, mostly before V8 has optimised anything. */
+export function holdsAny(text: string, hints: readonly string[]): boolean {
+  for (let at = 0; at < hints.length; at++) if (text.includes(hints[at] as string)) return true;
+  return false;
 }
 
 /** Runs a sticky pattern at one place. */

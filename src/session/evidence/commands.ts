@@ -46,9 +46,9 @@ export function commandEvidence(run: ShellRun, surroundings: Surroundings): Evid
   const background: Evidence = { ...base, kind: 'background', outcome: 'unknown', exit_code: null };
   if (run.background) return [background];
 
-  const { checks, doings } = rolesOf(line.steps, { ...surroundings, output: run.output });
+  const { checks, doings } = rolesOf(line.steps, { output: run.output, ...surroundings });
   const flow = readFlow(line, run.exitCode, checks.length + doings.length > 0 ? run.output : '');
-  const reading = { ...line, ...surroundings, run, flow, base };
+  const reading = { run, flow, base, ...line, ...surroundings };
   if (!printsOtherRuns([], line.steps)) noteShownSteps(doings, flow);
   const verdicts = judgeChecks(checks, reading);
   const stoppers = checks.filter(

@@ -169,8 +169,8 @@ class Walk {
     }
     const { background, needs, rescues, follows, shell } = place;
     const step: Step = {
-      ...{ background, needs, rescues, follows, writes, input, directory: shell.directory },
       words: [...assignments.map(({ text }) => text), ...words],
+      ...{ background, needs, rescues, follows, writes, input, directory: shell.directory },
       text: place.pipeline ?? place.source.slice(node.pos, node.end),
       reads: node.redirects.flatMap(
         (each) => (each.type === 'Redirect' && each.operator === '<' && each.target?.value) || [],

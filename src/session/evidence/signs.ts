@@ -1,3 +1,4 @@
+import { rememberLast } from '#base/remember-last';
 import { printable } from '#base/text/quote';
 import {
   CRASHES,
@@ -48,8 +49,10 @@ const SIGNS: [Sign, Pattern[]][] = [
 ];
 const COUNTED = [' pass', ' fail', ' error'];
 
-/** The lines of a check's output that are not blank, each with what it shows. */
-export function readSigns(output: string): SignedLine[] {
+/** The lines of a check's output that are not blank, each with what it shows. A failure's are read again to quote them. */
+export const readSigns: (output: string) => readonly SignedLine[] = rememberLast(signedLines);
+
+function signedLines(output: string): SignedLine[] {
   const lines = printable(output)
     .split('\n')
     .map((line) => line.trim().slice(0, MAX_LINE_LENGTH))
@@ -58,7 +61,7 @@ export function readSigns(output: string): SignedLine[] {
   const present = SIGNS.map(([sign, patterns]) => ({
     sign,
     patterns: patterns.filter((pattern) => whole.includes(partOf(pattern))),
-  }));
+  })).filter(({ patterns }) => patterns.length > 0);
   const signOf = (line: string): Sign | undefined => {
     const counts = COUNTED.some((word) => line.includes(word)) ? COUNTS.exec(line)?.[1] : undefined;
     if (counts) return signOfCounts(line, counts);

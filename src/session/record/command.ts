@@ -2,6 +2,8 @@ import type { ShellRun } from '#adapters/events';
 import type { Project } from '#base/project/project';
 import type { EntryBody } from '../journal/entries.ts';
 
+let recorder: typeof import('../evidence/record.ts') | undefined;
+
 export async function commandEntry(
   project: Project,
   cwd: string,
@@ -9,6 +11,6 @@ export async function commandEntry(
   run: ShellRun,
   isLive = false,
 ): Promise<EntryBody> {
-  const { recordedEvidence } = await import('../evidence/record.ts');
-  return { type: 'command', tool, evidence: recordedEvidence(project, cwd, run, isLive) };
+  recorder ??= await import('../evidence/record.ts');
+  return { type: 'command', tool, evidence: recorder.recordedEvidence(project, cwd, run, isLive) };
 }

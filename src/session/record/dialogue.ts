@@ -2,6 +2,8 @@ import path from 'node:path';
 import type { DialogueAction, EventDetail, Decision as HostDecision, Plan } from '#adapters/events';
 import { projectPath } from '#base/project/locate';
 import type { Project } from '#base/project/project';
+import { rememberLast } from '#base/remember-last';
+import { xxh64 } from '#base/store/hash';
 import { byteLength, clip, clipMiddle } from '#base/text/clip';
 import { readHandoffPrompt } from '../dialogue/handoff-prompt.ts';
 import { splitPastes } from '../dialogue/pastes.ts';
@@ -23,9 +25,7 @@ type DialogueEvent = Extract<
   { type: 'prompt' | 'reply' | 'interrupt' | 'withdrawn' | 'permission_request' | 'subagent_report' }
 >;
 
-export function turnKey({ store }: Project, turnId: string): string {
-  return store.hash(turnId).slice(0, 8);
-}
+export const turnKey = rememberLast((turnId) => xxh64(turnId).slice(0, 8));
 
 /** `seesInterrupts`: a turn that begins is sure to be followed by some event. */
 export async function dialogueEntries(
@@ -46,7 +46,7 @@ export async function dialogueEntries(
     case 'interrupt':
       return [{ type: 'interrupt', refused: detail.refused }];
     case 'withdrawn': {
-      const turns = detail.turnIds.map((id) => turnKey(project, id));
+      const turns = detail.turnIds.map(turnKey);
       if (detail.text === undefined) return [{ type: 'withdrawn', turns }];
       const text = said(project, splitPastes(detail.text).typed, MAX_PROMPT_BYTES);
       return text ? [{ type: 'withdrawn', turns, text }] : [];
@@ -90,7 +90,7 @@ export async function actionEntries(
       return (await import('./mcp-call.ts')).mcpEntries(project, action);
     case 'message': {
       const text = kept(project, action.text, MAX_SAID_BYTES);
-      const part = action.part && { id: turnKey(project, action.part.id), index: action.part.index };
+      const part = action.part && { id: turnKey(action.part.id), index: action.part.index };
       return text ? [{ type: 'message', text, part }] : [];
     }
     case 'schedule':

@@ -32,7 +32,7 @@ export async function entriesFor(
       ? await toolEntries(project, cwd, detail, modifiedAt, isLive)
       : await otherEntries(project, cwd, detail, seesInterrupts);
   if (usage) bodies.unshift({ type: 'usage', usage: recordedUsage(project, usage) });
-  const turn = event.turnId && turnKey(project, event.turnId);
+  const turn = event.turnId && turnKey(event.turnId);
   return bodies.map((body) =>
     stamped(OF_SESSION.includes(body.type) ? {} : event, turn ? { ...body, turn } : body, at),
   );
