@@ -28,6 +28,7 @@ export class ChatParser implements Parser {
   private isCopying = false;
   /** The prompt that the host took back because its first request failed. */
   private failed: string[] = [];
+  private isSubagent = false;
 
   constructor(private readonly asHook: AsHook) {}
 
@@ -35,6 +36,9 @@ export class ChatParser implements Parser {
     const { about, held } = this;
     about.sessionId ??= identifier(record.sessionId);
     if (text(record.projectHash)) about.isUnused ??= true;
+    this.isSubagent ||= record.kind === 'subagent';
+    // Its task is not the user's, and its parent has its report. Hooks take its calls for the main agent's.
+    if (this.isSubagent) return list(record.toolCalls).flatMap((call) => this.fromCall(fields(call)));
     const words = textsOf(record.content).join('\n');
     this.held = undefined;
     if (held && record.type === 'gemini' && words === ACKNOWLEDGEMENT) {

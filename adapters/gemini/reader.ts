@@ -10,6 +10,12 @@ import { geminiHome } from './home.ts';
 export const reader: TranscriptReader = {
   find,
   recognises: ({ sessionId, projectHash }) => Boolean(text(sessionId) && text(projectHash)),
+  subagents(file, sessionId) {
+    const folder = path.join(path.dirname(file), sessionId);
+    return namesIn(folder)
+      .map((name) => path.join(folder, name))
+      .filter((chat) => firstRecord(chat).kind === 'subagent');
+  },
   parser: (asHook) => new ChatParser(asHook),
 };
 

@@ -2,6 +2,8 @@ import { type Fields, fields, identifier, list, text } from '../payload.ts';
 import type { About, AsHook, Parser, TranscriptEvent } from '../transcripts/contract.ts';
 import { eventsAt, type Place, remark, timeOf, withdrawal } from '../transcripts/support.ts';
 
+export const SESSION_ID = /^ses_\w+$/;
+
 /** Reads the session's `info`, and then its messages, as `opencode export` prints them. */
 export class ExportParser implements Parser {
   readonly about: About = {};
@@ -15,15 +17,18 @@ export class ExportParser implements Parser {
   take(record: Fields): TranscriptEvent[] {
     const { about, place } = this;
     if (!about.sessionId && text(record.id) && !record.parts) {
-      const { id, directory, version, revert } = record;
+      const { id, directory, version, revert, parentID } = record;
       Object.assign(about, { sessionId: identifier(id), cwd: text(directory), version: identifier(version) });
       about.isUnused ??= true;
+      if (parentID) place.agentId = about.sessionId;
       this.firstUndone = identifier(fields(revert).messageID);
       return [];
     }
-    about.isUnused = false;
     const info = fields(record.info);
     const parts = list(record.parts).map(fields);
+    // A subagent's task is not the user's, and its parent has its report.
+    if (place.agentId) return parts.flatMap((part) => (part.type === 'tool' ? this.fromCall(part) : []));
+    about.isUnused = false;
     this.isUndone ||= this.firstUndone !== undefined && info.id === this.firstUndone;
     place.time = timeOf(fields(info.time).created) ?? place.time;
     if (info.role === 'user') return this.fromUser(info, parts);
@@ -69,6 +74,9 @@ export class ExportParser implements Parser {
 
   private fromCall({ tool, state }: Fields): TranscriptEvent[] {
     const { status, input, output, metadata, error, time } = fields(state);
+    const subagent = tool === 'task' && text(fields(metadata).sessionId);
+    if (subagent && SESSION_ID.test(subagent) && fields(input).subagent_type !== 'explore' && !this.isUndone)
+      this.about.subagents = (this.about.subagents ?? new Set()).add(subagent);
     if (status !== 'completed' && status !== 'error') return [];
     this.place.time = timeOf(fields(time).end) ?? this.place.time;
     const call = { event: 'tool.execute.after', tool, args: input, result: { output, metadata } };

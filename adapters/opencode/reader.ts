@@ -9,9 +9,8 @@ import { fields, identifier, list, parseFields, text } from '../payload.ts';
 import type { Found, Search, TranscriptReader } from '../transcripts/contract.ts';
 import { innerObjects } from '../transcripts/document.ts';
 import { modifiedAt, namesIn, timeOf } from '../transcripts/support.ts';
-import { ExportParser } from './export.ts';
+import { ExportParser, SESSION_ID } from './export.ts';
 
-const SESSION_ID = /^ses_\w+$/;
 const DATABASE = /^opencode.*\.db(?:-wal)?$/;
 const LIST_MS = 30_000;
 const EXPORT_MS = 300_000;

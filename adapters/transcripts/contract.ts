@@ -64,6 +64,8 @@ export interface About {
   version?: string;
   /** What happened up to `time` was copied from the session `parent`. */
   fork?: { parent: string; time: number };
+  /** The ids of its subagents that may have changed something, where each has to be exported by itself. */
+  subagents?: Set<string>;
   /** It was opened and nothing was asked. A session that yields no request without this is not understood. */
   isUnused?: boolean;
 }

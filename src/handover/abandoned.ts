@@ -44,9 +44,12 @@ export async function checkpointAbandonedSessions(
 }
 
 /** A checkpoint that holds all of the work, made now if there is none. */
-export async function checkpointOf(work: PieceOfWork): Promise<StoredCapsule | undefined> {
+export async function checkpointOf(
+  work: PieceOfWork,
+  warn: (problem: string) => void,
+): Promise<StoredCapsule | undefined> {
   const { project, sessionId, adapterId, worktree } = work;
-  if (work.importNow) return work.importNow();
+  if (work.importNow) return work.importNow(warn);
   if (!work.isUnsaved) return work.checkpoint;
   const beat = readHeartbeat(project.store, sessionId);
   if (beat) return (await checkpointLate(project, beat)) ?? work.checkpoint;

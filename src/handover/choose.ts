@@ -107,7 +107,7 @@ async function candidatesHere(
 async function takeBest(
   project: Project,
   candidates: PieceOfWork[],
-  { pick, id }: Wanted,
+  { pick, id, onUnreadable = () => undefined }: Wanted,
   task: Task | undefined,
 ): Promise<Chosen> {
   const serious = candidates.filter(({ isTrivial, isContinued }) => !isTrivial && !isContinued);
@@ -116,7 +116,8 @@ async function takeBest(
       ? await pick(candidates.filter(({ isContinued }) => !isContinued))
       : candidates[0];
   const isAskedFor = id !== undefined || pick !== undefined;
-  const checkpoint = work && (work.isLive && !isAskedFor ? work.checkpoint : await checkpointOf(work));
+  const checkpoint =
+    work && (work.isLive && !isAskedFor ? work.checkpoint : await checkpointOf(work, onUnreadable));
   const others = await othersThan(
     project,
     checkpoint,

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { scratch } from '../support/index.ts';
+import { SUBAGENT_MARK } from './support/claude-code.ts';
 import { briefingsIn, OTHER_HOSTS, REAL_HOSTS } from './support/index.ts';
 import { openTerminal } from './support/terminal.ts';
 
@@ -31,6 +32,36 @@ test.each([...REAL_HOSTS, ...OTHER_HOSTS])(
     expect(box.json(['sessions'], { env: host.env })).toMatchObject([{ state, recorded: true }]);
   },
 );
+
+const DELEGATE = {
+  gemini: (host, prompt) => host.tool('invoke_agent', { agent_name: 'generalist', prompt }),
+  opencode: (host, prompt) => host.tool('task', { description: 'Write', prompt, subagent_type: 'general' }),
+};
+
+test.each(
+  OTHER_HOSTS.filter(([name]) => /Gemini|OpenCode/.test(name)).flatMap(([name, realHost]) =>
+    ['never wired', 'wired'].map((wiring) => [name, wiring, realHost]),
+  ),
+)("%s, %s: an import has a subagent's edit and commit, once", async (_, wiring, realHost) => {
+  const box = repository();
+  const host = await realHost(box);
+  if (wiring === 'wired') box.harn(['init', '--adapter', host.id, '--yes'], { env: host.env });
+  host.model.script(DELEGATE[host.id](host, `Write it. ${SUBAGENT_MARK}`), host.limitReached);
+  host.model.queues.subagent.push(
+    host.create('retry.ts', 'retry'),
+    host.shell('git add retry.ts && git commit -m Retry'),
+    host.limitReached,
+  );
+  await host.startOneShot(REQUEST).done;
+  box.harn(['import'], { env: host.env });
+  const briefing = box.harn(['resume'], { env: host.env });
+  expect(briefing).toMatch(/Files edited.*retry\.ts/);
+  expect(briefing).toMatch(/committed.*Retry/);
+  expect(briefing).not.toContain(SUBAGENT_MARK);
+  for (const type of ['edit', 'command'])
+    expect(box.storedText().match(new RegExp(`"type":"${type}"`, 'g'))).toHaveLength(1);
+  expect(box.json(['import'], { env: host.env })).toMatchObject([{ changes: 0 }]);
+});
 
 /** What a capsule says of the work, without what only a hook can know: its own clock, and the checkout. */
 function facts(box) {

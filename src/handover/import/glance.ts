@@ -92,7 +92,7 @@ export function unread(project: Project, session: NativeSession): NativeWork {
     ...{ isLive: false, isTrivial: false, isContinued: false, isHere: worktree === project.worktree },
     ...{ project, checkpoint: undefined, isUnsaved: true, fromRepository: false },
     ...{ hasTraces: false, hasMoreFiles: true, content: () => '' },
-    importNow: async () => (await importSession(project, session)).checkpoint,
+    importNow: async (warn) => (await importSession(project, session, { warn })).checkpoint,
   };
 }
 

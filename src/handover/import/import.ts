@@ -16,10 +16,11 @@ import { Gathered } from '#session/transcript/gather';
 import { updateNote } from '#session/transcript/note';
 import { worktreeAt } from '#session/transcript/places';
 import { type Pace, Reading, type Transcript } from '#session/transcript/reading';
-import { type NativeSession, withTranscript } from './find.ts';
+import { type NativeSession, type Warn, withTranscript } from './find.ts';
 import { handedOverBy } from './handed-over.ts';
 import { pacing } from './pace.ts';
 import { streamAtEnd } from './standing.ts';
+import { gatherSubagents } from './subagents.ts';
 import { withoutRequests } from './unreadable.ts';
 
 export interface Imported {
@@ -33,6 +34,7 @@ export interface Imported {
 export interface ImportOptions {
   /** The user named its file, so it is this project's wherever it was written, and belongs to the current stream. */
   isNamedFile?: boolean;
+  warn: Warn;
 }
 
 const UNKNOWN_CHECKOUT = 'the session was imported from its transcript';
@@ -41,7 +43,7 @@ const UNKNOWN_CHECKOUT = 'the session was imported from its transcript';
 export function importSession(
   project: Project,
   session: NativeSession,
-  options: ImportOptions = {},
+  options: ImportOptions,
 ): Promise<Imported> {
   return withTranscript(session, (transcript) => {
     const { pace, done } = pacing(transcript);
@@ -53,7 +55,7 @@ async function importTranscript(
   project: Project,
   session: NativeSession,
   transcript: Transcript,
-  { isNamedFile, pace }: ImportOptions & { pace: Pace },
+  { isNamedFile, pace, warn }: ImportOptions & { pace: Pace },
 ): Promise<Imported> {
   const { store, settings } = project;
   const { sessionId, adapter, reader, modifiedAt } = session;
@@ -83,10 +85,7 @@ async function importTranscript(
 
   const { time: endedAt, summary } = gathered;
   const { worktree } = gathered.places;
-  const mainLines = gathered.lines.length;
-  for (const file of reader.subagents?.(transcript.file, sessionId) ?? [])
-    for (const event of new Reading({ ...transcript, file }, pace).ownEvents()) await gathered.add(event);
-  gathered.interleave(mainLines);
+  await gatherSubagents(gathered, { session, transcript, about }, { pace, warn });
 
   const instance = { sessionId, adapterId: adapter.id };
   const files = sessionFiles(store, sessionId);

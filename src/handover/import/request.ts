@@ -30,7 +30,7 @@ export async function importOnRequest(
   const session = isNamedFile
     ? await sessionInFile(name)
     : await (name === undefined ? likeliest(project, warn) : named(project, name, warn));
-  return { imported: [await importSession(project, session, { isNamedFile })], failed: 0 };
+  return { imported: [await importSession(project, session, { isNamedFile, warn })], failed: 0 };
 }
 
 async function named(project: Project, name: string, warn: Warn): Promise<NativeSession> {
@@ -58,7 +58,7 @@ async function importAll(project: Project, warn: Warn): ReturnType<typeof import
   // Oldest first, so that each supersedes the one before it.
   for (const session of (await importable(project, warn)).reverse()) {
     try {
-      imported.push(await importSession(project, session));
+      imported.push(await importSession(project, session, { warn }));
     } catch (error) {
       if (NOT_WORK.includes(errorCode(error) ?? '')) continue;
       if (!isHarnError(error) && errorCode(error) === undefined) throw error;

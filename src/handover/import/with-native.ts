@@ -60,7 +60,7 @@ export async function importForHandoff(
   const work = await (choice.session === undefined
     ? meant(project, warn)
     : nativeWithId(project, choice.session, warn));
-  const checkpoint = work && ((await work.importNow?.()) ?? work.checkpoint);
+  const checkpoint = work && ((await work.importNow?.(warn)) ?? work.checkpoint);
   return checkpoint && { work, checkpoint };
 }
 

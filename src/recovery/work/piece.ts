@@ -27,7 +27,7 @@ export interface PieceOfWork extends WorkSummary {
   isUnsaved: boolean;
   fromRepository: boolean;
   /** Set while only its host has a record of it, or of its latest part. */
-  importNow?(): Promise<StoredCapsule>;
+  importNow?(warn: (problem: string) => void): Promise<StoredCapsule>;
 }
 
 /** Describes pieces of work as seen from one stream. */

@@ -122,6 +122,57 @@ test('a turn that the host has erased since the last import goes from the record
   expect(briefing).not.toMatch(/lint/i);
 });
 
+test("a Gemini subagent's edits are imported, unless its turn was rewound", () => {
+  const box = scratch();
+  box.write('../chats/session.jsonl', sample('gemini/rewind-hook-limit.jsonl', box.repo));
+  const subagent = (file_path, timestamp) => {
+    const records = [
+      { sessionId: file_path, projectHash: 'hash', kind: 'subagent' },
+      { id: 'task', timestamp, type: 'user', content: [{ text: 'A task for a subagent' }] },
+      {
+        id: 'work',
+        type: 'gemini',
+        toolCalls: [{ name: 'write_file', args: { file_path }, status: 'success', timestamp }],
+      },
+    ];
+    const file = `../chats/e106ee25-00e4-4ae4-82f5-e0baf5958871/${file_path}.jsonl`;
+    box.write(file, records.map((record) => JSON.stringify(record)).join('\n'));
+  };
+  subagent('kept.ts', '2026-12-26T08:54:40.800Z');
+  subagent('rewound.ts', '2026-12-26T08:54:43.400Z');
+  box.harn(['import', '../chats/session.jsonl']);
+  expect(box.capsules().at(-1).work.touched_files).toEqual(['kept.ts']);
+  expect(box.storedText()).not.toContain('A task for a subagent');
+});
+
+test('an OpenCode subagent that cannot be exported is warned of, and the rest is imported', () => {
+  const box = scratch();
+  STORES.opencode(box);
+  const session = JSON.parse(box.read('../export.json'));
+  const task = (sessionId, subagent_type) => ({
+    ...{ type: 'tool', tool: 'task' },
+    state: { status: 'running', input: { subagent_type }, metadata: { sessionId } },
+  });
+  session.messages[1].parts.push(
+    task('ses_gone', 'general'),
+    task('ses_looked', 'explore'),
+    task('--flag', 'general'),
+  );
+  box.write('../export.json', JSON.stringify(session));
+  const listed = JSON.stringify([{ id: session.info.id, updated: 1798274964414, directory: box.repo }]);
+  box.program(
+    'opencode',
+    `case "$2" in list) echo '${listed}';; ${session.info.id}) cat ${box.root}/export.json;; *) exit 1;; esac`,
+  );
+  const warning = "The work of 1 of this OpenCode session's subagents was not imported.";
+  const { status, stdout, stderr } = box.tryHarn(['resume']);
+  expect(status).toBe(0);
+  expect(stdout).toContain('Never edit vendor/');
+  expect(stderr.replace(/\s+/g, ' ')).toContain(`${warning} \`opencode export\` ended with exit 1.`);
+  const named = box.tryHarn(['import', '../export.json']);
+  expect(named.stderr.replace(/\s+/g, ' ')).toContain(`${warning} The file does not hold it.`);
+});
+
 test('what is not understood is an error that names the host and its version', () => {
   const box = scratch();
   const cases = [
