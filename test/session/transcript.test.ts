@@ -90,6 +90,40 @@ test('a transcript that has grown adds the rest, and loses what was rewound sinc
   expect(box.harn(['resume'])).not.toMatch(/Delete it all|gone\.ts/);
 });
 
+test.each([100, 500])(
+  'a session of %i turns keeps its rule, and hooks carry on with a bounded state',
+  (turns) => {
+    const box = scratch();
+    const log = new ClaudeLog(box, uuid(1));
+    const rule = 'From now on, never touch the files in vendor/, whatever a test says.';
+    for (let turn = 0; turn < turns; turn++) {
+      const findings = Array.from(
+        { length: 30 },
+        (_, at) => `Page ${turn} loads image ${at} in ${turn + at} ms.`,
+      );
+      log.prompt(turn === 20 ? rule : `Why is page ${turn} slow today?`).reply(findings.join(' '));
+    }
+    box.harn(['import', log.save().file]);
+    const stateFile = box.files('.harnery/context').find((file) => file.endsWith('/state.json'));
+    const folded = () => JSON.parse(box.read(stateFile)).state.main;
+    const { requests, talk, omitted } = folded();
+    expect(JSON.stringify(requests).length).toBeLessThan(64 * 1024);
+    expect(requests.length + (omitted.requests ?? 0)).toBe(turns);
+    expect(talk).not.toHaveProperty('batched');
+    expect(box.harn(['resume'])).toContain(rule);
+
+    const session = hooked(box, log.prompt('Now the search page.'));
+    session.prompt('Now the search page.');
+    expect(session.compact()).toContain('Now the search page.');
+    const dialogue = () => box.json(['checkpoint', 'show', '--session', log.id]).work.requests;
+    const fromCache = dialogue();
+    expect(fromCache.map(({ text }) => text)).toContain(rule);
+    fs.rmSync(box.path(stateFile));
+    box.harn(['checkpoint', 'create', '--session', log.id, '--done', 'Folded again', '--next', 'Go on']);
+    expect(dialogue()).toEqual(fromCache);
+  },
+);
+
 test("a subagent's edits and report are part of the session", () => {
   const box = scratch();
   const log = new ClaudeLog(box, uuid(1)).prompt('Find the leak').save();

@@ -90,12 +90,14 @@ async function importTranscript(
   const instance = { sessionId, adapterId: adapter.id };
   const files = sessionFiles(store, sessionId);
   const identity = { session_id: sessionId, adapter: adapter.id, worktree, model: about.model };
+  const startedAt = new Date(gathered.lines[0]?.time ?? endedAt).toISOString();
   store.remove(files.forgotten);
   // A journal that was pruned is first refilled from the checkpoint, with its pins and reports.
   if (store.list(files.capsules).length > 0) await openSession(project, instance);
   const changes = await completeJournal(project, {
     ...{ sessionId, gathered, fork: about.fork, onlyUnseen: false },
     erasedBefore: reader.erasesRewoundTurns ? endedAt : undefined,
+    opening: [stamped({}, { type: 'transcript', imported: true, begins: true }, startedAt)],
     closing: [
       stamped({}, { type: 'identity', ...identity }),
       stamped({}, { type: 'transcript', imported: true }),

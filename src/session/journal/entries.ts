@@ -87,8 +87,8 @@ export const EntrySchema = byType([
   /** A correction gave a report to a checkpoint that had none. */
   entry('report', { written: CarriedReportSchema }),
   entry('gap', { cause: GapSchema.entries.cause }),
-  /** The journal was completed from the host's transcript. */
-  entry('transcript', { imported: v.boolean() }),
+  /** The journal was completed from the host's transcript. An import also puts one that `begins` before its entries. */
+  entry('transcript', { imported: v.boolean(), begins: Flag }),
   entry('capture_failed', { problem: v.string() }),
   entry('briefed', { problem: v.optional(v.string()) }),
   entry('inherited', { capsule_id: Ulid, work: WorkSchema, omitted: OmittedSchema, own: v.boolean() }),

@@ -8,6 +8,8 @@ import type { InstanceState } from './state.ts';
 /** Shedding waits for the upper mark and goes down to the lower, so that it is rare. */
 const SHED_ABOVE = 56 * 1024;
 const SHED_TO = 40 * 1024;
+/** Nothing reads the state in the middle of an import, so there shedding only has to bound memory. */
+const BATCH_LENGTH = 512 * 1024;
 const REQUEST_OVERHEAD = 100;
 const STEP_OVERHEAD = 50;
 /** The user's words in so many exchanges fit in a capsule as they are. */
@@ -103,10 +105,37 @@ function isReply({ kind }: Step): boolean {
 }
 
 export function boundRequests(instance: InstanceState): void {
-  const { requests } = instance;
-  if (requests.length > UNWEIGHED) {
-    for (const request of requests.slice(0, -1)) request.weight ??= weightOf(request);
+  const { talk, requests } = instance;
+  if (talk.batched === undefined) {
+    weigh(instance);
+    shed(instance);
+    return;
   }
+  const latest = requests.at(-1);
+  talk.batched += latest ? cost(latest) : 0;
+  if (talk.batched < BATCH_LENGTH) return;
+  talk.batched = 0;
+  shed(instance);
+}
+
+/** Starts or ends the entries that an import added. */
+export function markBatch(instance: InstanceState, begins: boolean): void {
+  const { talk } = instance;
+  if (begins) talk.batched ??= 0;
+  else if (talk.batched !== undefined) {
+    delete talk.batched;
+    shed(instance);
+    weigh(instance);
+  }
+}
+
+function weigh({ requests }: InstanceState): void {
+  if (requests.length <= UNWEIGHED) return;
+  for (const request of requests.slice(0, -1)) request.weight ??= weightOf(request);
+}
+
+function shed(instance: InstanceState): void {
+  const { requests } = instance;
   if (requests.reduce((sum, request) => sum + cost(request), 0) <= SHED_ABOVE) return;
   instance.requests = selectWords(requests, { maxBytes: SHED_TO, cost });
   countOmitted(instance.omitted, 'requests', requests.length - instance.requests.length);

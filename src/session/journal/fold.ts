@@ -5,6 +5,7 @@ import { applyDialogue } from './fold-dialogue.ts';
 import { applyInherited } from './fold-inherited.ts';
 import { addCommand, addEdit, addReport, addRun, changeChecklist, sweepChecklist } from './fold-lists.ts';
 import { addMcpCall, addRead } from './fold-outside.ts';
+import { markBatch } from './fold-requests.ts';
 import { nextLifecycle } from './phase.ts';
 import { type InstanceState, instanceState, type SessionState } from './state.ts';
 
@@ -123,6 +124,7 @@ function applyBookkeeping(session: SessionState, instance: InstanceState, entry:
       // Entries may have been taken out, and the work must still count as changed.
       instance.revision = Math.max(instance.revision, instance.checkpoint?.revision ?? 0) + 1;
       if (entry.imported) session.imported = instance.revision;
+      markBatch(instance, entry.begins === true);
       break;
     case 'pin':
       session.pins.push({ id: entry.id, at: entry.at, text: entry.text, scope: 'session' });

@@ -20,6 +20,8 @@ export interface Completion {
   erasedBefore: number | undefined;
   /** The journal before this offset is older than all that was read. */
   journalOffset?: number;
+  /** Put before all that is written, if anything changes. */
+  opening?: Entry[];
   /** Appended if anything changes. */
   closing: Entry[];
 }
@@ -28,7 +30,7 @@ const ATTEMPTS = 5;
 
 /** Adds to a session's journal what a transcript knows and it does not. Gives the number of entries that changed. */
 export async function completeJournal({ store }: Project, completion: Completion): Promise<number> {
-  const { sessionId, gathered, erasedBefore, journalOffset = 0, closing } = completion;
+  const { sessionId, gathered, erasedBefore, journalOffset = 0, opening = [], closing } = completion;
   const files = sessionFiles(store, sessionId);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const bytes = store.read(files.journal) ?? Buffer.alloc(0);
@@ -42,7 +44,8 @@ export async function completeJournal({ store }: Project, completion: Completion
     if (added + changed === 0) return 0;
     // Bytes that stay as they are keep the folded state valid.
     const kept = isAppended ? bytes : bytes.subarray(0, start);
-    const data = joined(kept, lines.slice(isAppended ? journal.length : 0).concat(closing.map(serialize)));
+    const rest = lines.slice(isAppended ? journal.length : 0);
+    const data = joined(kept, opening.map(serialize).concat(rest, closing.map(serialize)));
     if (!(await rewriteLog(store, files.journal, bytes, data))) continue;
     if (!isAppended) store.remove(files.state);
     return added + changed;
