@@ -6,6 +6,7 @@ import type { Span } from './sentences.ts';
 
 export interface Sentence extends Span {
   text: string;
+  pasted: boolean;
   /** Which request it is in. */
   request: number;
   /** Its place among all sentences of the session. */
@@ -34,9 +35,11 @@ const WORDS_PER_CHARACTER = 0.55;
 export function analyse(prompts: Passage[]): Sentence[][] {
   const known = new Map<string, Token>();
   let index = 0;
-  return prompts.map(({ text: whole, spans }, request) => {
+  return prompts.map((prompt, request) => {
+    const { text: whole, spans } = prompt;
     const [firstGap, lastGap] = [whole.indexOf(GAP), whole.lastIndexOf(GAP)];
-    const sentences = spans.map(({ start, end, pasted, isCode }, place): Sentence => {
+    const sentences = spans.map(({ start, end, isCode }, place): Sentence => {
+      const pasted = prompt.isPasted(place);
       const text = whole.slice(start, end);
       // People type straight after a paste, on its last line.
       const tokens = pasted && place < spans.length - 1 ? [] : tokenize(text, known);

@@ -23,18 +23,23 @@ const MARKER = /(?:^|[^A-Za-z\d])(\d{1,2}|[A-Ha-h])(?:[.):]|\*\*| [—–-] )/;
 /** The part of a reply that a prompt answers: its closing question or proposal, and the options that the prompt picks. */
 export function answeredPart(reply: string, prompt: string): string | undefined {
   if (/^\/[\w:-]+(?:\s|$)/.test(prompt)) return undefined;
+  const isShort = byteLength(prompt) <= SHORT_PROMPT_BYTES;
+  const isVerdict = opensWithVerdict(prompt);
+  const isBrief = isShort && prompt.split(/\s+/).length <= FEW_WORDS && !QUESTION.test(prompt);
+  const picking = isShort ? prompt : openings(prompt);
+  const mayAnswer = isShort && /[?？؟]/.test(reply) && !QUESTION.test(prompt);
+  const mayPick = (ALL.test(picking) || picking.search(PICK) >= 0) && MARKER.test(reply);
+  // Splitting the reply is the slow part.
+  if (!isVerdict && !isBrief && !mayAnswer && !mayPick) return undefined;
+
   const passage = new Passage(reply, MAX_SENTENCE_BYTES);
   const prose = [...passage.spans.keys()].filter(
     (place) => !passage.spans[place]?.isCode && /[^\s*_-]/.test(passage.sentence(place)),
   );
   const matching = (pattern: RegExp, places = prose): number[] =>
     places.filter((place) => pattern.test(passage.sentence(place)));
-  const isShort = byteLength(prompt) <= SHORT_PROMPT_BYTES;
-  const isVerdict = opensWithVerdict(prompt);
-  const isBrief = isShort && prompt.split(/\s+/).length <= FEW_WORDS && !QUESTION.test(prompt);
-
   const items = matching(LIST_ITEM);
-  const picks = pickedItems(passage, items, isShort ? prompt : openings(prompt));
+  const picks = pickedItems(passage, items, picking);
   const named =
     picks.length === 0 && isBrief ? namedItem(passage, matching(/^(?:[-*#]|\d+[.)])/), prompt) : [];
   const closing = prose.slice(-CLOSING_SENTENCES);

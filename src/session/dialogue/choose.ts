@@ -106,7 +106,7 @@ export function choose(
 
 /** What stands for a request, best first: its ask, its end, what was added, its rules, its last lines, and the rest. */
 function gistOf(excerpt: Excerpt, rules: Pick[], likeness: (pick: Pick) => number): Pick[] {
-  const isPasted = ([part, place]: Pick): boolean => part.spans[place]?.pasted ?? false;
+  const isPasted = ([part, place]: Pick): boolean => part.isPasted(place);
   const sentences = excerpt.parts.filter(({ field }) => field === 'text').flatMap(everySentence);
   const typed = sentences.filter((pick) => !isPasted(pick));
   const ownRules = rules.filter(([part]) => part.excerpt === excerpt);

@@ -31,7 +31,7 @@ export function partsOf({ parts }: Excerpt, ...kinds: Step['kind'][]): Part[] {
 
 /** The start of what the user typed, and its last sentence, where the point of a message often is. */
 export function opening(part: Part): Pick[] {
-  const typed = everySentence(part).filter(([, place]) => !part.spans[place]?.pasted);
+  const typed = everySentence(part).filter(([, place]) => !part.isPasted(place));
   const start = typed[0] ? (part.spans[typed[0][1]]?.start ?? 0) : 0;
   const first = typed.filter(
     ([, place], at) => at === 0 || (part.spans[place]?.end ?? 0) - start <= OPENING_LENGTH,

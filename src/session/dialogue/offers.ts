@@ -92,7 +92,7 @@ function addTyped(
     const crowding = CROWDED * Math.log(Math.max(1, rank / TYPED_SENTENCES)) * 2;
     if (likeness(pick) > 0) add(MAYBE_RULE + likeness(pick) + crowding, () => asRule(pick));
     // Of a log, the end says most.
-    const score = part.spans[place]?.pasted ? PASTED + place / part.spans.length : MORE_TYPED + crowding;
+    const score = part.isPasted(place) ? PASTED + place / part.spans.length : MORE_TYPED + crowding;
     add(score, () => (excerpt.isShown ? [pick] : []));
   }
   return entry;

@@ -1,5 +1,5 @@
 import { GAP } from '#base/text/clip';
-import { type Span, splitSentences } from './sentences.ts';
+import { looksPasted, type Span, splitSentences } from './sentences.ts';
 
 /** More than this between two sentences is a flood of blank lines, and becomes a gap. */
 const MAX_SEPARATOR = 80;
@@ -8,6 +8,7 @@ const MAX_SEPARATOR = 80;
 export class Passage {
   /** Places in `spans`. */
   readonly kept = new Set<number>();
+  private readonly pasted: boolean[] = [];
   private split: Span[] | undefined;
 
   constructor(
@@ -23,6 +24,11 @@ export class Passage {
   sentence(place: number): string {
     const span = this.spans[place];
     return span ? this.text.slice(span.start, span.end) : '';
+  }
+
+  isPasted(place: number): boolean {
+    this.pasted[place] ??= this.spans[place]?.isCode || looksPasted(this.sentence(place));
+    return this.pasted[place];
   }
 
   /** What keeping one more sentence adds. Pricing the whole excerpt for each would take quadratic time. */

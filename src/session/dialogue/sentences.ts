@@ -4,13 +4,9 @@ import { byteLength, GAP } from '#base/text/clip';
 export interface Span {
   start: number;
   end: number;
-  /** Looks like a log or code, and not like something typed to the agent. */
-  pasted: boolean;
   /** Inside a code fence. */
   isCode: boolean;
 }
-
-type Cut = [start: number, end: number, isCode: boolean];
 
 const FLOOD = 8000;
 const FLOOD_EDGE = 200;
@@ -29,7 +25,7 @@ const CLAUSE_BREAKS = [/[,;，；、]\s*/, /\s+/];
 
 /** Cuts a prompt at lines, sentence ends and earlier gaps, and further where a span would pass `maxBytes`. */
 export function splitSentences(text: string, maxBytes: number): Span[] {
-  const spans: Cut[] = [];
+  const spans: Span[] = [];
   let offset = 0;
   for (const part of text.split(GAP)) {
     const lines = part.split('\n');
@@ -42,30 +38,24 @@ export function splitSentences(text: string, maxBytes: number): Span[] {
       const isCode = fenced || atFence;
       let from = 0;
       for (const to of isCode ? [line.length] : sentenceEnds(line)) {
-        for (const [start, end] of pieces(text, offset + from, offset + to, maxBytes))
-          spans.push([start, end, isCode]);
+        for (const piece of pieces(text, offset + from, offset + to, isCode, maxBytes)) spans.push(piece);
         from = to;
       }
       offset += line.length + 1;
     }
     offset += GAP.length - 1;
   }
-  return joinFlood(spans, maxBytes).map(([start, end, isCode]) => ({
-    start,
-    end,
-    isCode,
-    pasted: isCode || looksPasted(text.slice(start, end)),
-  }));
+  return joinFlood(spans, maxBytes);
 }
 
 /** Tens of thousands of tiny sentences are not worth judging one by one, so those in the middle are run together. */
-function joinFlood(cuts: Cut[], maxBytes: number): Cut[] {
+function joinFlood(cuts: Span[], maxBytes: number): Span[] {
   if (cuts.length <= FLOOD) return cuts;
   const joined = cuts.slice(0, FLOOD_EDGE);
   for (const cut of cuts.slice(FLOOD_EDGE, -FLOOD_EDGE)) {
     const last = joined.at(-1);
-    const isAdjacent = last && cut[0] - last[1] < GAP.length;
-    if (isAdjacent && cut[1] - last[0] <= maxBytes / 3) last[1] = cut[1];
+    const isAdjacent = last && cut.start - last.end < GAP.length;
+    if (isAdjacent && cut.end - last.start <= maxBytes / 3) last.end = cut.end;
     else joined.push(cut);
   }
   return joined.concat(cuts.slice(-FLOOD_EDGE));
@@ -82,12 +72,13 @@ function sentenceEnds(line: string): number[] {
     const end = SENTENCE_END.lastIndex;
     if (!NOT_AN_END.test(line.slice(Math.max(0, end - 8), end))) ends.push(end);
   }
-  return [...ends, line.length];
+  ends.push(line.length);
+  return ends;
 }
 
 /** Cuts from the end, where the point of a run-on message tends to be. */
-function pieces(text: string, from: number, to: number, maxBytes: number): [number, number][] {
-  const found: [number, number][] = [];
+function pieces(text: string, from: number, to: number, isCode: boolean, maxBytes: number): Span[] {
+  const found: Span[] = [];
   let end = to;
   while (end > from) {
     let start = Math.max(from, end - maxBytes);
@@ -97,7 +88,7 @@ function pieces(text: string, from: number, to: number, maxBytes: number): [numb
     const piece = text.slice(start, end);
     const trimmed = piece.trim();
     const indent = piece.length - piece.trimStart().length;
-    if (trimmed) found.push([start + indent, start + indent + trimmed.length]);
+    if (trimmed) found.push({ start: start + indent, end: start + indent + trimmed.length, isCode });
     end = start;
   }
   return found.reverse();
@@ -111,7 +102,8 @@ function firstBreak(text: string): number {
   return /^[\udc00-\udfff]/.test(text) ? 1 : 0;
 }
 
-function looksPasted(sentence: string): boolean {
+/** Like a log or code, and not like something typed to the agent. */
+export function looksPasted(sentence: string): boolean {
   if (MACHINE_LINE.test(sentence)) return true;
   if (!NOT_PROSE.test(sentence)) return false;
   if ((sentence.match(UNSPACED)?.length ?? 0) * 8 > sentence.length) return false;
