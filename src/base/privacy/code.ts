@@ -1,4 +1,4 @@
-import { type Finder, finder, type Span } from './spans.ts';
+import { finder, type Hinted, type Span } from './spans.ts';
 import { isStandIn, looksChosen, looksRandom } from './values.ts';
 
 const isLiteral = (value: string): boolean => !isStandIn(value) && !/^[:?@]\w*$|^password$/i.test(value);
@@ -7,7 +7,7 @@ const isUnlikeName = (value: string): boolean =>
 const SECRET_COLUMN = /pass(?:word|wd)?\b|pwd|secret|token|api_?key/i;
 
 /** Secrets known by the grammar of SQL, of a call that logs in, of a device's configuration or of a table. */
-export const CODE_FINDERS: readonly Finder[] = [
+export const CODE_FINDERS: readonly Hinted[] = [
   finder(
     ['identified '],
     /identified (?:(?:with|via) \w{1,40} )?(?:by|as|using)\s{1,20}(?:password )?\\?(["'])((?:''|(?!\\?\1).){1,200})/gi,
@@ -50,14 +50,13 @@ export const CODE_FINDERS: readonly Finder[] = [
     /(?:(?:pgp_sym|aes)_(?:en|de)crypt\(|sp_addlogin )[^,\n]{1,100}, ?'([^'\n]{1,200})/gi,
     isLiteral,
   ),
-  findInKubernetesSecret,
-  findInserted,
-  findInColumns,
+  { hints: ['kind: secret'], find: findInKubernetesSecret },
+  { hints: ['insert into'], find: findInserted },
+  { hints: ['pass', 'pwd', 'secret', 'token', 'key'], find: findInColumns },
 ];
 
 /** Every value of a manifest's `data`, whatever its name. */
 function* findInKubernetesSecret(text: string): Iterable<Span> {
-  if (!text.includes('kind: Secret')) return;
   let offset = 0;
   for (const manifest of text.split(/(?=^---)/m)) {
     const data = /^kind: Secret\r?$/m.test(manifest) && /^(?:data|stringData):\r?\n/m.exec(manifest);
@@ -75,8 +74,7 @@ function* findInKubernetesSecret(text: string): Iterable<Span> {
 }
 
 /** `INSERT INTO users (name, password) VALUES ('ann', '…')` */
-function* findInserted(text: string, lower: string): Iterable<Span> {
-  if (!lower.includes('insert into')) return;
+function* findInserted(text: string): Iterable<Span> {
   for (const match of text.matchAll(
     /insert into \S{1,100} ?\(([^()]{1,1000})\)\s{1,40}values\s{0,40}(?=\()/gi,
   )) {
@@ -98,8 +96,8 @@ function* findInserted(text: string, lower: string): Iterable<Span> {
 }
 
 /** A column headed "password" or the like, in CSV, Markdown or a database client's output. */
-function* findInColumns(text: string, lower: string): Iterable<Span> {
-  if (!/pass|pwd|secret|token|key/.test(lower) || !text.includes('\n')) return;
+function* findInColumns(text: string): Iterable<Span> {
+  if (!text.includes('\n')) return;
   let table: { separator: string; isSecret: boolean[] } | undefined;
   let offset = 0;
   for (const line of text.split('\n')) {

@@ -1,10 +1,14 @@
 import { type Command, type CommandArgument, forEachChild, parse, type SyntaxNode, type Word } from 'unbash';
+import { rememberLast } from '../remember-last.ts';
 import type { Privacy } from './privacy.ts';
 import { findInWords, isLiteral, READS_SECRET, type ShellWord, spanIn } from './programs.ts';
 import { nameKind } from './secret-names.ts';
 import type { Span } from './spans.ts';
 
 const MAX_PARSED_LENGTH = 64 * 1024;
+
+/** A line is redacted and then read, and mostly holds no secret. */
+export const parseLine = rememberLast((line) => parse(line));
 
 /** Redacts a shell line by its parse tree as well as its text. Apart from `Privacy`, so that only commands load a parser. */
 export function redactCommand(privacy: Privacy, line: string): string {
@@ -15,7 +19,7 @@ export function redactCommand(privacy: Privacy, line: string): string {
 export function nodesOf(line: string): { nodes: SyntaxNode[]; isWhole: boolean } {
   if (line.length > MAX_PARSED_LENGTH) return { nodes: [], isWhole: false };
   try {
-    const script = parse(line);
+    const script = parseLine(line);
     const nodes: SyntaxNode[] = [script];
     for (const node of nodes) {
       // Positions inside escaped backticks belong to another string.

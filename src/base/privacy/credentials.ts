@@ -1,4 +1,4 @@
-import { type Finder, finder } from './spans.ts';
+import { finder, type Hinted } from './spans.ts';
 import { isStandIn, looksChosen, looksRandom } from './values.ts';
 
 const isLiteral = (value: string): boolean => !isStandIn(value);
@@ -7,7 +7,7 @@ const isLiteral = (value: string): boolean => !isStandIn(value);
 const URL_STAND_IN = /^(?:user(?:name)?:(?:pass(?:word)?|pwd?)|[^:]*:(?:PASS(?:WORD)?|%s|:\w+))$/;
 
 /** Secrets known by where they stand: in a header, a URL, a connection string or an XML element. */
-export const CREDENTIAL_FINDERS: readonly Finder[] = [
+export const CREDENTIAL_FINDERS: readonly Hinted[] = [
   finder(
     ['authorization'],
     /authorization\\?["']?\]?[ \t]{0,4}(?:=>|[:=,])[ \t]{0,4}\\?["'`]?(?:bearer|basic|token|bot|api-?key|negotiate|ntlm|ssws) {1,4}([\w.~+/=:|-]+)/gi,

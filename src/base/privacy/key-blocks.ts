@@ -1,4 +1,4 @@
-import { matchAt, type Span } from './spans.ts';
+import { type Hinted, matchAt, type Span } from './spans.ts';
 
 const MARKER = /-{4,5} ?(BEGIN|END) ?[A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d{1,4}/g;
 const MAX_BLOCK_LENGTH = 64 * 1024;
@@ -8,8 +8,9 @@ const NEXT_LINE =
 const PREVIOUS_LINE = /(?<=([\w+/=]*)((?:\\{1,4}[nr]|[\s"',>|#→-]){0,80}))/y;
 
 /** Private keys in PEM, OpenSSH, PGP and PuTTY form, also when `head` or `tail` has cut off one end. */
-export function* findKeyBlocks(text: string): Iterable<Span> {
-  if (!text.includes('PRIVATE KEY') && !text.includes('Private-Lines')) return;
+export const KEY_BLOCK_FINDER: Hinted = { hints: ['private key', 'private-lines'], find: findKeyBlocks };
+
+function* findKeyBlocks(text: string): Iterable<Span> {
   const markers = [...text.matchAll(MARKER)];
   let coveredTo = 0;
   for (const [position, marker] of markers.entries()) {

@@ -83,14 +83,19 @@ const SETTER = /^(?:set|setx|setenv|config|configure|put|add|--env|--set|--var|e
 const MAX_ARGUMENTS = 100;
 
 let programs: Set<string> | undefined;
+let rows: string[][][] | undefined;
 
-/** The set is built on first use, since most hooks redact nothing. */
-export function isProgram(name: string): boolean {
+/** Built on first use, since most hooks redact nothing. */
+export function programNames(): Set<string> {
   programs ??= new Set([
     ...Object.keys(POSITIONS),
     ...(OPTIONS.match(/(?<= )[^\s/-][^\s/]+(?=[ /])/g) ?? []),
   ]);
-  return programs.has(name);
+  return programs;
+}
+
+export function isProgram(name: string): boolean {
+  return programNames().has(name);
 }
 
 /** The secrets among the words of one simple command. A program may stand anywhere, as after `sudo` or `docker exec`. */
@@ -129,7 +134,7 @@ function* inOptions(program: string, args: ShellWord[]): Iterable<[ShellWord, st
   const applies = (name: string): boolean =>
     name === program ||
     (name.startsWith(`${program}/`) && args.some(({ value }) => name === `${program}/${value}`));
-  const rows = OPTIONS.split('\n').map((row) => row.split(' > ').map((half) => half.split(' ')));
+  rows ??= OPTIONS.split('\n').map((row) => row.split(' > ').map((half) => half.split(' ')));
   for (const option of rows.flatMap(([programs, options = []]) => (programs?.some(applies) ? options : []))) {
     const [, flag = '', form = ''] = /^(.*?)([=:,%]?)$/.exec(option) ?? [];
     const isShort = /^-.$/.test(flag);

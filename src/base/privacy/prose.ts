@@ -103,7 +103,7 @@ export function* findRandom(
   text: string,
   isSecret: (value: string, before: string, after: string) => boolean,
 ): Iterable<Span> {
-  for (const { 0: run, index } of text.matchAll(/[\w+/~.-]{16}[\w+/~.-]*={0,2}/g)) {
+  for (const { 0: run, index } of text.matchAll(/(?<![\w+/~.-])[\w+/~.-]{16}[\w+/~.-]*={0,2}/g)) {
     const value = run.length > 2000 ? '' : run.replace(/\.+$/, '');
     if (!looksRandom(value) || isPath(value) || isReference(value) || value.startsWith('//')) continue;
     // A path or a name with a hash in it has words between its separators.

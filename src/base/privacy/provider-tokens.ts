@@ -1,4 +1,5 @@
-import { holdsAny, type Span } from './spans.ts';
+import { rememberLast } from '../remember-last.ts';
+import { type Hinted, matchAt, type Span } from './spans.ts';
 
 const run = (characters: string, atLeast: number): string => `[${characters}]{${atLeast}}[${characters}]*`;
 const ALPHANUMERIC = 'A-Za-z0-9';
@@ -45,43 +46,49 @@ const AT_WORD_START: readonly Format[] = [
   ['eyJ', `(?:[${URL_SAFE}]{8,200}\\.${run('\\w.-', 8)}(?<!\\.)|${run('\\w.-', 200)})`],
 ];
 
-const FORMATS = [ANYWHERE, AT_WORD_START].flatMap((formats) =>
-  formats.map(([prefixes, rest]) => ({
-    prefixes: prefixes.split(' '),
-    rest,
-    mayBeGlued: formats === ANYWHERE,
-  })),
-);
-
-/** Known by their outline alone: Telegram, Discord, Mailchimp and stream keys. The first part must occur. */
-const OUTLINES: readonly [RegExp, RegExp][] = [
-  [/:AA/, /\b\d{8,10}:AA[\w-]{30,100}/g],
-  [/\.[GX-Z][\w-]{5}\./, /\b[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{25,100}/g],
-  [/-us\d/, /\b[\da-f]{32}-us\d{1,2}\b/g],
-  [/live_\d/, /\blive_\d{4,12}_[A-Za-z\d]{20,100}/g],
+/** Known by their outline alone: Telegram, Mailchimp and stream keys. */
+const OUTLINES: readonly [hint: string, RegExp][] = [
+  [':aa', /\b\d{8,10}:AA[\w-]{30,100}/g],
+  ['-us', /\b[\da-f]{32}-us\d{1,2}\b/g],
+  ['live_', /\blive_\d{4,12}_[A-Za-z\d]{20,100}/g],
 ];
 
 /** An escape such as `\n` or `%3D` ends a word too. */
 const WORD_START = '(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-F]{2}|\\[[0-9;]{0,12}m)';
 
 /** Every token has such a run (the shortest is Slack's), and most prose and test output has none. */
-const UNBROKEN = /[\w%+/=.-]{15}/;
+const hasUnbrokenRun = rememberLast((text) => /[\w%+/=.-]{15}/.test(text));
 
 /** Tokens that say who issued them. Only formats whose prefix occurs are compiled. */
-export function* findProviderTokens(text: string): Iterable<Span> {
-  if (!UNBROKEN.test(text)) return;
-  for (const [hint, outline] of OUTLINES) {
-    if (hint.test(text))
-      for (const match of text.matchAll(outline)) yield [match.index, match.index + match[0].length];
-  }
-  for (const { prefixes, rest, mayBeGlued } of FORMATS) {
-    if (!holdsAny(text, prefixes)) continue;
-    const present = prefixes.filter((prefix) => text.includes(prefix));
+export const PROVIDER_FINDERS: readonly Hinted[] = [
+  ...ANYWHERE.map((format) => formatFinder(format, true)),
+  ...AT_WORD_START.map((format) => formatFinder(format, false)),
+  ...OUTLINES.map(([hint, outline]): Hinted => ({ hints: [hint], find: (text) => spansOf(text, outline) })),
+];
+
+/** These hold no fixed text that could be a hint. */
+export function findDiscordTokens(text: string): Span[] {
+  const mayHoldOne = /\.[GX-Z][\w-]{5}\./.test(text);
+  return mayHoldOne ? spansOf(text, /\b[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{25,100}/g) : [];
+}
+
+function formatFinder([prefixes, rest]: Format, mayBeGlued: boolean): Hinted {
+  const find = (text: string): Span[] => {
+    const present = prefixes.split(' ').filter((prefix) => text.includes(prefix));
+    if (present.length === 0 || !hasUnbrokenRun(text)) return [];
     const prefix = `(?:${present.join('|').replaceAll('.', '\\.')})`;
     const start = mayBeGlued ? prefix : `${prefix}(?<=${WORD_START}${prefix})`;
-    for (const match of text.matchAll(new RegExp(start + rest, 'g'))) {
-      // Documentation shows a format with a run of x's or zeros.
-      if (!/^.{0,14}[xX0_-]{16,200}$/.test(match[0])) yield [match.index, match.index + match[0].length];
-    }
-  }
+    // Documentation shows a format with a run of x's or zeros.
+    return spansOf(text, new RegExp(start + rest, 'g')).filter(
+      (span) => !/^.{0,14}[xX0_-]{16,200}$/.test(text.slice(...span)),
+    );
+  };
+  return { hints: prefixes.toLowerCase().split(' '), find };
+}
+
+function spansOf(text: string, pattern: RegExp): Span[] {
+  const spans: Span[] = [];
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text))
+    spans.push([match.index, pattern.lastIndex]);
+  return spans;
 }

@@ -1,5 +1,14 @@
-import { findInWords, isLiteral, isProgram, READS_SECRET, type ShellWord, spanIn } from './programs.ts';
-import { matchAt, type Span } from './spans.ts';
+import { Search } from '../text/search.ts';
+import {
+  findInWords,
+  isLiteral,
+  isProgram,
+  programNames,
+  READS_SECRET,
+  type ShellWord,
+  spanIn,
+} from './programs.ts';
+import { type Hinted, matchAt, type Span } from './spans.ts';
 
 /** A word with its quotes. Commas and brackets separate too, so that an array of arguments reads as a command. */
 const WORD =
@@ -10,15 +19,21 @@ const HERE_STRING = /<<< ?(?:"([^"\n]{1,500})"|'([^'\n]{1,500})'|(\S{1,500}))/g;
 const NAME = /[\w-]+/g;
 const MAX_WORDS = 100;
 
+/** Secrets that are written to the input of a command that reads one. */
+export const INPUT_FINDERS: readonly Hinted[] = [
+  { hints: ['echo', 'printf'], find: findEchoed },
+  { hints: ['<<<'], find: findInHereStrings },
+];
+
+let programs: Search<string> | undefined;
+
 /**
  * Commands inside prose, logs, code or another command's string. No parser would take such a text, so the words
  * are read from a known program's name to the end of its line.
  */
 export function* findQuotedCommands(text: string, lower: string): Iterable<Span> {
   let readTo = 0;
-  // Few texts name such a program, and a list of words is much cheaper than a match for each.
-  const names = lower.match(NAME)?.some(isProgram) ? text.matchAll(NAME) : [];
-  for (const { 0: name, index } of names) {
+  for (const { 0: name, index } of namesProgram(lower) ? text.matchAll(NAME) : []) {
     if (index < readTo || !isProgram(name.toLowerCase())) continue;
     const end =
       index +
@@ -32,11 +47,27 @@ export function* findQuotedCommands(text: string, lower: string): Iterable<Span>
       if (!isInSentence(text, span)) yield span;
     }
   }
-  if (lower.includes('|') && /echo|printf/.test(lower)) {
-    for (const match of text.matchAll(ECHOED))
-      if (READS_SECRET.test(match[4] ?? '')) yield* given(text, match);
+}
+
+/** Few texts do, and this is much cheaper than a match for each word. */
+function namesProgram(lower: string): boolean {
+  if (!programs) {
+    programs = new Search();
+    // A search is quick only for parts of three characters or more.
+    for (const name of programNames())
+      programs.add(name.length > 2 ? [name] : [...` ,."'`].map((next) => name + next), name);
   }
-  if (!lower.includes('<<<')) return;
+  const isApart = (at: number, name: string): boolean =>
+    !/[\w-]/.test(lower.charAt(at - 1) + lower.charAt(at + name.length));
+  return programs.in(lower, isApart).size > 0;
+}
+
+function* findEchoed(text: string): Iterable<Span> {
+  if (!text.includes('|')) return;
+  for (const match of text.matchAll(ECHOED)) if (READS_SECRET.test(match[4] ?? '')) yield* given(text, match);
+}
+
+function* findInHereStrings(text: string): Iterable<Span> {
   for (const match of text.matchAll(HERE_STRING)) {
     const line =
       text

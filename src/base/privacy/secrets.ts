@@ -2,21 +2,25 @@ import { withoutControls } from '../text/quote.ts';
 import { findAssignments } from './assignments.ts';
 import { CODE_FINDERS } from './code.ts';
 import { CREDENTIAL_FINDERS } from './credentials.ts';
-import { findKeyBlocks } from './key-blocks.ts';
+import { KEY_BLOCK_FINDER } from './key-blocks.ts';
 import { findInProse } from './prose.ts';
-import { findProviderTokens } from './provider-tokens.ts';
-import { findQuotedCommands } from './quoted-commands.ts';
-import { type Finder, hideSpans } from './spans.ts';
+import { findDiscordTokens, PROVIDER_FINDERS } from './provider-tokens.ts';
+import { findQuotedCommands, INPUT_FINDERS } from './quoted-commands.ts';
+import { type Finder, hideSpans, whereHinted } from './spans.ts';
 
 /**
  * Each is linear in the text. Open-ended repeats are written `x{20}x*`, never `x{20,}`, for which V8 keeps a
  * stack entry per character and overflows on a few megabytes.
  */
 const FINDERS: Finder[] = [
-  findKeyBlocks,
-  findProviderTokens,
-  ...CREDENTIAL_FINDERS,
-  ...CODE_FINDERS,
+  whereHinted([
+    KEY_BLOCK_FINDER,
+    ...PROVIDER_FINDERS,
+    ...CREDENTIAL_FINDERS,
+    ...CODE_FINDERS,
+    ...INPUT_FINDERS,
+  ]),
+  findDiscordTokens,
   findQuotedCommands,
   findAssignments,
   findInProse,

@@ -1,3 +1,5 @@
+import { Search } from '../text/search.ts';
+
 export const REDACTED = '[redacted]';
 
 /** Where a secret lies in a text. */
@@ -5,6 +7,12 @@ export type Span = [start: number, end: number];
 
 /** `lower` is the text in lower case, for the cheap tests that spare a hook from compiling a pattern. */
 export type Finder = (text: string, lower: string) => Iterable<Span>;
+
+/** A finder that runs only if the text, in lower case, holds one of its hints. */
+export interface Hinted {
+  hints: readonly string[];
+  find: Finder;
+}
 
 /** Every finder sees the whole text, so that no rule can hide part of a secret from another. */
 export function hideSpans(text: string, finders: readonly Finder[]): string {
@@ -26,26 +34,33 @@ export function hideSpans(text: string, finders: readonly Finder[]): string {
   return [...kept, text.slice(hiddenTo)].join(REDACTED);
 }
 
-/** A finder for a pattern that ends in a group holding the secret. It runs only if one of `hints` occurs. */
+/** A finder for a pattern that ends in a group holding the secret. */
 export function finder(
   hints: readonly string[],
   pattern: RegExp,
   isSecret: (value: string) => boolean = () => true,
-): Finder {
-  return (text, lower) => {
-    if (!holdsAny(lower, hints)) return [];
-    return [...text.matchAll(pattern)].flatMap((match): Span[] => {
+): Hinted {
+  const find: Finder = (text) =>
+    [...text.matchAll(pattern)].flatMap((match): Span[] => {
       const value = match.at(-1) ?? '';
       const end = match.index + match[0].length;
       return isSecret(value) ? [[end - value.length, end]] : [];
     });
-  };
+  return { hints, find };
 }
 
-/** Indexed, since every text meets some hundreds of hints, mostly before V8 has optimised anything. */
-export function holdsAny(text: string, hints: readonly string[]): boolean {
-  for (let at = 0; at < hints.length; at++) if (text.includes(hints[at] as string)) return true;
-  return false;
+/** One finder for them all. Its search is built on first use, since most hooks redact nothing. */
+export function whereHinted(finders: readonly Hinted[]): Finder {
+  let search: Search<Finder> | undefined;
+  return (text, lower) => {
+    if (!search) {
+      search = new Search();
+      for (const { hints, find } of finders) search.add(hints, find);
+    }
+    const spans: Span[] = [];
+    for (const find of search.in(lower)) for (const span of find(text, lower)) spans.push(span);
+    return spans;
+  };
 }
 
 /** Runs a sticky pattern at one place. */

@@ -8,6 +8,7 @@ import {
   type Statement,
   type SyntaxNode,
 } from 'unbash';
+import { parseLine } from '#base/privacy/commands';
 import { inlineScript, inputText, outputFile, withoutBodies } from './shell-text.ts';
 import type { ShellLine, Step } from './step.ts';
 
@@ -27,9 +28,20 @@ const MAX_STEPS = 400;
 export function parseShell(source: string): ShellLine {
   const walk = new Walk();
   const shell = { directory: '', previous: '', pipefail: false, errexit: false };
-  const place = { source, depth: 0, shell, background: false, needs: [], rescues: [], follows: [] };
+  // With every field present, copies keep one shape, which V8 reads several times faster.
+  const place: Place = {
+    source,
+    pipeline: undefined,
+    depth: 0,
+    shell,
+    background: false,
+    needs: [],
+    rescues: [],
+    follows: [],
+    writes: undefined,
+  };
   try {
-    const script = parse(source);
+    const script = parseLine(source);
     if (!script.errors?.length) {
       const deciding = walk.visit(script, place);
       const isWhole = walk.steps.length < MAX_STEPS;
@@ -170,7 +182,13 @@ class Walk {
     const { background, needs, rescues, follows, shell } = place;
     const step: Step = {
       words: [...assignments.map(({ text }) => text), ...words],
-      ...{ background, needs, rescues, follows, writes, input, directory: shell.directory },
+      background,
+      needs,
+      rescues,
+      follows,
+      writes,
+      input,
+      directory: shell.directory,
       text: place.pipeline ?? place.source.slice(node.pos, node.end),
       reads: node.redirects.flatMap(
         (each) => (each.type === 'Redirect' && each.operator === '<' && each.target?.value) || [],

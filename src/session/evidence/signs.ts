@@ -1,5 +1,6 @@
 import { rememberLast } from '#base/remember-last';
 import { printable } from '#base/text/quote';
+import { Search } from '#base/text/search';
 import {
   CRASHES,
   DIAGNOSTICS,
@@ -49,6 +50,8 @@ const SIGNS: [Sign, Pattern[]][] = [
 ];
 const COUNTED = [' pass', ' fail', ' error'];
 
+let search: Search<{ rank: number; sign: Sign; pattern: Pattern }> | undefined;
+
 /** The lines of a check's output that are not blank, each with what it shows. A failure's are read again to quote them. */
 export const readSigns: (output: string) => readonly SignedLine[] = rememberLast(signedLines);
 
@@ -57,15 +60,11 @@ function signedLines(output: string): SignedLine[] {
     .split('\n')
     .map((line) => line.trim().slice(0, MAX_LINE_LENGTH))
     .filter((line) => line !== '');
-  const whole = lines.join('\n');
-  const present = SIGNS.map(([sign, patterns]) => ({
-    sign,
-    patterns: patterns.filter((pattern) => whole.includes(partOf(pattern))),
-  })).filter(({ patterns }) => patterns.length > 0);
+  const present = [...signSearch().in(lines.join('\n'))].sort((a, b) => a.rank - b.rank);
   const signOf = (line: string): Sign | undefined => {
     const counts = COUNTED.some((word) => line.includes(word)) ? COUNTS.exec(line)?.[1] : undefined;
     if (counts) return signOfCounts(line, counts);
-    return present.find(({ patterns }) => patterns.some((pattern) => fits(pattern, line)))?.sign;
+    return present.find(({ pattern }) => fits(pattern, line))?.sign;
   };
   return lines.map((text, index) => {
     // Python's unittest ends in a bare OK, which any `echo` could print too.
@@ -74,6 +73,14 @@ function signedLines(output: string): SignedLine[] {
     const bare = withoutPrefix(text);
     return { text, sign: signOf(text) ?? (bare === text ? undefined : signOf(bare)) };
   });
+}
+
+function signSearch(): NonNullable<typeof search> {
+  if (search) return search;
+  search = new Search();
+  for (const [rank, [sign, patterns]] of SIGNS.entries())
+    for (const pattern of patterns) search.add([partOf(pattern)], { rank, sign, pattern });
+  return search;
 }
 
 function partOf(pattern: Pattern): string {
