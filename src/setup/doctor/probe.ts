@@ -1,6 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
 import type { WiredEvent } from '#adapters/events';
 import type { InstalledHook } from '#adapters/host-setup';
 import type { Host } from '#adapters/index';
@@ -58,6 +57,8 @@ async function probe(
   command: string,
 ): Promise<string | undefined> {
   const { timeoutSeconds } = limitsOf(event.hook);
+  // Every command loads this file, and execa takes a third of a Node start.
+  const { execa } = await import('execa');
   const subprocess = execa('/bin/sh', ['-c', command], {
     cwd: store.root,
     env,
