@@ -45,13 +45,13 @@ export function textsOf(content: unknown): string[] {
 export type Place = Omit<TranscriptEvent, 'detail'>;
 
 export function eventsAt(place: Place, ...details: (EventDetail | undefined)[]): TranscriptEvent[] {
-  return details.flatMap((detail) => (detail ? { ...place, detail } : []));
+  return details.filter((detail) => detail !== undefined).map((detail) => ({ detail, ...place }));
 }
 
 export function remark(place: Place, said: string | undefined): TranscriptEvent[] {
   if (!said?.trim()) return [];
   const detail: EventDetail = { type: 'actions', actions: [{ type: 'message', text: said }] };
-  return [{ ...place, unseen: true, isRemark: true, detail }];
+  return [{ detail, ...place, unseen: true, isRemark: true }];
 }
 
 export function withdrawal(time: number | undefined, turnIds: string[]): TranscriptEvent[] {

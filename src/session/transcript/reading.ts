@@ -118,8 +118,12 @@ function asHookOf(adapter: Adapter): AsHook {
     tools: new RegExp(matcher.startsWith('^') ? matcher : `^(?:${matcher})$`),
   }));
   return (payload, eventName) => {
-    const { hook = 'dialogue' } = wired.find(({ name }) => name === eventName) ?? {};
-    const event = adapter.parse({ ...SOME_SESSION, ...payload }, {}, { hook, lacks: () => undefined });
+    const hook = (eventName && wired.find(({ name }) => name === eventName)?.hook) || 'dialogue';
+    const event = adapter.parse(
+      Object.assign({}, SOME_SESSION, payload),
+      {},
+      { hook, lacks: () => undefined },
+    );
     const tool = event?.detail.type === 'tool' ? event.detail.tool : undefined;
     const isWired = wired.some(({ name, tools }) => name === event?.name && (!tool || tools.test(tool)));
     return isWired ? event?.detail : undefined;
