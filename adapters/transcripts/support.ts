@@ -45,6 +45,7 @@ export function textsOf(content: unknown): string[] {
 export type Place = Omit<TranscriptEvent, 'detail'>;
 
 export function eventsAt(place: Place, ...details: (EventDetail | undefined)[]): TranscriptEvent[] {
+  // Node 20 is slow to add a field after a leading spread, so `detail` comes first.
   return details.filter((detail) => detail !== undefined).map((detail) => ({ detail, ...place }));
 }
 

@@ -8,7 +8,7 @@ import type { Span } from './spans.ts';
 const MAX_PARSED_LENGTH = 64 * 1024;
 
 /** A line is redacted and then read, and mostly holds no secret. */
-export const parseLine = rememberLast((line) => parse(line));
+export const parseLine = rememberLast(parse);
 
 /** Redacts a shell line by its parse tree as well as its text. Apart from `Privacy`, so that only commands load a parser. */
 export function redactCommand(privacy: Privacy, line: string): string {

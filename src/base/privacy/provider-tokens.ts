@@ -1,5 +1,5 @@
 import { rememberLast } from '../remember-last.ts';
-import { type Hinted, matchAt, type Span } from './spans.ts';
+import type { Hinted, Span } from './spans.ts';
 
 const run = (characters: string, atLeast: number): string => `[${characters}]{${atLeast}}[${characters}]*`;
 const ALPHANUMERIC = 'A-Za-z0-9';
@@ -87,8 +87,5 @@ function formatFinder([prefixes, rest]: Format, mayBeGlued: boolean): Hinted {
 }
 
 function spansOf(text: string, pattern: RegExp): Span[] {
-  const spans: Span[] = [];
-  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text))
-    spans.push([match.index, pattern.lastIndex]);
-  return spans;
+  return Array.from(text.matchAll(pattern), ({ 0: token, index }) => [index, index + token.length]);
 }

@@ -10,7 +10,7 @@ const SLOTS = 1 << 15;
 
 /**
  * Looks for hundreds of parts in one pass, each by its first three characters. A search for each would read the text
- * hundreds of times, and one pattern for all would cost a hook more to compile than it saves.
+ * hundreds of times, and one pattern for all would have to be compiled in every hook.
  */
 export class Search<Value> {
   private readonly slots = new Uint16Array(SLOTS);
@@ -40,7 +40,7 @@ export class Search<Value> {
       if (at >= 0) found.add(value);
     }
     for (let end = 0, slot = 0; end < text.length; end++) {
-      slot = ((slot << 5) ^ text.charCodeAt(end)) & (SLOTS - 1);
+      slot = roll(slot, text.charCodeAt(end));
       if (slots[slot] === 0) continue;
       const at = Math.max(0, end + 1 - KEY_LENGTH);
       for (let each = candidates[slots[slot] as number]; each; each = each.next)

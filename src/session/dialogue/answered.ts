@@ -25,9 +25,10 @@ export function answeredPart(reply: string, prompt: string): string | undefined 
   if (/^\/[\w:-]+(?:\s|$)/.test(prompt)) return undefined;
   const isShort = byteLength(prompt) <= SHORT_PROMPT_BYTES;
   const isVerdict = opensWithVerdict(prompt);
-  const isBrief = isShort && prompt.split(/\s+/).length <= FEW_WORDS && !QUESTION.test(prompt);
+  const isShortStatement = isShort && !QUESTION.test(prompt);
+  const isBrief = isShortStatement && prompt.split(/\s+/).length <= FEW_WORDS;
   const picking = isShort ? prompt : openings(prompt);
-  const mayAnswer = isShort && /[?？؟]/.test(reply) && !QUESTION.test(prompt);
+  const mayAnswer = isShortStatement && /[?？؟]/.test(reply);
   const mayPick = (ALL.test(picking) || picking.search(PICK) >= 0) && MARKER.test(reply);
   // Splitting the reply is the slow part.
   if (!isVerdict && !isBrief && !mayAnswer && !mayPick) return undefined;
@@ -44,9 +45,7 @@ export function answeredPart(reply: string, prompt: string): string | undefined 
     picks.length === 0 && isBrief ? namedItem(passage, matching(/^(?:[-*#]|\d+[.)])/), prompt) : [];
   const closing = prose.slice(-CLOSING_SENTENCES);
   let questions =
-    (isShort && !QUESTION.test(prompt)) || isVerdict || picks.length > 0
-      ? matching(QUESTION, closing).slice(-2)
-      : [];
+    isShortStatement || isVerdict || picks.length > 0 ? matching(QUESTION, closing).slice(-2) : [];
   if (questions.length === 0 && (isVerdict || isBrief)) questions = matching(QUESTION).slice(-1);
   if (questions.length === 0 && isVerdict) questions = matching(PROPOSAL).slice(-1);
   // "Yes, but keep the tests" and "roll it back" react to something, though nothing was asked.

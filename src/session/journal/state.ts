@@ -14,7 +14,7 @@ const TalkSchema = v.object({
   order: TurnOrderSchema,
   /** The latest prompt was not recorded, so what follows it belongs to no request. */
   is_unrecorded: v.optional(v.boolean()),
-  /** Set while an import's entries are folded: at most this much dialogue has come since any was shed. */
+  /** Set while an import's entries are folded: about this much dialogue has come since any was shed. */
   batched: v.optional(Count),
   /** The last reply in full, until the agent goes back to work. */
   answerable: v.nullable(v.string()),
